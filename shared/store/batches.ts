@@ -5,7 +5,7 @@ import type { BatchRecord, Page, SummaryRecord } from '../domain/records.js';
 import { recordChange } from './changes.js';
 import { enterChannel, listByChannel, refuseMove, requireReader } from './channels.js';
 import type { Database, Queryable } from './database.js';
-import { IS_ENFORCED, noteBoundGroups, refuseExemptReopening } from './exemption.js';
+import { IS_ENFORCED, refuseExemptReopening } from './exemption.js';
 import type { PageRequest } from './paging.js';
 
 const FIELDS = 'id, channel_id AS "channelId", name, state';
@@ -17,7 +17,6 @@ export function putBatch(db: Database, actor: Actor, id: string, input: BatchInp
     const before = await findBatch(tx, id);
     refuseMove(before, channelId);
     const state = input.state ?? before?.state ?? 'open';
-    if (before?.state === 'open' && state === 'closed') await noteBoundGroups(tx, id);
     if (before?.state === 'closed' && state === 'open') await refuseExemptReopening(tx, id);
 
     tx.send(

@@ -84,6 +84,24 @@ describe('groups', () => {
     await putGroup(sale, 'child', { parentId: sale.top });
     expect(await codeOf(sale.setState('open'))).toBe('200');
   });
+
+  test.each([
+    ['gets a child', (sale) => putGroup(sale, `${sale.other}-child`, { parentId: sale.other })],
+    [
+      'is in a channel that stops being a flash sale',
+      (sale) => system.operator.put(`/v1/channels/${sale.channel}`, { name: 'Flash', kind: 'regular' }),
+    ],
+  ])('a batch that was made closed does not open if a group with a limit in it %s', async (_, exempt) => {
+    const sale = await seedSale(system, { limit: 0 });
+    const putBatch = (state) =>
+      system.operator.put(`/v1/batches/${sale.batch}-next`, { channelId: sale.channel, name: 'Next', state });
+    const putLimit = (limit) => system.operator.put(`/v1/batches/${sale.batch}-next/quotas/${sale.other}`, { limit });
+    for (const step of [() => putBatch('closed'), () => putLimit(1), () => exempt(sale)]) await succeeds(step());
+
+    expect((await putBatch('open')).body).toMatchObject({ code: 'quota_exemption', groupId: sale.other });
+    await succeeds(putLimit(0));
+    await succeeds(putBatch('open'));
+  });
 });
 
 describe('quotas', () => {
