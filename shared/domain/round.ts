@@ -43,8 +43,6 @@ export type Verdict =
   | { kind: 'expired' };
 
 export interface Changes {
-  /** One part for each request that is new. */
-  requests: Part[];
   decisions: { part: Part; result: Result; batch: Batch | undefined }[];
   applications: { part: Part; next: Application }[];
   quotas: Quota[];
@@ -72,7 +70,6 @@ class Round {
   private readonly requests: Map<string, State['requests'][number]>;
   private readonly decisions: Map<string, StoredDecision>;
 
-  private readonly newRequests: Changes['requests'] = [];
   private readonly newDecisions: Changes['decisions'] = [];
   private readonly changedApplications = new Map<string, Changes['applications'][number]>();
   private readonly changedQuotas = new Map<string, Quota>();
@@ -88,7 +85,7 @@ class Round {
   }
 
   decide(part: Part): Verdict {
-    const request = this.requests.get(key(part.actor.userId, part.requestId));
+    const request = this.requestOf(part);
     if (request && request.fingerprint !== part.fingerprint) return { kind: 'key_reused' };
     if (part.job && request?.stoppedJob) return { kind: 'job_stopped' };
     if (this.state.nowMs > part.deadlineMs || this.state.abandonedAttempts.includes(part.attempt)) {
@@ -114,7 +111,6 @@ class Round {
 
   changes(): Changes {
     return {
-      requests: this.newRequests,
       decisions: this.newDecisions,
       applications: [...this.changedApplications.values()],
       quotas: [...this.changedQuotas.values()],
@@ -151,10 +147,13 @@ class Round {
   private apply(part: Part, rulings: Map<string, Ruling>): void {
     const { attempt, requestId, fingerprint } = part;
     const { userId } = part.actor;
-    if (!this.requests.has(key(userId, requestId))) {
-      this.requests.set(key(userId, requestId), { userId, requestId, fingerprint, stoppedJob: false });
-      this.newRequests.push(part);
-    }
+    this.requests.set(key(userId, requestId), {
+      stoppedJob: false,
+      ...this.requestOf(part),
+      userId,
+      requestId,
+      fingerprint,
+    });
     for (const [applicationId, { outcome, next, quota = null }] of rulings) {
       const result = { applicationId, outcome, quota };
       this.decisions.set(key(userId, requestId, applicationId), { userId, requestId, attempt, ...result });
@@ -168,6 +167,10 @@ class Round {
       this.quotas.set(key(quota.groupId, quota.batchId), quota);
       this.changedQuotas.set(key(quota.groupId, quota.batchId), quota);
     }
+  }
+
+  private requestOf({ actor, requestId }: Part): State['requests'][number] | undefined {
+    return this.requests.get(key(actor.userId, requestId));
   }
 
   private batchOf(applicationId: string): Batch | undefined {

@@ -14,10 +14,14 @@ export interface DecisionQuery extends PageRequest {
   since?: Date | undefined;
 }
 
+// An older release stored the reason with each decision.
+const REASON = `CASE WHEN outcome <> 'forbidden' THEN
+  coalesce(d.reason, (SELECT reason FROM requests r WHERE (r.user_id, r.id) = (d.user_id, d.request_id))) END`;
+
 // A decision about an unknown application has no channel; its own user may see it.
 const LIST = `
   SELECT seq AS position, application_id AS "applicationId", batch_id AS "batchId", user_id AS "userId",
-    request_id AS "requestId", action, outcome, ${DECISION_QUOTA} AS quota, reason, ${isoTime('decided_at')} AS "decidedAt"
+    request_id AS "requestId", action, outcome, ${DECISION_QUOTA} AS quota, ${REASON} AS reason, ${isoTime('decided_at')} AS "decidedAt"
   FROM decisions d
   WHERE seq > $1 AND seq <= $2
     AND ($4::text[] IS NULL OR channel_id = ANY($4) OR (channel_id IS NULL AND user_id = $5))

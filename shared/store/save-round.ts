@@ -6,12 +6,15 @@ import { appendingTo } from './trail.js';
 // Whole milliseconds, so that a time which a client read can be sent back as a filter.
 const PARTS = `parts AS (
   SELECT *, to_timestamp(floor($2::float8) / 1000) AS at FROM json_to_recordset($1)
-    AS (part integer, user_id text, request_id text, fingerprint text, attempt uuid, action text, reason text, is_new boolean))`;
+    AS (part integer, user_id text, request_id text, fingerprint text, attempt uuid, action text, reason text))`;
 
 // A revoked application is pending as if new; who revoked it, and why, is in its decisions.
 const SAVE_STATE = `
-  WITH ${PARTS}, new_requests AS (
-    INSERT INTO requests (user_id, id, fingerprint) SELECT user_id, request_id, fingerprint FROM parts WHERE is_new
+  WITH ${PARTS}, saved_requests AS (
+    INSERT INTO requests (user_id, id, fingerprint, reason)
+    SELECT user_id, request_id, fingerprint, max(reason) FROM parts GROUP BY user_id, request_id, fingerprint
+    ON CONFLICT (user_id, id) DO UPDATE SET reason = excluded.reason
+    WHERE requests.reason IS NULL AND excluded.reason IS NOT NULL
   ), changed_quotas AS (
     UPDATE quotas q SET used = next.used
     FROM unnest($3::text[], $4::text[], $5::integer[]) AS next (batch_id, group_id, used)
@@ -26,9 +29,9 @@ const SAVE_STATE = `
 
 const SAVE_DECISIONS = `
   WITH ${PARTS}
-  INSERT INTO decisions (user_id, request_id, attempt, action, reason, decided_at,
+  INSERT INTO decisions (user_id, request_id, attempt, action, decided_at,
     application_id, outcome, channel_id, batch_id, quota_group_id, quota_limit, quota_used)
-  SELECT user_id, request_id, attempt, action, reason, at, id, outcome, channel_id, batch_id, group_id, quota_limit, used
+  SELECT user_id, request_id, attempt, action, at, id, outcome, channel_id, batch_id, group_id, quota_limit, used
   FROM ${appendingTo('decisions')},
     unnest($3::integer[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::integer[])
       WITH ORDINALITY AS decision (part, id, outcome, channel_id, batch_id, group_id, quota_limit, used, place)
@@ -41,6 +44,10 @@ export function saveRound(tx: Transaction, changes: Changes, nowMs: number): voi
 
   const parts = [...new Set(changes.decisions.map(({ part }) => part))];
   const numberOf = (part: Part): number => parts.indexOf(part);
+  // Someone who may not act on any of the applications leaves no words behind.
+  const allowed = new Set(
+    changes.decisions.filter(({ result }) => result.outcome !== 'forbidden').map(({ part }) => part),
+  );
   const partsJson = JSON.stringify(
     parts.map((part) => ({
       part: numberOf(part),
@@ -49,8 +56,7 @@ export function saveRound(tx: Transaction, changes: Changes, nowMs: number): voi
       attempt: part.attempt,
       fingerprint: part.fingerprint,
       action: part.action,
-      reason: part.reason,
-      is_new: changes.requests.includes(part),
+      reason: allowed.has(part) ? part.reason : null,
     })),
   );
   const quotas = changes.quotas.map((quota) => [quota.batchId, quota.groupId, quota.used]);

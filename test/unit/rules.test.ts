@@ -56,13 +56,13 @@ const partOf = ({ userId = 'ann', requestId = 'r', ...fields }) => ({
 });
 
 /** The state as the database would give it after saving. */
-function saved(state, { requests, decisions, applications, quotas }) {
+function saved(state, { decisions, applications, quotas }) {
   const name = (part) => ({ userId: part.actor.userId, requestId: part.requestId });
   return {
     ...state,
     applications: state.applications.map((old) => applications.find(({ next }) => next.id === old.id)?.next ?? old),
     quotas: state.quotas.map((old) => quotas.find(({ groupId }) => groupId === old.groupId) ?? old),
-    requests: [...state.requests, ...requests.map((part) => ({ ...name(part), fingerprint: part.fingerprint }))],
+    requests: [...state.requests, ...decisions.map(({ part }) => ({ ...name(part), fingerprint: part.fingerprint }))],
     decisions: [
       ...state.decisions,
       ...decisions.map(({ part, result }) => ({ ...name(part), attempt: part.attempt, ...result })),
