@@ -26,6 +26,8 @@ const LOCK_QUOTAS = `
     UNION ALL SELECT charged_group_id FROM touched))
   ORDER BY batch_id, group_id FOR NO KEY UPDATE`;
 
+// Decisions are looked up id by id, and OFFSET 0 keeps it so. Asked for 500 ids at once, a planner whose statistics date
+// from before a long job reads the whole table for every chunk.
 const READ_REST = `
   WITH RECURSIVE actors AS (
     SELECT user_id AS "userId", channel_id AS "channelId", group_id AS "groupId"
@@ -50,7 +52,8 @@ const READ_REST = `
     array(
       SELECT json_build_object('userId', user_id, 'requestId', request_id, 'applicationId', application_id,
         'attempt', attempt, 'outcome', outcome, 'quota', ${DECISION_QUOTA})
-      FROM decisions d WHERE application_id = ANY($1) AND request_id = ANY($4)
+      FROM (SELECT DISTINCT unnest($1::text[]) AS id) given,
+        LATERAL (SELECT * FROM decisions WHERE application_id = given.id AND request_id = ANY($4) OFFSET 0) d
     ) AS decisions,
     array(SELECT attempt FROM abandoned_attempts WHERE attempt = ANY($5)) AS "abandonedAttempts"`;
 
