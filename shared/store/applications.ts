@@ -30,7 +30,7 @@ export async function requireApplication(
 
 /** In the order of loading. Every word of `q` must occur in the title, SKU or seller. */
 export function listApplications(
-  db: Queryable,
+  db: Database,
   batchId: string,
   query: ApplicationQuery,
 ): Promise<Page<ApplicationRecord>> {
@@ -39,24 +39,59 @@ export function listApplications(
   );
 }
 
+// The planner cannot tell how many rows a LIKE keeps, nor the size of a batch that is newer than its statistics. If it
+// guesses few, it reads them all to sort them, or starts parallel workers. An index read in order stops at the page's end.
+const IN_INDEX_ORDER = 'SET LOCAL enable_sort = off; SET LOCAL max_parallel_workers_per_gather = 0';
+
+// OFFSET 0 keeps the other conditions out, so that these are found by their ids and not by a walk through the batch.
+const AMONG = '(SELECT * FROM applications WHERE id = ANY($4) OFFSET 0) applications';
+
 /** Up to `count` that follow `after` and fit the query; with `among`, only out of those. */
-export function selectApplications(
-  db: Queryable,
+export async function selectApplications(
+  db: Database,
   batchId: string,
   { status, assignedGroupId, seller, decidedBy, q = '' }: Omit<ApplicationQuery, 'limit'>,
   after: string | null,
   count: number,
   among?: string[],
 ): Promise<Positioned<ApplicationRecord>[]> {
-  return db.query(
-    `SELECT seq AS position, ${FIELDS} FROM applications
-     WHERE batch_id = $1 AND seq > $2 AND ($4::text[] IS NULL OR id = ANY($4))
-       AND ($5::text IS NULL OR status = $5) AND ($6::text IS NULL OR assigned_group_id = $6)
-       AND ($7::text IS NULL OR seller = $7) AND ($8::text IS NULL OR decided_by = $8)
-       AND ($9::text[] IS NULL OR translate(normalize(concat_ws(' ', title, sku, seller), NFKC), $10, $11) LIKE ALL ($9))
-     ORDER BY seq LIMIT $3`,
-    [batchId, after ?? 0, count, among, status, assignedGroupId, seller, decidedBy, ...wordPatterns(q)],
-  );
+  const values: unknown[] = [batchId, after ?? 0, count, ...(among ? [among] : [])];
+  const bind = (value: unknown): string => `$${values.push(value)}`;
+  const filters = Object.entries({ status, assigned_group_id: assignedGroupId, seller, decided_by: decidedBy })
+    .filter(([, value]) => value !== undefined)
+    .map(([column, value]) => ({ column, value: bind(value) }));
+  const { conditions, order } = walk(filters);
+
+  const [patterns, capitals, small] = wordPatterns(q);
+  if (patterns) {
+    const text = `translate(normalize(concat_ws(' ', title, sku, seller), NFKC), ${bind(capitals)}, ${bind(small)})`;
+    conditions.push(`${text} LIKE ALL (${bind(patterns)}::text[])`);
+  }
+  const { rows } = await db.transaction(async (tx) => {
+    if (!among) tx.send(IN_INDEX_ORDER);
+    // Not awaited here, so that it shares its round trip with COMMIT.
+    const rows = tx.query<Positioned<ApplicationRecord>>(
+      `SELECT seq AS position, ${FIELDS} FROM ${among ? AMONG : 'applications'}
+       WHERE batch_id = $1 AND ${conditions.join(' AND ')} ORDER BY ${order} LIMIT $3`,
+      values,
+    );
+    return { rows };
+  });
+  return rows;
+}
+
+/**
+ * A lone filter is written as a range of one value, in an order that only its own index has. With `=`, the batch's index
+ * looks as good while the batch is newer than the statistics, and a rare value costs a walk through all of it.
+ * Between several filters, only the statistics can choose.
+ */
+function walk(filters: { column: string; value: string }[]): { conditions: string[]; order: string } {
+  const [lone, ...others] = filters;
+  if (!lone || others.length > 0) {
+    return { conditions: ['seq > $2', ...filters.map(({ column, value }) => `${column} = ${value}`)], order: 'seq' };
+  }
+  const { column, value } = lone;
+  return { conditions: [`(${column}, seq) > (${value}, $2)`, `${column} <= ${value}`], order: `${column}, seq` };
 }
 
 /** Patterns for LIKE, and the capitals to turn into which small letters: `lower()` would depend on the server's locale. */
@@ -72,7 +107,10 @@ export function deleteApplication(db: Database, actor: Actor, id: string): Promi
   return db.transaction(async (tx) => {
     const [before, decisions] = await Promise.all([
       requireApplication(tx, id, 'FOR UPDATE'),
-      tx.query("SELECT FROM decisions WHERE application_id = $1 AND outcome <> 'not_found' LIMIT 1", [id]),
+      tx.query(
+        "SELECT FROM decisions WHERE application_id = $1 AND outcome NOT IN ('not_found', 'forbidden') LIMIT 1",
+        [id],
+      ),
     ]);
     if (before.status !== 'pending' || decisions.length > 0) {
       throw new Problem('invalid_state', {
