@@ -84,7 +84,7 @@ export const JOBS: Route[] = [
     query: Whose,
     reply: JobRecord,
     async handle(services, request) {
-      const job = await reviveJob(services.db, jobOf(request));
+      const job = await reviveJob(services.db, request.actor, jobOf(request));
       await enqueue(services, jobOf(request));
       return job;
     },

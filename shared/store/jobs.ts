@@ -16,12 +16,6 @@ const CHUNK_SIZE = 500;
 /** A job whose message was never sent is due at the next sweep. */
 const UNSENT = "now() + interval '5 seconds'";
 
-/** The ids of the chunk `c` of the job `j` that are decided, as `d`, each with its place in the job. */
-const DECIDED_IDS = `
-  job_chunks c, unnest(c.application_ids) WITH ORDINALITY AS given (id, place),
-  LATERAL (SELECT * FROM decisions WHERE (application_id, user_id, request_id) = (given.id, j.user_id, j.id) LIMIT 1) d
-  WHERE (c.user_id, c.job_id) = (j.user_id, j.id)`;
-
 // The chunk at `position` is counted from its decisions, so progress is true even if a worker died before it moved on.
 const SELECT_JOBS = `
   SELECT seq AS position, id, user_id AS "userId", action, state, total, tally.decided, tally.counts, error,
@@ -30,7 +24,8 @@ const SELECT_JOBS = `
     SELECT coalesce(sum(n), 0)::integer AS decided, coalesce(json_object_agg(outcome, n), '{}') AS counts FROM (
       SELECT outcome, sum(n) AS n FROM (
         SELECT key AS outcome, value::integer AS n FROM jsonb_each_text(j.counts)
-        UNION ALL SELECT d.outcome, 1 FROM ${DECIDED_IDS} AND c.position = j.position
+        UNION ALL SELECT key, value::integer FROM jsonb_each_text(
+          CASE WHEN j.state <> 'done' THEN coalesce(j.stopped_chunk_counts, count_chunk(j.user_id, j.id, j.position)) END)
       ) outcomes GROUP BY outcome
     ) sums
   ) tally`;
@@ -83,13 +78,19 @@ export function listJobs(db: Queryable, userId: string, page: PageRequest): Prom
   );
 }
 
+// `|| ''` rules out the index by user, which looks as good for a user who is new to the planner's statistics, and would
+// be read whole for each id.
+const DECISION = `
+  SELECT * FROM decisions WHERE (application_id, user_id || '', request_id) = (given.id, j.user_id, j.id) LIMIT 1`;
+
 /** In the order given. While a job may go on, a chunk shows only once it is whole, so that paging skips nothing. */
 export async function listJobResults(db: Queryable, name: RequestName, page: PageRequest): Promise<Page<Result>> {
   await requireJob(db, name);
   return readPage<Result>(page, 'seq', (after, count) =>
     db.query(
       `SELECT c.position + place AS position, given.id AS "applicationId", d.outcome, ${DECISION_QUOTA} AS quota
-       FROM jobs j, ${DECIDED_IDS} AND (j.user_id, j.id) = ($1, $2)
+       FROM jobs j, job_chunks c, unnest(c.application_ids) WITH ORDINALITY AS given (id, place), LATERAL (${DECISION}) d
+       WHERE (c.user_id, c.job_id) = (j.user_id, j.id) AND (j.user_id, j.id) = ($1, $2)
          AND (c.position < j.position OR (c.position = j.position AND j.state IN ('cancelled', 'failed')))
          AND c.position BETWEEN $3::bigint - ${CHUNK_SIZE} AND $3::bigint + $4::bigint AND c.position + place > $3::bigint
        ORDER BY 1 LIMIT $4::bigint`,
@@ -103,8 +104,10 @@ export function cancelJob(db: Database, name: RequestName): Promise<JobRecord> {
   return changeState(db, name, "state = 'cancelled'", ['queued', 'running', 'failed'], ['cancelled']);
 }
 
-export function reviveJob(db: Database, name: RequestName): Promise<JobRecord> {
-  const revive = `state = 'queued', tries = 0, error = NULL, progressed_at = now(), due_at = ${UNSENT}`;
+/** A retry never raises a job's rights, and lowers them to those of whoever asks for it. */
+export function reviveJob(db: Database, actor: Actor, name: RequestName): Promise<JobRecord> {
+  const rights = actor.operator ? '' : ', operator = false';
+  const revive = `state = 'queued', tries = 0, error = NULL, progressed_at = now(), due_at = ${UNSENT}${rights}`;
   return changeState(db, name, revive, ['failed'], ['queued', 'running']);
 }
 

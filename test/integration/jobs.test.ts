@@ -186,6 +186,54 @@ test('a job that cannot finish fails and says why, and goes on when it is retrie
   expect(await ann.all('/v1/jobs')).toMatchObject([{ state: 'done', counts: { approved: 3 } }]);
 });
 
+/** Lets the sweep give up on the jobs under way, as after five workers that made no progress. */
+async function giveUp() {
+  await messages();
+  await system.sql('UPDATE jobs SET tries = 5');
+  await sweepWhenDue();
+}
+
+test.each([
+  ['an operator, retried by its owner who is none any more', true, 'owner', false, 1],
+  ['an operator, retried by its owner who still is one', true, 'owner', true, 3],
+  ['an operator, retried by another', true, 'other', true, 3],
+  ['a reviewer, retried by its owner who has become an operator', false, 'owner', true, 1],
+  ['a reviewer, retried by an operator', false, 'other', true, 1],
+])('a retry never adds rights: the job of %s', async (_, began, who, operator, approved) => {
+  const sale = await seedSale(system, { limit: 1 });
+  const post = async (userId, operator, url, options?) =>
+    succeeds(system.http('POST', url, { token: await system.issuer.sign(userId, { operator }), ...options }));
+  await post(sale.ann, began, '/v1/jobs', { body: { action: 'approve', applicationIds: sale.ids }, key: 'j' });
+  await giveUp();
+  expect((await system.as(sale.ann).get('/v1/jobs/j')).body.state).toBe('failed');
+
+  await post(who === 'owner' ? sale.ann : sale.bob, operator, `/v1/jobs/j/retry?userId=${sale.ann}`);
+  await system.deliver(await messages());
+  expect(await sale.stored()).toEqual({ used: approved === 1 ? 1 : 0, approved: sale.ids.slice(0, approved) });
+});
+
+test('a stopped job counts the chunk that it decided but never moved past', async () => {
+  const { sale, ann, job } = await startJob({ limit: 2 });
+  const sql = (change) => system.sql(`UPDATE jobs SET ${change} WHERE user_id = '${sale.ann}'`);
+  await giveUp();
+  expect(await job()).toMatchObject({ state: 'failed', decided: 0 });
+
+  // Retried as the previous release does it, and left as by a worker that died after its commit.
+  await sql("state = 'queued', tries = 0");
+  await sweepWhenDue();
+  await system.deliver(await messages());
+  await sql("state = 'running', position = 0, counts = '{}'");
+  const progress = { decided: 3, counts: { approved: 2, quota_exceeded: 1 } };
+  expect(await job()).toMatchObject({ state: 'running', ...progress });
+
+  await giveUp();
+  expect(await job()).toMatchObject({ state: 'failed', ...progress });
+  expect((await ann.post('/v1/jobs/j/cancel')).body).toMatchObject({ state: 'cancelled', ...progress });
+  // Stopped before its counts were kept.
+  await sql('stopped_chunk_counts = NULL');
+  expect(await ann.all('/v1/jobs')).toMatchObject([{ state: 'cancelled', ...progress }]);
+});
+
 describe.runIf(realServers)('a job survives the death of its worker', () => {
   test.each([
     ['before it takes a chunk', /SET state = 'running'/],
