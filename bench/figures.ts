@@ -1,4 +1,4 @@
-/** A ratio within one run, or a count, beside what it should be. */
+/** A ratio within one run, or a count, beside what it should be if it has a target. */
 export interface Figure {
   what: string;
   value: number;
@@ -48,9 +48,10 @@ export function markdownTable(head: string[], rows: (string | number)[][]): stri
 }
 
 export function figureTable(figures: Figure[]): string {
-  const rows = figures.map(({ what, value, from = '', atLeast = 0, atMost }) => {
+  const rows = figures.map(({ what, value, from = '', atLeast, atMost }) => {
+    if (atLeast === undefined && atMost === undefined) return [what, value, 'None', from];
     const target = atMost === undefined ? `≥ ${atLeast}` : `≤ ${atMost}`;
-    return [what, value, value >= atLeast && value <= (atMost ?? Infinity) ? target : `${target}, MISSED`, from];
+    return [what, value, value >= (atLeast ?? 0) && value <= (atMost ?? Infinity) ? target : `${target}, MISSED`, from];
   });
   return markdownTable(['Figure', 'Measured', 'Target', 'From'], rows);
 }

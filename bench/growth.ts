@@ -1,28 +1,6 @@
-import { sqsEvent } from '../test/support/events.js';
-import { type Figure, interleaved, ratio, timeMs } from './figures.js';
+import { type Figure, interleaved, ratio } from './figures.js';
 import type { Handlers, Rig, Stage } from './rig.js';
 import { BATCH, OPERATOR, REVIEWER } from './sale.js';
-
-/** A job of 50,000 beside one of 5,000, each in a worker of its own. */
-export async function measureJobs(rig: Rig): Promise<Figure[]> {
-  const { sale, far, spawn } = await rig.newSale();
-  await sale.stock(55_000);
-
-  async function run(size: number): Promise<{ ms: number; mb: number }> {
-    const worker = await spawn(['approve-queue'], far);
-    const event = sqsEvent([{ requestId: `job${size}`, userId: REVIEWER, applicationIds: sale.take(size) }]);
-    const ms = await timeMs(() => worker.invoke('approve-queue', event, 600_000));
-    const { peak } = await worker.memory();
-    await Promise.all([worker.stop(), sale.confirm(size)]);
-    return { ms, mb: peak / 1e6 };
-  }
-
-  const [small, large] = [await run(5_000), await run(50_000)];
-  return [
-    ratio('A job of 50,000 against one of 5,000: time', [large.ms, small.ms], 'ms', { atMost: 12 }),
-    ratio('A job of 50,000 against one of 5,000: peak memory', [large.mb, small.mb], 'MB', { atMost: 2 }),
-  ];
-}
 
 const LISTS = [
   ...['', '?status=pending', '?status=approved', '?seller=Seller%207', `?decidedBy=${REVIEWER}`].map(

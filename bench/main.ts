@@ -9,8 +9,11 @@ import { measureColdStart } from './cold-start.js';
 import { measureConsole } from './console.js';
 import { crowdFigures, crowdTables, measureCrowd } from './crowd.js';
 import { type Figure, figureTable, rounded } from './figures.js';
-import { measureJobs, measureStored } from './growth.js';
+import { measureFirstPages } from './first-pages.js';
+import { measureStored } from './growth.js';
 import { measureBulk, measureMemory } from './handler-cost.js';
+import { measureJobs } from './jobs.js';
+import { measureRetitle } from './retitle.js';
 import { type Rig, startRig } from './rig.js';
 import { measureSolr } from './solr.js';
 import { measureSpreadsheets } from './spreadsheets.js';
@@ -20,6 +23,8 @@ const SECTIONS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   memory: measureMemory,
   jobs: measureJobs,
   stored: measureStored,
+  pages: measureFirstPages,
+  retitle: measureRetitle,
   solr: measureSolr,
   spreadsheets: measureSpreadsheets,
   console: measureConsole,

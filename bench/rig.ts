@@ -18,9 +18,11 @@ import { migrate } from '../shared/store/migrate.js';
 import { httpEvent, parseReply } from '../test/support/events.js';
 import { type FunctionProcess, startFunctionProcess } from '../test/support/function-process.js';
 import type { Network } from './network.js';
-import { OPERATOR, REVIEWER, Sale } from './sale.js';
+import { NEWCOMER, OPERATOR, REVIEWER, Sale } from './sale.js';
 
 export const DELAY_MS = 2;
+
+export type User = typeof REVIEWER | typeof NEWCOMER | typeof OPERATOR;
 
 export interface Rig {
   folder: string;
@@ -46,7 +48,7 @@ export interface Stage {
 
 export interface Handlers extends FunctionProcess {
   /** A request that has to succeed. */
-  call<Body>(userId: typeof REVIEWER | typeof OPERATOR, method: string, url: string, body?: unknown): Promise<Body>;
+  call<Body>(userId: User, method: string, url: string, body?: unknown): Promise<Body>;
 }
 
 /** Real PostgreSQL, with fsync on, and real Redis, each also to be reached through a delay. */
@@ -61,6 +63,7 @@ export async function startRig(teardown: Teardown): Promise<Rig> {
   const bundles = await buildFunctions(join(folder, 'functions'));
   const tokens = {
     [REVIEWER]: await issuer.sign(REVIEWER),
+    [NEWCOMER]: await issuer.sign(NEWCOMER),
     [OPERATOR]: await issuer.sign(OPERATOR, { operator: true }),
   };
 

@@ -1,6 +1,7 @@
 import type pg from 'pg';
 
 export const REVIEWER = 'reviewer';
+export const NEWCOMER = 'newcomer';
 export const OPERATOR = 'operator';
 export const BATCH = 'batch';
 
@@ -26,6 +27,12 @@ export class Sale {
   /** Makes sure that `count` applications are there to take. */
   async stock(count: number): Promise<void> {
     if (this.loaded - this.taken >= count) return;
+    await this.load(count);
+    await this.pool.query('VACUUM ANALYZE applications, decisions, requests');
+  }
+
+  /** Adds `count` applications, and leaves the planner's statistics as they were. */
+  async load(count: number): Promise<void> {
     await this.pool.query(
       `INSERT INTO applications (id, channel_id, batch_id, title, sku, seller, attributes)
        SELECT 'a' || n, 'channel', '${BATCH}', 'Stainless kettle, model ' || n, 'SKU-' || n, 'Seller ' || n % 500,
@@ -34,7 +41,6 @@ export class Sale {
       [this.loaded, this.loaded + count - 1],
     );
     this.loaded += count;
-    await this.pool.query('VACUUM ANALYZE applications, decisions, requests');
   }
 
   /** Stores `count` applications, each with a decision: nine in ten approved, the rest refused and still pending. */
