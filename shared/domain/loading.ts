@@ -3,18 +3,9 @@ import type { ApplicationInput } from './inputs.js';
 import { fieldProblem, Problem } from './problem.js';
 import type { ApplicationRecord } from './records.js';
 
-const DESCRIPTIVE = ['title', 'sku', 'seller', 'url', 'attributes', 'assignedGroupId'] as const;
 const HISTORY = ['chargedGroupId', 'decidedBy', 'decidedAt'] as const;
 
-export type Description = Pick<ApplicationRecord, 'id' | (typeof DESCRIPTIVE)[number]>;
-export type StoredDescription = Description & Pick<ApplicationRecord, 'batchId' | 'status'>;
-
-export interface Load {
-  created: ApplicationInput[];
-  updated: Description[];
-  /** Known ids that came with a status other than the one that they keep. */
-  statusKept: number;
-}
+export type Known = Pick<ApplicationRecord, 'id' | 'batchId' | 'status'>;
 
 const fieldOf = (index: number, name: string): string => `applications[${index}].${name}`;
 
@@ -47,29 +38,25 @@ export function checkLoad(applications: ApplicationInput[]): Map<string, string>
   return groups;
 }
 
-/** Sorts a load into what is new and what changes. A known id keeps its status, and the fields that are left out. */
-export function planLoad(batchId: string, applications: ApplicationInput[], stored: StoredDescription[]): Load {
+/** Picks out what is new, and counts the known ids that came with a status other than the one that they keep. */
+export function planLoad(
+  batchId: string,
+  applications: ApplicationInput[],
+  stored: Known[],
+): { created: ApplicationInput[]; statusKept: number } {
   const known = new Map(stored.map((application) => [application.id, application]));
-  const load: Load = { created: [], updated: [], statusKept: 0 };
-  for (const [index, given] of applications.entries()) {
-    const before = known.get(given.id);
-    if (!before) {
-      load.created.push(given);
-      continue;
-    }
-    if (before.batchId !== batchId) {
+  let statusKept = 0;
+  for (const [index, { id, status }] of applications.entries()) {
+    const before = known.get(id);
+    if (before && before.batchId !== batchId) {
       throw fieldProblem('batch_mismatch', fieldOf(index, 'id'), {
-        en: `"${given.id}" is already in batch "${before.batchId}".`,
-        zh: `「${given.id}」已屬於檔期「${before.batchId}」。`,
+        en: `"${id}" is already in batch "${before.batchId}".`,
+        zh: `「${id}」已屬於檔期「${before.batchId}」。`,
       });
     }
-    if (given.status && given.status !== before.status) load.statusKept++;
-    const fields = DESCRIPTIVE.filter((name) => given[name] !== undefined).map((name) => [name, given[name]]);
-    const after: Description = { ...before, ...Object.fromEntries(fields) };
-    after.attributes ??= {};
-    if (JSON.stringify(after) !== JSON.stringify(before)) load.updated.push(after);
+    if (before && status && status !== before.status) statusKept++;
   }
-  return load;
+  return { created: applications.filter(({ id }) => !known.has(id)), statusKept };
 }
 
 /** The quotas after the approvals among `created` are charged. */

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { IndexRecord } from '../domain/records.js';
+import type { LockStore } from '../lock/lock-store.js';
 import { readIndexState } from '../store/index-queue.js';
 import { type Route, route } from './route.js';
 
@@ -17,6 +18,18 @@ const stateOf = (probe: Promise<unknown>): Promise<'ok' | 'down'> =>
     () => 'down',
   );
 
+/** Anyone may call this route, and each call to Upstash is billed. */
+const REDIS_STATE_KEPT_MS = 10_000;
+const redisStates = new WeakMap<LockStore, { at: number; state: Promise<'ok' | 'down'> }>();
+
+function redisState(locks: LockStore): Promise<'ok' | 'down'> {
+  const last = redisStates.get(locks);
+  if (last && Date.now() - last.at < REDIS_STATE_KEPT_MS) return last.state;
+  const state = stateOf(locks.read('checklock:health'));
+  redisStates.set(locks, { at: Date.now(), state });
+  return state;
+}
+
 export const HEALTH: Route = route({
   method: 'GET',
   path: '/health',
@@ -25,7 +38,7 @@ export const HEALTH: Route = route({
   reply: Health,
   async handle({ db, locks, solr: index }): Promise<v.InferOutput<typeof Health>> {
     const [redis, solr, state] = await Promise.all([
-      stateOf(locks.read('checklock:health')),
+      redisState(locks),
       index ? stateOf(index.versions(['health'])) : ('off' as const),
       index ? readIndexState(db) : db.query('SELECT FROM installation').then(() => null),
     ]);

@@ -12,7 +12,7 @@ const FIELDS = 'id, channel_id AS "channelId", name, state';
 
 export function putBatch(db: Database, actor: Actor, id: string, input: BatchInput): Promise<BatchRecord> {
   const { channelId, name } = input;
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     await enterChannel(tx, channelId);
     const before = await findBatch(tx, id);
     refuseMove(before, channelId);

@@ -14,7 +14,7 @@ export function putChannel(
   id: string,
   { name, kind }: ChannelInput,
 ): Promise<ChannelRecord> {
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     lockToSetUp(tx, id);
     const before = await findChannel(tx, id);
     if (before && before.kind !== kind) await refuseExemption(tx, id, null);

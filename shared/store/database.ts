@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { type Queryable, REPLY_TIMEOUT_MS, Session, type Transaction } from './session.js';
 
@@ -5,6 +6,9 @@ export type { Queryable, Transaction };
 
 const CONNECT_TIMEOUT_MS = 3_000;
 const MAX_RETRIES = 2;
+/** The pool closes such a connection itself, but its timer cannot run while Lambda has the process frozen. */
+const MAX_IDLE_MS = 10_000;
+const SHORT_WAITS = { count: 10, ms: 250 };
 
 /** A deadlock, or a row that another transaction inserted first: a second run will see the winner's work. */
 const CLASH = /^(40...|23505)$/;
@@ -26,9 +30,10 @@ export class DatabaseUnavailable extends Error {
 
 export class Database implements Queryable {
   private readonly pool: pg.Pool;
-  /** Moves on whenever a connection is lost. Those opened before then have probably gone the same way. */
-  private era = 0;
-  private readonly eras = new WeakMap<pg.PoolClient, number>();
+  /** When each connection last worked. The wall clock, since that also runs while the process is frozen. */
+  private readonly workedAt = new WeakMap<pg.PoolClient, number>();
+  /** Connections that have not worked since this loss have probably gone the same way. */
+  private lostAt = 0;
 
   constructor(url: string, poolSize: number) {
     this.pool = new pg.Pool({
@@ -37,6 +42,7 @@ export class Database implements Queryable {
       pipeline: true,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       query_timeout: REPLY_TIMEOUT_MS,
+      idleTimeoutMillis: MAX_IDLE_MS,
       allowExitOnIdle: true,
     });
     // Without a listener a dropped connection ends the process. The statement that needed it reports the failure.
@@ -50,7 +56,7 @@ export class Database implements Queryable {
 
   /** Calls a quick function that only reads and bounds its own wait, and so needs no transaction around it. */
   call<Row>(text: string, values: unknown[]): Promise<Row[]> {
-    return this.run((tx) => tx.query<Row>(text, values), 'bare');
+    return this.run((tx) => tx.query<Row>(text, values), 'call');
   }
 
   /** Runs `work` again if its connection is lost before COMMIT, so it must have no effect outside the transaction. */
@@ -58,37 +64,59 @@ export class Database implements Queryable {
     return this.run(work, 'once');
   }
 
+  /**
+   * A transaction that takes locks for which approvals wait. PostgreSQL queues them behind it even while it only waits
+   * itself, so it waits briefly, lets them pass and tries again. The last try waits as long as any other.
+   */
+  async setUp<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    for (let tries = 0; tries < SHORT_WAITS.count; tries++) {
+      try {
+        return await this.transaction((tx) => {
+          tx.send(`SET LOCAL lock_timeout = ${SHORT_WAITS.ms}`);
+          return work(tx);
+        });
+      } catch (error) {
+        if (((error as Error).cause as pg.DatabaseError | undefined)?.code !== '55P03') throw error;
+        await sleep(SHORT_WAITS.ms);
+      }
+    }
+    return this.transaction(work);
+  }
+
   end(): Promise<void> {
     return this.pool.end();
   }
 
-  private async run<T>(work: (tx: Transaction) => Promise<T>, mode: 'once' | 'repeatable' | 'bare'): Promise<T> {
+  private async run<T>(work: (tx: Transaction) => Promise<T>, mode: 'once' | 'repeatable' | 'call'): Promise<T> {
     for (let retries = MAX_RETRIES; ; retries--) {
-      const { client, reused } = await this.connect();
-      const session = new Session(client, { reused, bare: mode === 'bare' });
+      const client = await this.connect();
+      const reused = this.workedAt.has(client);
+      const session = new Session(client, mode !== 'call');
       try {
         const value = await work(session);
         await session.commit();
+        this.workedAt.set(client, Date.now());
         client.release();
         return value;
       } catch (thrown) {
         const { error, lost, maybeCommitted } = await session.abort(thrown);
+        if (lost) this.lostAt = Date.now();
+        else this.workedAt.set(client, Date.now());
         const code = (error instanceof pg.DatabaseError && error.code) || '';
+        // Silence is worth a second wait only on a connection that seems to have died while it was idle.
         const silent = error instanceof Error && error.message === 'Query read timeout';
-        const worthRetry = lost ? !silent && (mode !== 'once' || !maybeCommitted) : CLASH.test(code);
-        if (lost && this.eras.get(client) === this.era) this.era += 1;
+        const hopeless = silent && (session.answered || !reused);
+        const worthRetry = lost ? !hopeless && (mode !== 'once' || !maybeCommitted) : CLASH.test(code);
         if (worthRetry && retries > 0) continue;
         throw lost || OUTAGE.test(code) || CLASH.test(code) ? new DatabaseUnavailable(maybeCommitted, error) : error;
       }
     }
   }
 
-  private async connect(): Promise<{ client: pg.PoolClient; reused: boolean }> {
+  private async connect(): Promise<pg.PoolClient> {
     for (;;) {
       const client = await this.pool.connect().catch((cause) => Promise.reject(new DatabaseUnavailable(false, cause)));
-      const reused = this.eras.has(client);
-      if (!reused) this.eras.set(client, this.era);
-      if (this.eras.get(client) === this.era) return { client, reused };
+      if ((this.workedAt.get(client) ?? Infinity) > Math.max(this.lostAt, Date.now() - MAX_IDLE_MS)) return client;
       client.release(true);
     }
   }

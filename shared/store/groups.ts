@@ -14,7 +14,7 @@ const FIELDS = `id, channel_id AS "channelId", name, parent_id AS "parentId",
 
 export function putGroup(db: Database, actor: Actor, id: string, input: GroupInput): Promise<GroupRecord> {
   const { channelId, name, members } = input;
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     await enterChannel(tx, channelId);
     const before = await findGroup(tx, id);
     refuseMove(before, channelId);
@@ -36,7 +36,7 @@ export function putGroup(db: Database, actor: Actor, id: string, input: GroupInp
 
 /** Moves the user here from wherever they are in the channel, in one step. */
 export function putMember(db: Database, actor: Actor, groupId: string, userId: string): Promise<GroupRecord> {
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     const { channelId } = await requireGroup(tx, groupId);
     lockToSetUp(tx, channelId);
     const [before] = await tx.query(
@@ -51,7 +51,7 @@ export function putMember(db: Database, actor: Actor, groupId: string, userId: s
 }
 
 export function removeMember(db: Database, actor: Actor, groupId: string, userId: string): Promise<void> {
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     lockToSetUp(tx, (await requireGroup(tx, groupId)).channelId);
     const [before] = await tx.query(
       'DELETE FROM members WHERE user_id = $1 AND group_id = $2 RETURNING group_id AS "groupId"',

@@ -2,7 +2,7 @@ import type { Quota } from '../domain/command.js';
 import type { Part, RequestName, State } from '../domain/round.js';
 import type { Application } from '../domain/rules.js';
 import type { Transaction } from './database.js';
-import { lockToDecide } from './locks.js';
+import { lockToCharge, lockToDecide } from './locks.js';
 
 export const QUOTA_FIELDS = 'group_id AS "groupId", batch_id AS "batchId", quota_limit AS "limit", used';
 
@@ -70,8 +70,9 @@ export async function loadRound(tx: Transaction, parts: Part[]): Promise<State> 
   const userIds = (some: Part[]): string[] => some.map(({ actor }) => actor.userId);
 
   lockToDecide(tx, channelIds, parts.map(requestOf));
-  const [applications, quotas, [rest]] = await Promise.all([
+  const [applications, , quotas, [rest]] = await Promise.all([
     tx.query<Application>(LOCK_APPLICATIONS, [ids, channelIds]),
+    lockToCharge(tx, ids),
     tx.query<Quota>(LOCK_QUOTAS, [ids, userIds(approvers)]),
     tx.query<State>(READ_REST, [
       ids,

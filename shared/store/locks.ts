@@ -3,7 +3,7 @@ import type { RequestName } from '../domain/round.js';
 import type { Transaction } from './database.js';
 
 // Every transaction locks in one order, and each kind sorted, so that none deadlocks:
-// channels, requests, a batch's loading, applications, quotas, and last the end of a trail.
+// channels, requests, a batch's loading, applications, a batch's set of quotas, quotas, and last the end of a trail.
 
 /** Running releases share these keys, so their derivation must never change. */
 export function advisoryKey(...name: string[]): string {
@@ -35,8 +35,27 @@ export function lockToSetUp(tx: Transaction, channelId: string): void {
   tx.send('SELECT pg_advisory_xact_lock($1)', [advisoryKey('channel', channelId)]);
 }
 
-/** Loads into one batch take turns, so that its applications are numbered in the order in which they appear. */
-export function lockToLoad(tx: Transaction, channelId: string, batchId: string): void {
-  lockToDecide(tx, [channelId], []);
+/**
+ * Loads into one batch take turns, so that its applications are numbered in the order in which they appear.
+ * A load takes no lock on the channel, so a slow one holds up no set-up.
+ */
+export function lockToLoad(tx: Transaction, batchId: string): void {
   tx.send('SELECT pg_advisory_xact_lock($1)', [advisoryKey('load', batchId)]);
+}
+
+// A quota that was never set has no row to lock, so this lock stands for all of a batch's.
+const QUOTAS_KEY = "1, hashtext('checklock quotas ' || batch_id)";
+
+/** Keeps new quotas out of the batches of these applications. */
+export function lockToCharge(tx: Transaction, applicationIds: string[]): void {
+  tx.send(
+    `SELECT pg_advisory_xact_lock_shared(${QUOTAS_KEY})
+     FROM (SELECT DISTINCT batch_id FROM applications WHERE id = ANY($1) ORDER BY batch_id) batches`,
+    [applicationIds],
+  );
+}
+
+/** Waits for the decisions under way in these batches, and holds off new ones there. Other batches go on. */
+export function lockToEditQuotas(tx: Transaction, batchIds: string[]): void {
+  tx.send(`SELECT pg_advisory_xact_lock(${QUOTAS_KEY}) FROM unnest($1::text[]) batch_id`, [sorted(batchIds)]);
 }

@@ -9,16 +9,16 @@ import { recordChange } from './changes.js';
 import type { Database, Queryable, Transaction } from './database.js';
 import { requireGroupsIn } from './groups.js';
 import { QUOTA_FIELDS } from './load-round.js';
-import { lockToSetUp } from './locks.js';
+import { lockToDecide, lockToEditQuotas } from './locks.js';
 import { type PageRequest, readPage } from './paging.js';
 import { claimRequest, saveRequest } from './requests.js';
 
 export function putQuota(db: Database, actor: Actor, batchId: string, groupId: string, limit: number): Promise<Quota> {
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     const { channelId } = await requireBatch(tx, batchId);
     await requireGroupsIn(tx, channelId, new Map([[groupId, undefined]]));
-    lockToSetUp(tx, channelId);
-    const before = await readQuota(tx, batchId, groupId);
+    lockToDecide(tx, [channelId], []);
+    const [before] = (await lockQuotas(tx, batchId, [groupId])) as [Quota];
     const after = setLimit(tx, before, limit);
     recordChange(tx, actor, { kind: 'quota', subjectId: `${batchId}/${groupId}`, before, after });
     return after;
@@ -40,14 +40,13 @@ export function transferQuota(
   }
   const request = { userId: actor.userId, requestId };
   const print = fingerprint('transfer', batchId, fromGroupId, toGroupId, amount);
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
     const { channelId } = await requireBatch(tx, batchId);
     await requireGroupsIn(tx, channelId, new Map().set(fromGroupId, 'fromGroupId').set(toGroupId, 'toGroupId'));
-    lockToSetUp(tx, channelId);
-    const [earlier, from, to] = await Promise.all([
+    lockToDecide(tx, [channelId], []);
+    const [earlier, [from, to]] = await Promise.all([
       claimRequest<TransferRecord>(tx, request, print),
-      readQuota(tx, batchId, fromGroupId),
-      readQuota(tx, batchId, toGroupId),
+      lockQuotas(tx, batchId, [fromGroupId, toGroupId]) as Promise<[Quota, Quota]>,
     ]);
     if (earlier) return { ...earlier.answer, replayed: true };
     if (to.limit + amount > LIMITS.quota) {
@@ -74,15 +73,23 @@ export function listQuotas(db: Queryable, batchId: string, page: PageRequest): P
   );
 }
 
-async function readQuota(db: Queryable, batchId: string, groupId: string): Promise<Quota> {
-  const [quota] = await db.query<Quota>(`SELECT ${QUOTA_FIELDS} FROM quotas WHERE (batch_id, group_id) = ($1, $2)`, [
-    batchId,
-    groupId,
-  ]);
-  return quota ?? { groupId, batchId, limit: 0, used: 0 };
+/** In the order asked for. A quota that was never set has a limit of 0. */
+async function lockQuotas(tx: Transaction, batchId: string, groupIds: string[]): Promise<Quota[]> {
+  lockToEditQuotas(tx, [batchId]);
+  const stored = await lockQuotaRows(tx, batchId, groupIds);
+  return groupIds.map(
+    (groupId) => stored.find((q) => q.groupId === groupId) ?? { groupId, batchId, limit: 0, used: 0 },
+  );
 }
 
-/** The caller holds the channel's lock, so `used` stands still. */
+export function lockQuotaRows(tx: Transaction, batchId: string, groupIds: string[]): Promise<Quota[]> {
+  return tx.query(
+    `SELECT ${QUOTA_FIELDS} FROM quotas WHERE batch_id = $1 AND group_id = ANY($2) ORDER BY group_id FOR NO KEY UPDATE`,
+    [batchId, groupIds],
+  );
+}
+
+/** The caller has locked the quota, so `used` stands still. */
 function setLimit(tx: Transaction, quota: Quota, limit: number): Quota {
   const { groupId, batchId, used } = quota;
   if (limit < used) {

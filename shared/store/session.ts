@@ -1,7 +1,5 @@
 import pg from 'pg';
 
-/** A session's first statement is quick, so a used connection that is silent this long has died without a word. */
-const FIRST_REPLY_TIMEOUT_MS = 1_000;
 const IDLE_IN_TRANSACTION_MS = 1_500;
 /** Longer than the one above, so that a waiter outlasts a client that vanished with rows locked. */
 const LOCK_TIMEOUT_MS = 2_000;
@@ -28,21 +26,19 @@ export interface Transaction extends Queryable {
   send(text: string, values?: unknown[]): void;
 }
 
-/** One try at a transaction, on one connection. A bare session leaves out BEGIN and COMMIT. */
+/** One try at a transaction, on one connection. Without `explicit` it leaves out BEGIN and COMMIT. */
 export class Session implements Transaction {
+  /** Whether the server has replied to anything. */
+  answered = false;
   private committing = false;
   private failure: unknown;
   private readonly replies: Promise<unknown>[] = [];
-  private readonly watchdog: NodeJS.Timeout | undefined;
-  private readonly bare: boolean;
 
   constructor(
     private readonly client: pg.PoolClient,
-    { reused, bare }: { reused: boolean; bare: boolean },
+    private readonly explicit: boolean,
   ) {
-    this.bare = bare;
-    this.watchdog = reused ? setTimeout(() => this.socket.destroy(), FIRST_REPLY_TIMEOUT_MS) : undefined;
-    if (!bare) this.send(BEGIN);
+    if (explicit) this.send(BEGIN);
   }
 
   query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
@@ -53,7 +49,12 @@ export class Session implements Transaction {
 
     const reply = this.client.query(text, values).then(({ rows }) => rows as Row[]);
     // Only the first failure says why: the statements behind it fail because of it.
-    this.replies.push(reply.catch((error) => (this.failure ??= error)).finally(() => clearTimeout(this.watchdog)));
+    this.replies.push(
+      reply.then(
+        () => (this.answered = true),
+        (error) => (this.failure ??= error),
+      ),
+    );
     return reply;
   }
 
@@ -62,7 +63,7 @@ export class Session implements Transaction {
   }
 
   async commit(): Promise<void> {
-    if (this.bare) return;
+    if (!this.explicit) return;
     this.committing = !this.failure;
     this.send('COMMIT');
     await Promise.all(this.replies);

@@ -13,10 +13,12 @@ export async function startPostgresTap(databaseUrl) {
   const target = new URL(databaseUrl);
   const rules = [];
   let refusing = false;
+  let connections = 0;
   const links = new Set<{ mute(): void; cut(): void }>();
 
   const server = createServer({ noDelay: true }, async (client) => {
     if (refusing) return client.destroy();
+    connections++;
     const upstream = connect({ host: LOOPBACK, port: Number(target.port), noDelay: true });
     let muted = false;
     const link = {
@@ -50,6 +52,7 @@ export async function startPostgresTap(databaseUrl) {
   return {
     url: url.href,
     stop,
+    connections: () => connections,
     /** Holds back the next `count` statements that match, until the barrier is opened. */
     holdBefore(pattern, count = 1) {
       const gate = barrier(count);

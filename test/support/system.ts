@@ -90,8 +90,8 @@ async function startSystem(stops) {
     }),
     sql: async (text, values?) => (await pool.query(text, values)).rows,
     /** Opens a transaction that lasts until the returned function is called, or the test ends. */
-    async inOpenTransaction(text, values?) {
-      const client = new pg.Client(databaseUrl);
+    async inOpenTransaction(text, values?, url = databaseUrl) {
+      const client = new pg.Client(url);
       await client.connect();
       onTestFinished(() => client.end());
       await client.query('BEGIN');
@@ -109,7 +109,7 @@ async function startSystem(stops) {
       const logs = () => child.output.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
       return { ...child, ...clientOf(child.invoke, issuer), logs };
     },
-    tapPostgres: async () => forThisTest(await startPostgresTap(databaseUrl)),
+    tapPostgres: async (url = databaseUrl) => forThisTest(await startPostgresTap(url)),
     tapUpstash: async () => forThisTest(await startUpstashTap(front)),
   };
 }
