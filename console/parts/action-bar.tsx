@@ -3,6 +3,9 @@ import { useState } from 'preact/hooks';
 import type { Action } from '../../shared/domain/command.js';
 import { useSession } from '../state/session.js';
 import { Button, Dialog, submitting } from './basics.js';
+import { limitLength } from './limit-length.js';
+
+const MAX_REASON_CHARS = 1_000;
 
 interface Props {
   count: number;
@@ -62,7 +65,12 @@ export function ActionBar({ count, elsewhere, forecast, disabled, children, onAc
           <form onSubmit={reject}>
             <label>
               {t.reason}
-              <textarea name="reason" required maxLength={1_000} rows={3} />
+              <textarea
+                name="reason"
+                required
+                rows={3}
+                onInput={(event) => limitLength(event.currentTarget, MAX_REASON_CHARS)}
+              />
             </label>
             <footer>
               <Button onClick={close}>{t.cancel}</Button>

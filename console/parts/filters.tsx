@@ -4,8 +4,10 @@ import type { Status } from '../../shared/domain/command.js';
 import type { GroupRecord, SummaryRecord } from '../../shared/domain/records.js';
 import { useSession } from '../state/session.js';
 import { Button, figure } from './basics.js';
+import { limitLength } from './limit-length.js';
 
 const TYPING_PAUSE_MS = 250;
+const MAX_SEARCH_CHARS = 200;
 
 export type Filter = { q: string; status: Status | ''; assignedGroupId: string; seller: string };
 
@@ -55,11 +57,10 @@ export function Filters({ filter, groups, summary, onChange, onRefresh }: Props)
       <input
         ref={search}
         type="search"
-        maxLength={200}
         aria-label={t.search}
         placeholder={t.search}
         value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onInput={(event) => setTyped(limitLength(event.currentTarget, MAX_SEARCH_CHARS))}
       />
       <select
         aria-label={t.assignedTo}

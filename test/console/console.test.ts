@@ -119,6 +119,12 @@ test("a refusal leaves a row with its true status, also where that is a colleagu
   await page.shows('td.state').toMatch(/^Approved Its status .* \| Withdrawn Its status /);
 });
 
+test('the search box counts an emoji as one character', async () => {
+  const page = await open((await newSale({ limit: 3 })).ann);
+  await page.getByRole('searchbox').fill('😀'.repeat(201));
+  expect(await page.getByRole('searchbox').inputValue()).toBe('😀'.repeat(200));
+});
+
 test('Refresh shows that the batch has closed, and the bar counts what a search hides', async () => {
   const sale = await newSale({ limit: 3 });
   const page = await open(sale.ann);
