@@ -1,3 +1,4 @@
+import { LIMITS } from '../../shared/domain/fields.js';
 import type { BatchRecord, GroupRecord, SummaryRecord } from '../../shared/domain/records.js';
 import { type Api, batchPath, channelPath } from '../api.js';
 import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
@@ -61,6 +62,10 @@ export function importGroups(api: Api, file: string, channelId: string, options:
   return Table.read(file, GROUP_LAYOUT, options, async (table) => {
     await api.get(channelPath(channelId));
     const stored = await listGroups(api, {});
+    // Without a group's members, the plan below would neither move them nor count their removal.
+    const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
+    if (unlisted)
+      throw new Error(`Group "${unlisted.id}" is too large to be read. PUT a shorter list of members first.`);
     const given = await readGroups(table);
     await check(api, table, given, stored, channelId);
     const ordered = fromTheTop(table, given, stored);
@@ -86,8 +91,12 @@ export function importGroups(api: Api, file: string, channelId: string, options:
       const restaffed =
         table.columns.has('userId') && (joining.length > 0 || members.length < (before?.members.length ?? 0));
       if (restaffed) {
-        for (const userId of joining)
-          if (groupOf.has(userId)) moves.push(put(`/members/${encodeURIComponent(userId)}`));
+        const moving = joining.filter((userId) => groupOf.has(userId));
+        // Where those who move in would overfill the group, those who leave go first.
+        if ((before?.members.length ?? 0) + moving.length > LIMITS.members) {
+          tree.push(put('', { channelId, name, members: members.filter((userId) => groupOf.get(userId) === id) }));
+        }
+        for (const userId of moving) moves.push(put(`/members/${encodeURIComponent(userId)}`));
         lists.push(put('', { channelId, name, members }));
         counts.membersRemoved += before?.members.filter((userId) => !listed.has(userId)).length ?? 0;
       }

@@ -161,6 +161,15 @@ describe('groups', () => {
     expect(Object.values(members).flat()).not.toContain(bob);
   });
 
+  test('a full group can swap a member for one of another group', async () => {
+    const { channel, group, cat } = await seedSale(system);
+    const members = Array.from({ length: 10_000 }, (_, index) => `m${index}`);
+    await succeeds(system.operator.put(`/v1/groups/${group}`, { channelId: channel, name: 'Home', members }));
+    const rows = [cat, ...members.slice(1)].map((userId) => `${group},Home,${userId}`);
+    const result = await imports('groups', files.text(`id,name,userId\n${rows.join('\n')}`), '--channel', channel);
+    expect(result).toMatchObject({ membersMoved: 1, membersRemoved: 1 });
+  });
+
   test('what the API would refuse halfway is refused beforehand', async () => {
     const { channel, group } = await seedSale(system);
     const file = files.text(`id,name,parentId,userId\na,A,b,u\nb,B,a,u\nb,Bee,,\nc,C,nobody,\nd,D,${group},`);
