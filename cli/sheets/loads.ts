@@ -1,6 +1,6 @@
-import { LIMITS } from '../../shared/domain/fields.js';
+import { LIMITS, payloadBytes } from '../../shared/domain/fields.js';
 
-/** Leaves room for what a load's body has around its rows. */
+/** Leaves room for what a body has around its rows. They are measured as Lambda does, which never counts less than the API. */
 const MAX_ROW_BYTES = LIMITS.bodyBytes - 1_000;
 
 export interface Load {
@@ -12,7 +12,7 @@ export interface Load {
 
 /** Adds to the last load, or starts another where that one would pass either of the API's limits. */
 export function addToLoads(loads: Load[], line: number, application: object): void {
-  const bytes = Buffer.byteLength(JSON.stringify(application)) + 1;
+  const bytes = payloadBytes(JSON.stringify(application));
   let load = loads.at(-1);
   if (!load || load.lines.length === LIMITS.loadedApplications || load.bytes + bytes > MAX_ROW_BYTES) {
     load = { applications: [], lines: [], bytes: 0 };

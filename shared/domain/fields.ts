@@ -2,6 +2,8 @@ import * as v from 'valibot';
 
 export const LIMITS = {
   bodyBytes: 5_000_000,
+  /** Lambda's 6 MiB, less room for headers. Measured by `payloadBytes`. */
+  payloadBytes: 6_000_000,
   bulkIds: 1_000,
   jobIds: 50_000,
   loadedApplications: 10_000,
@@ -12,11 +14,23 @@ export const LIMITS = {
   chars: { userId: 255, name: 200, title: 500, url: 2_000, reason: 1_000, attribute: 1_000, search: 200 },
 } as const;
 
+/** What a body counts for in Lambda, whose events and replies are JSON that holds it as a string, escaped once more. */
+export function payloadBytes(body: string): number {
+  return Buffer.byteLength(JSON.stringify(body));
+}
+
 /** PostgreSQL stores neither a NUL nor half of a surrogate pair. */
 const isStorable = (value: string): boolean => !/[\0\p{Surrogate}]/u.test(value);
 
+/** Characters are code points, as in JSON Schema and PostgreSQL. */
 export function text(maxChars: number, minChars = 1): v.GenericSchema<string> {
-  return v.pipe(v.string(), v.minLength(minChars), v.maxLength(maxChars), v.check(isStorable, 'storable'));
+  return v.pipe(
+    v.string(),
+    v.minLength(minChars),
+    v.maxCodePoints(maxChars),
+    v.metadata({ maxLength: maxChars }),
+    v.check(isStorable, 'storable'),
+  );
 }
 
 export function wholeNumber(min: number, max: number): v.GenericSchema<number> {

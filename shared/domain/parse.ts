@@ -73,6 +73,7 @@ export function explainIssue(issue: Issue): Text {
     case 'min_length':
       return { en: 'must not be empty.', zh: '不可為空。' };
     case 'max_length':
+    case 'max_code_points':
     case 'max_entries':
       return { en: `is over the limit of ${bound} ${unit.en}.`, zh: `超過 ${bound} ${unit.zh}的上限。` };
     case 'min_value':

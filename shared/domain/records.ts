@@ -18,6 +18,8 @@ export const GroupRecord = v.object({
   name: text,
   parentId: maybeText,
   members: v.array(text),
+  /** The members are left out, because no reply could hold them. */
+  truncated: v.optional(v.literal(true)),
 });
 export const BatchRecord = v.object({ id: text, channelId: text, name: text, state: BatchState });
 export const QuotaRecord = v.object({ groupId: text, batchId: text, limit: count, used: count });
@@ -72,6 +74,8 @@ export const ChangeRecord = v.object({
   before: v.unknown(),
   after: v.unknown(),
   changedAt: time,
+  /** The members are left out, because no reply could hold them. */
+  truncated: v.optional(v.literal(true)),
 });
 
 export const JobRecord = v.object({

@@ -96,8 +96,8 @@ function jsonSchema(schema: v.GenericSchema): JsonSchema {
   const { $schema: _, ...converted } = toJsonSchema(schema, {
     target: 'draft-2020-12',
     typeMode: 'input',
-    // What a `check` forbids, such as a NUL, has no form in JSON Schema.
-    ignoreActions: ['check'],
+    // What a `check` forbids, such as a NUL, has no form in JSON Schema. `text` states its `maxLength` itself.
+    ignoreActions: ['check', 'max_code_points'],
   });
   return converted;
 }

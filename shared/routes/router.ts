@@ -1,10 +1,12 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import { idText, userId } from '../domain/fields.js';
+import { idText, LIMITS, payloadBytes, userId } from '../domain/fields.js';
 import { parse } from '../domain/parse.js';
 import { Problem } from '../domain/problem.js';
+import type { Page } from '../domain/records.js';
 import type { Identify } from '../middleware/authenticate.js';
 import type { Reply } from '../middleware/problem-replies.js';
 import type { Services } from '../review/enqueue.js';
+import { nameCursor, requireCursorOf } from '../store/paging.js';
 import { DECIDING } from './deciding-operations.js';
 import { jsonReply, Nothing, readBody, readQuery, readRequestId } from './http.js';
 import type { Route } from './route.js';
@@ -63,17 +65,35 @@ export function router(
     }
     for (const [name, value] of Object.entries(params)) parse(name === 'userId' ? userId : idText, value, name);
 
+    // Monitors add a query of their own to get past caches.
+    const query = route.access === 'anyone' ? {} : readQuery(route.query ?? Nothing, event);
+    const { cursor, order } = query as { cursor?: string; order?: string };
+    const list = order ? `${path}?${order}` : path;
+    if (cursor) requireCursorOf(cursor, list);
+
     const headers = {};
     const answer = await route.handle(services, {
       actor,
       params,
       headers,
-      // Monitors add a query of their own to get past caches.
-      query: route.access === 'anyone' ? {} : readQuery(route.query ?? Nothing, event),
+      query,
       body: readBody(route.body ?? Nothing, event),
       requestId: route.keyed ? readRequestId(event) : '',
     });
+    const page = answer as Partial<Page<unknown>> | undefined;
+    if (page?.next) page.next = nameCursor(page.next, list);
     services.telemetry.flush();
-    return jsonReply(route.status ?? (route.reply ? 200 : 204), answer, headers);
+    const reply = jsonReply(route.status ?? (route.reply ? 200 : 204), answer, headers);
+    if (route.method === 'GET') refuseOversize(reply);
+    return reply;
   };
+}
+
+/** Lambda would drop the reply, and API Gateway answer 500 with no cause. */
+function refuseOversize({ body = '' }: Reply): void {
+  if (payloadBytes(body) <= LIMITS.payloadBytes) return;
+  throw new Problem('too_large', {
+    en: `The answer is over the limit of ${LIMITS.payloadBytes} bytes.`,
+    zh: `回應超過 ${LIMITS.payloadBytes} 位元組的上限。`,
+  });
 }

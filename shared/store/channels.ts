@@ -65,6 +65,13 @@ export async function listChannels(db: Database, actor: Actor, page: PageRequest
   return listByChannel(db, actor, 'SELECT id AS position, id, name, kind FROM channels', 'id', page);
 }
 
+/** The channels that a list covers: the one asked for, or all that the actor may read. */
+export async function listedChannels(db: Queryable, actor: Actor, channelId?: string): Promise<string[] | null> {
+  if (!channelId) return readableChannels(db, actor);
+  await requireReader(db, actor, channelId);
+  return [channelId];
+}
+
 /** Pages `select` by id, keeping to the channels that the actor may read. */
 export async function listByChannel<Item>(
   db: Database,
@@ -73,8 +80,7 @@ export async function listByChannel<Item>(
   channelColumn: 'id' | 'channel_id',
   { channelId, ...page }: PageRequest & { channelId?: string | undefined },
 ): Promise<Page<Item>> {
-  if (channelId) await requireReader(db, actor, channelId);
-  const channelIds = channelId ? [channelId] : await readableChannels(db, actor);
+  const channelIds = await listedChannels(db, actor, channelId);
   return readPage<Item>(page, 'id', (after, count) =>
     db.query(`${select} WHERE id > $1 AND ($2::text[] IS NULL OR ${channelColumn} = ANY($2)) ORDER BY id LIMIT $3`, [
       after ?? '',

@@ -1,13 +1,14 @@
 import type { Actor } from '../domain/command.js';
+import { LIMITS, payloadBytes } from '../domain/fields.js';
 import type { GroupInput } from '../domain/inputs.js';
 import { fieldProblem, notFound, Problem } from '../domain/problem.js';
 import type { GroupRecord, MeRecord, Page } from '../domain/records.js';
 import { recordChange } from './changes.js';
-import { enterChannel, listByChannel, refuseMove } from './channels.js';
+import { enterChannel, listedChannels, refuseMove } from './channels.js';
 import type { Database, Queryable, Transaction } from './database.js';
 import { refuseExemption } from './exemption.js';
 import { lockToSetUp } from './locks.js';
-import type { PageRequest } from './paging.js';
+import { MAX_PAGE_BYTES, type PageRequest, readPage, selectUntilFull } from './paging.js';
 
 const FIELDS = `id, channel_id AS "channelId", name, parent_id AS "parentId",
   array(SELECT user_id FROM members WHERE group_id = g.id ORDER BY user_id) AS members`;
@@ -29,6 +30,7 @@ export function putGroup(db: Database, actor: Actor, id: string, input: GroupInp
     );
     if (members) await replaceMembers(tx, id, channelId, members);
     const after = await requireGroup(tx, id);
+    refuseOversize(after);
     recordChange(tx, actor, { kind: 'group', subjectId: id, before, after });
     return after;
   });
@@ -39,12 +41,19 @@ export function putMember(db: Database, actor: Actor, groupId: string, userId: s
   return db.setUp(async (tx) => {
     const { channelId } = await requireGroup(tx, groupId);
     lockToSetUp(tx, channelId);
-    const [before] = await tx.query(
+    const [before] = await tx.query<{ groupId: string }>(
       'DELETE FROM members WHERE user_id = $1 AND channel_id = $2 RETURNING group_id AS "groupId"',
       [userId, channelId],
     );
     tx.send('INSERT INTO members VALUES ($1, $2, $3)', [userId, channelId, groupId]);
     const group = await requireGroup(tx, groupId);
+    if (before?.groupId !== groupId && group.members.length > LIMITS.members) {
+      throw fieldProblem('too_large', 'members', {
+        en: `is over the limit of ${LIMITS.members} items.`,
+        zh: `超過 ${LIMITS.members} 項的上限。`,
+      });
+    }
+    refuseOversize(group);
     recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: { groupId } });
     return group;
   });
@@ -68,12 +77,30 @@ export function removeMember(db: Database, actor: Actor, groupId: string, userId
 }
 
 /** By id. */
-export function listGroups(
+export async function listGroups(
   db: Database,
   actor: Actor,
   query: PageRequest & { channelId?: string | undefined },
 ): Promise<Page<GroupRecord>> {
-  return listByChannel(db, actor, `SELECT id AS position, ${FIELDS} FROM review_groups g`, 'channel_id', query);
+  const channelIds = await listedChannels(db, actor, query.channelId);
+  const following = (position: string): string => `
+    SELECT id AS position, ${FIELDS} FROM review_groups g
+    WHERE id > ${position} AND ($3::text[] IS NULL OR channel_id = ANY($3)) ORDER BY id`;
+  return readPage<GroupRecord>(
+    query,
+    'id',
+    (after, count) => selectUntilFull(db, following, after ?? '', count, [channelIds]),
+    // The release before let a group grow past what a reply holds.
+    { shorten: (group) => ({ ...group, members: [], truncated: true }) },
+  );
+}
+
+function refuseOversize(group: GroupRecord): void {
+  if (payloadBytes(JSON.stringify(group)) <= MAX_PAGE_BYTES) return;
+  throw fieldProblem('too_large', 'members', {
+    en: `would make the group larger than the ${MAX_PAGE_BYTES} bytes that a reply can hold.`,
+    zh: `會讓審核小組超過單一回應可容納的 ${MAX_PAGE_BYTES} 位元組。`,
+  });
 }
 
 export function groupsOf(db: Queryable, userId: string): Promise<MeRecord['groups']> {

@@ -1,6 +1,5 @@
 import type { Changes, Part } from '../domain/round.js';
 import type { Transaction } from './database.js';
-import { appendingTo } from './trail.js';
 
 // Rows name their part by its number, so that a long reason travels once and not once for each application.
 // Whole milliseconds, so that a time which a client read can be sent back as a filter.
@@ -32,8 +31,7 @@ const SAVE_DECISIONS = `
   INSERT INTO decisions (user_id, request_id, attempt, action, decided_at,
     application_id, outcome, channel_id, batch_id, quota_group_id, quota_limit, quota_used)
   SELECT user_id, request_id, attempt, action, at, id, outcome, channel_id, batch_id, group_id, quota_limit, used
-  FROM ${appendingTo('decisions')},
-    unnest($3::integer[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::integer[])
+  FROM unnest($3::integer[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::integer[])
       WITH ORDINALITY AS decision (part, id, outcome, channel_id, batch_id, group_id, quota_limit, used, place)
     JOIN parts USING (part)
   ORDER BY place`;

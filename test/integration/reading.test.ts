@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { seedSale, succeeds } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { useSystem } from '../support/system.js';
 
 const system = useSystem();
 const idsOf = (items) => items.map((item) => item.id ?? item.applicationId);
@@ -110,25 +110,5 @@ describe('paging', () => {
 
     expect(JSON.stringify(JSON.stringify((await system.operator.get(url)).body)).length).toBeLessThan(6_000_000);
     expect(idsOf(await system.operator.all(url))).toEqual(ids);
-  });
-
-  test.runIf(realServers)('waits for a decision that drew its number early and commits late', async () => {
-    const [slow, quick] = [await seedSale(system), await seedSale(system)];
-    const tap = await system.tapPostgres();
-    const gate = tap.holdBefore(/COMMIT\0/);
-    const late = (await system.deploy({ DATABASE_URL: tap.url })).as(slow.ann).approve(slow.ids[0]);
-    await gate.reached;
-    const sessions = (where) => () =>
-      system.sql(`SELECT FROM pg_stat_activity WHERE datname = current_database() AND ${where}`);
-    await expect
-      .poll(sessions("state = 'idle in transaction' AND query LIKE '%INSERT INTO decisions%'"))
-      .toHaveLength(1);
-    await system.as(quick.ann).approve(quick.ids[0]);
-
-    const trail = system.operator.all('/v1/decisions');
-    await expect.poll(sessions("wait_event = 'advisory'")).toHaveLength(1);
-    gate.open();
-    await late;
-    expect(idsOf(await trail).slice(-2)).toEqual([slow.ids[0], quick.ids[0]]);
   });
 });
