@@ -59,10 +59,18 @@ export interface Commit {
   writes: { table: string; row: Row; deleted?: boolean }[];
 }
 
+/** Redis gave a lock to a handler. */
+export interface Grant {
+  lockKey: string;
+  atMs: number;
+}
+
 export interface History {
   calls: Call[];
   /** What the database committed, in that order. */
   commits: Commit[];
+  /** Oldest first. */
+  grants: Grant[];
   /** Read from the tables once all was over. */
   quotas: { batchId: string; groupId: string; limit: number; used: number; rows: number }[];
   lastFaultEndedMs: number;

@@ -78,7 +78,8 @@ async function play(
     await drain(client('drain', 0));
     working = false;
     await background;
-    return { history: { calls: caller.calls, ...(await readWitness(stage.db)), lastFaultEndedMs }, strikes };
+    const grants = handlers.flatMap(({ redis }) => redis.grants).sort((a, b) => a.atMs - b.atMs);
+    return { history: { calls: caller.calls, grants, ...(await readWitness(stage.db)), lastFaultEndedMs }, strikes };
   } finally {
     storming = false;
     working = false;

@@ -162,7 +162,7 @@ const PLANTED = {
   'slow recovery': {
     'with a timeout one lease after the last fault': (s) => s.recovered().call(approve('k', 'a'), TIMED_OUT),
     'with the database still away, though a rival is served': (s) =>
-      s.recovered().call(approve('k', 'a'), UNAVAILABLE).approved('rival', 'b', 1),
+      s.recovered().granted().call(approve('k', 'a'), UNAVAILABLE).approved('rival', 'b', 1),
     'with an answer that takes another lease': (s) =>
       s.recovered().call(approve('k', 'a'), { ...A_APPROVED, answeredMs: 20_000 }, approvalRows('k', 'a', 1)),
   },
@@ -184,9 +184,36 @@ test('judges the final tables even if the witness saw nothing wrong', () => {
   expect(kinds({ ...new Story().history(), quotas })).toEqual(['overshoot', 'counter differs from rows']);
 });
 
-test('does not take a wait that was lost to a rival for a slow recovery', () => {
-  const story = new Story().recovered().call(approve('k', 'a'), TIMED_OUT).approved('rival', 'b', 1);
-  expect(kinds(story.history())).toEqual([]);
+const rivalApproves = (s) => s.granted().approved('rival', 'b', 1);
+const alreadyApproved = (s) => stores(s, approve('again', 'b'), [result('b', 'already_approved')]);
+
+test.each(
+  Object.entries({
+    'within the wait': (s) => s.timedOut('k', rivalApproves),
+    'from before the wait until after it': (s) => s.granted().timedOut('k').approved('rival', 'b', 1),
+  }),
+)('excuses a timeout if a rival held the lock %s', (_name, tell) => {
+  expect(kinds(tell(new Story().recovered()).history())).toEqual([]);
+});
+
+test.each(
+  Object.entries({
+    'held the lock before the wait': (s) => rivalApproves(s).timedOut('k'),
+    'held the lock after the wait': (s) => rivalApproves(s.timedOut('k')),
+    'held another lock': (s) => s.timedOut('k', () => s.granted('Check_Lock_toys_friday').approved('rival', 'b', 1)),
+    'was decided without the lock': (s) => s.timedOut('k', () => s.approved('rival', 'b', 1)),
+    'took the lock and decided nothing': (s) => s.timedOut('k', () => s.granted()),
+    'took the lock and outstayed its lease': (s) => s.granted().timedOut('k').after(4_000).approved('rival', 'b', 1),
+    'got an answer that needs no lock': (s) => rivalApproves(s).timedOut('k', alreadyApproved),
+  }),
+)('does not excuse a timeout by a rival that %s', (_name, tell) => {
+  expect(kinds(tell(new Story().recovered()).history())).toEqual(['slow recovery']);
+});
+
+test('catches one already_approved that is followed by 100 timeouts over 100 s', () => {
+  const story = alreadyApproved(rivalApproves(new Story()).recovered());
+  for (let n = 0; n < 100; n++) story.timedOut(`k${n}`, () => story.after(1_000));
+  expect(check(story.history())).toMatchObject([{ kind: 'slow recovery', calls: { length: 100 } }]);
 });
 
 test('does not take a recovery that nobody tried for a good one', () => {

@@ -1,6 +1,6 @@
 import { isUndecided } from '../../../shared/domain/command.js';
-import type { Call, History } from '../history.js';
-import type { Ledger } from './ledger.js';
+import { type Call, type History, requestName } from '../history.js';
+import { groupBy, type Ledger, requestOf, rowsOf } from './ledger.js';
 import type { Tables } from './tables.js';
 import type { Report } from './violation.js';
 
@@ -38,15 +38,54 @@ export function recoveryMs(history: History): number {
   return Math.max(0, ...failures.map(({ sentMs }) => sentMs - lastFaultEndedMs));
 }
 
+interface Hold {
+  lockKey: string;
+  request: string;
+  fromMs: number;
+  toMs: number;
+}
+
+const lockKeyOf = (groupId: string, batchId: string): string => `Check_Lock_${groupId}_${batchId}`;
+
+/**
+ * When a lock was put to use: from Redis granting it to the commit, within a lease, of an approval that its quota decided.
+ * No other outcome needs the lock, and a grant alone may have gone to a holder that is stuck.
+ */
+function holdsOf({ commits, grants }: History): Hold[] {
+  const grantsOf = groupBy(grants, ({ lockKey }) => lockKey);
+  return commits.flatMap((commit) =>
+    rowsOf(commit, 'decisions').flatMap((row) => {
+      if (!row.quota_group_id || !['approved', 'quota_exceeded'].includes(row.outcome)) return [];
+      const lockKey = lockKeyOf(row.quota_group_id, row.batch_id);
+      const grant = grantsOf.get(lockKey)?.findLast(({ atMs }) => atMs <= commit.atMs);
+      if (!grant || commit.atMs - grant.atMs > RECOVERY_MS) return [];
+      return [{ lockKey, request: requestOf(row), fromMs: grant.atMs, toMs: commit.atMs }];
+    }),
+  );
+}
+
 /**
  * Every approval that is sent one lease or more after the last fault is decided, and in less than another lease.
- * On a busy machine one may lose the run's short wait to a rival. That the rival was decided shows that the lock is back.
+ * On a busy machine one may lose the run's short wait, which is excused only if a rival held its lock during that wait.
  */
 export function judgeRecovery(history: History, tables: Tables, report: Report): void {
+  const holds = holdsOf(history);
+
+  function lostToRival({ request, results, sentMs, answeredMs }: Call): boolean {
+    if (results?.[0]?.outcome !== 'lock_timeout') return false;
+    const application = tables.get('applications', results[0].applicationId);
+    const member = tables.get('members', request.user, application?.channel_id);
+    const lockKey = lockKeyOf(member?.group_id, application?.batch_id);
+    return holds.some(
+      (hold) =>
+        hold.lockKey === lockKey &&
+        hold.request !== requestName(request) &&
+        hold.fromMs <= answeredMs &&
+        hold.toMs >= sentMs,
+    );
+  }
+
   const due = approvalsSince(history, history.lastFaultEndedMs + RECOVERY_MS);
-  const lockOf = ({ request }: Call) => `${request.user}/${tables.get('applications', request.ids[0])?.batch_id}`;
-  const served = new Set(due.filter((call) => !failed(call)).map(lockOf));
-  const lostToRival = (call: Call) => call.results?.[0]?.outcome === 'lock_timeout' && served.has(lockOf(call));
   const late = due.filter(
     (call) => (failed(call) && !lostToRival(call)) || call.answeredMs - call.sentMs >= RECOVERY_MS,
   );

@@ -1,5 +1,5 @@
 import type { Outcome, Result } from '../../../shared/domain/command.js';
-import type { Call, Commit, History, Request, Row } from '../history.js';
+import type { Call, Commit, Grant, History, Request, Row } from '../history.js';
 import { RECOVERY_MS } from './progress.js';
 
 type Write = Commit['writes'][number];
@@ -58,6 +58,7 @@ export function approve(key: string, ...ids: string[]) {
 export class Story {
   private readonly calls: Call[] = [];
   private readonly commits: Commit[] = [];
+  private readonly grants: Grant[] = [];
   private nowMs = 0;
 
   constructor() {
@@ -89,6 +90,23 @@ export class Story {
     return this.call(approve(key, id), { results: [result(id, 'approved', used)] }, approvalRows(key, id, used));
   }
 
+  granted(lockKey = 'Check_Lock_home_friday'): this {
+    this.grants.push({ lockKey, atMs: ++this.nowMs });
+    return this;
+  }
+
+  /** An approval of `a` that waits for the lock in vain, while `meanwhile` happens. */
+  timedOut(key: string, meanwhile: (story: this) => unknown = () => {}): this {
+    const sentMs = ++this.nowMs;
+    meanwhile(this);
+    return this.call(approve(key, 'a'), { sentMs, end: 'refused', results: [result('a', 'lock_timeout')] });
+  }
+
+  after(ms: number): this {
+    this.nowMs += ms;
+    return this;
+  }
+
   /** Moves on to one lease after the last fault. */
   recovered(): this {
     this.nowMs = Math.max(this.nowMs, FAULTS_END_MS + RECOVERY_MS);
@@ -101,6 +119,12 @@ export class Story {
     this.recovered().call(approve('probe', 'ghost'), { end: 'refused', results: [missing] }, [
       decisionRow('probe', missing),
     ]);
-    return { calls: this.calls, commits: this.commits, quotas: [], lastFaultEndedMs: FAULTS_END_MS };
+    return {
+      calls: this.calls,
+      commits: this.commits,
+      grants: this.grants,
+      quotas: [],
+      lastFaultEndedMs: FAULTS_END_MS,
+    };
   }
 }

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Redis, ReplyError } from 'ioredis';
 import { listen } from '../../../local/loopback.js';
+import type { Grant } from '../history.js';
 
 const QUOTA_ERROR = 'ERR max requests limit exceeded. Limit: 500000, Usage: 500000';
 
@@ -15,6 +16,7 @@ export type RedisProxy = Awaited<ReturnType<typeof startRedisProxy>>;
  */
 export async function startRedisProxy(sides: readonly [Redis, Redis], isSplit: () => boolean) {
   const events = new EventEmitter();
+  const grants: Grant[] = [];
   const faults = { delayMs: 0, silentUntil: 0, refusing: false, loseReplies: false, cutting: false, side: 0 as 0 | 1 };
 
   async function run([name, ...args]: string[]): Promise<unknown> {
@@ -24,6 +26,7 @@ export async function startRedisProxy(sides: readonly [Redis, Redis], isSplit: (
     if (!granted) return result;
 
     const lockKey = args.find((arg) => arg.startsWith('Check_Lock_')) as string;
+    grants.push({ lockKey, atMs: Date.now() });
     if (isSplit() && (await other.exists(lockKey))) events.emit('two holders');
     // After the 1 come those who wait, of whom one may be the holder itself.
     if (Array.isArray(result) && result.length > 2) events.emit('granted with waiters');
@@ -57,5 +60,5 @@ export async function startRedisProxy(sides: readonly [Redis, Redis], isSplit: (
       answer(error instanceof ReplyError ? 400 : 503, { error: (error as Error).message });
     }
   });
-  return { ...(await listen(server)), events, faults };
+  return { ...(await listen(server)), events, faults, grants };
 }
