@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
+import { untilDecided } from '../support/try-again.js';
 
 const system = useSystem();
 
@@ -149,7 +150,9 @@ describe('an Idempotency-Key', () => {
   test('sent many times at once is charged once, and all get that answer', async () => {
     const sale = await seedSale(system);
     const replies = await Promise.all(
-      Array.from({ length: 8 }, () => system.as(sale.ann).approve(sale.ids[0], { key: 'k' })),
+      Array.from({ length: 8 }, () =>
+        untilDecided((options) => system.as(sale.ann).approve(sale.ids[0], options), 'k'),
+      ),
     );
 
     expect(replies.map(({ body }) => [body.outcome, body.quota.used])).toEqual(Array(8).fill(['approved', 1]));

@@ -3,6 +3,7 @@ import { behindPgBouncer, withPgBouncer } from '../support/pgbouncer.js';
 import { SAVING } from '../support/postgres-tap.js';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
+import { untilDecided, untilDelivered } from '../support/try-again.js';
 
 const UNAVAILABLE = { status: 503, headers: { 'retry-after': '1' }, body: { code: 'unavailable' } };
 
@@ -147,11 +148,13 @@ describe.runIf(realServers)('PostgreSQL', () => {
     const unlocked = await system.deploy({ DATABASE_URL: url, UPSTASH_REDIS_REST_TOKEN: 'wrong' });
     const sale = await seedSale({ ...system, ...pooled }, { applications: 45 });
 
-    const [failed, ...replies] = await Promise.all([
-      pooled.deliver([{ requestId: 'r', userId: sale.bob, applicationIds: sale.ids.slice(40) }]),
-      ...sale.ids.slice(0, 40).map((id, index) => [pooled, unlocked][index % 2].as(sale.ann).approve(id)),
+    const [, ...replies] = await Promise.all([
+      untilDelivered(pooled.deliver, { requestId: 'r', userId: sale.bob, applicationIds: sale.ids.slice(40) }),
+      ...sale.ids
+        .slice(0, 40)
+        .map((id, index) => untilDecided((options) => [pooled, unlocked][index % 2].as(sale.ann).approve(id, options))),
     ]);
-    expect([failed, replies.filter(({ status }) => status !== 200 && status !== 409)]).toEqual([[], []]);
+    expect(replies.filter(({ status }) => status !== 200 && status !== 409)).toEqual([]);
     expect((await pooled.operator.get(`/v1/batches/${sale.batch}/audit`)).body.groups).toMatchObject([
       { used: 10, rows: 10 },
     ]);

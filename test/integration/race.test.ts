@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { barrier } from '../support/barrier.js';
 import { seedSale } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
+import { untilDecided, untilDelivered } from '../support/try-again.js';
 
 const LIMIT = 10;
 
@@ -35,12 +36,13 @@ describe.runIf(realServers)('200 approvals race for a quota of 10', () => {
     let turn = 0;
     const next = () => processes[turn++ % processes.length];
     return {
-      single: async (sale, [id]) => (await next().as(sale.ann).approve(id)).body,
-      bulk: async (sale, ids) => (await next().as(sale.bob).approveAll(ids)).body.results,
+      single: async (sale, [id]) => (await untilDecided((options) => next().as(sale.ann).approve(id, options))).body,
+      bulk: async (sale, ids) =>
+        (await untilDecided((options) => next().as(sale.bob).approveAll(ids, options))).body.results,
       async queue(sale, applicationIds) {
         const [requestId] = applicationIds;
-        expect(await next().deliver([{ requestId, userId: sale.ann, applicationIds }])).toEqual([]);
-        return system.as(sale.ann).all(`/v1/jobs/${requestId}/results`);
+        await untilDelivered(next().deliver, { requestId, userId: sale.ann, applicationIds });
+        return (await untilDecided(() => system.as(sale.ann).get(`/v1/jobs/${requestId}/results`))).body.items;
       },
     };
   }
@@ -51,6 +53,23 @@ describe.runIf(realServers)('200 approvals race for a quota of 10', () => {
 
   test('with no lock to be had, PostgreSQL alone holds the quota', async () => {
     expect(await race(await handlers({ DATABASE_POOL_SIZE: '20', UPSTASH_REDIS_REST_TOKEN: 'wrong' }))).toEqual([]);
+  });
+
+  test('a caller that is told to try again does so under its key, and not for ever', async () => {
+    const sale = await seedSale(system);
+    const { as, deliver } = await system.deploy({ LOCK_WAIT_MS: '0' });
+    const [a, b, c] = sale.ids;
+    const keys = [];
+    const single = (options) => as(sale.ann).approve(a, options);
+    const bulk = (options) => as(sale.ann).approveAll([b], options);
+    await system.redis.set(sale.lockKey, 'held', { ex: 120 });
+
+    await expect(untilDecided(single)).rejects.toThrow('Told 5 times');
+    await expect(untilDecided((options) => keys.push(options.key) && bulk(options))).rejects.toThrow('Told 5 times');
+    const message = { requestId: 'r', userId: sale.ann, applicationIds: [c] };
+    await expect(untilDelivered(deliver, message)).rejects.toThrow('Told 5 times');
+    expect(keys).toEqual(Array(5).fill(keys[0]));
+    await system.redis.del(sale.lockKey);
   });
 
   test('control: read, check and write without the guards overshoots', async () => {
