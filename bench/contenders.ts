@@ -11,10 +11,10 @@ import { type Environment, readConfig } from '../shared/config.js';
 import type { Answer, Command } from '../shared/domain/command.js';
 import { quotaLock } from '../shared/middleware/quota-lock.js';
 import { connectReview } from '../shared/review/connect.js';
-import { type PlannedPart, split } from '../shared/review/split.js';
+import { plan, readPlan } from '../shared/review/plan.js';
+import type { Part } from '../shared/domain/round.js';
 import { DatabaseUnavailable } from '../shared/store/database.js';
 import { commitRound } from '../shared/store/deciding.js';
-import { readPlan } from '../shared/store/plan.js';
 import { createTelemetry } from '../shared/telemetry.js';
 import { lambdaContext } from '../test/support/events.js';
 import { DELAY_MS } from './rig.js';
@@ -85,9 +85,8 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
   const under =
     (acquire: (key: string, retryDelayMs: number) => Promise<(() => Promise<unknown>) | undefined>): Approve =>
     async (applicationIds, retryDelayMs) => {
-      const command = commandFor(applicationIds);
-      const [{ part, lockKey }] = split(command, await readPlan(review.db, command), Infinity) as [PlannedPart];
-      const release = await acquire(lockKey as string, retryDelayMs);
+      const [part] = (await plan(review, commandFor(applicationIds), Infinity)).parts as [Part];
+      const release = await acquire(part.lockKey as string, retryDelayMs);
       if (!release) return false;
       try {
         return await commitPatiently(part);
@@ -97,12 +96,12 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
     };
 
   /** A crowd on one row can pass the transaction's own time bounds; a peer gets the 10 s that checklock has. */
-  async function commitPatiently(part: PlannedPart['part']): Promise<boolean> {
+  async function commitPatiently(part: Part): Promise<boolean> {
     for (const end = performance.now() + PATIENCE_MS; performance.now() < end; ) {
       const verdicts = await commitRound(review.db, [part]).catch((error) => {
         if (!(error instanceof DatabaseUnavailable) || error.maybeCommitted) throw error;
       });
-      if (verdicts) return verdicts.every((verdict) => verdict.kind === 'decided' && allApproved(verdict));
+      if (verdicts) return verdicts.every((verdict) => !verdict.cause && allApproved(verdict));
     }
     return false;
   }

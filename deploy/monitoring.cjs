@@ -16,7 +16,9 @@ function metricsOf(service) {
     'Maximum',
   ];
   const outcomes = (...names) => names.map((name) => own(`Outcome.${name}`));
-  const undecided = outcomes('lock_timeout', 'lock_unavailable', 'outcome_unknown');
+  const undecided = (...causes) => causes.map((cause) => own(`Undecided.${cause}`));
+  const [busy, redis] = [undecided('lock_busy'), undecided('redis_unavailable')];
+  const database = undecided('database_unavailable', 'out_of_time');
 
   const alarms = {
     CounterMismatch: { says: 'A quota counter differs from its approved rows.', metrics: [own('CounterMismatches')] },
@@ -29,14 +31,25 @@ function metricsOf(service) {
       metrics: [own('DecidedWithoutLock')],
       minutes: 2,
     },
-    Undecided: { says: 'Approvals are being left undecided.', metrics: undecided, minutes: 2 },
+    LockBusy: { says: 'Approvals are left undecided, because a lock stays held.', metrics: busy, minutes: 2 },
+    RedisUnavailable: {
+      says: 'Approvals are left undecided, because Redis is required and away.',
+      metrics: redis,
+      minutes: 2,
+    },
+    DatabaseUnavailable: {
+      says: 'Approvals are left undecided, because PostgreSQL is away or slow.',
+      metrics: database,
+      minutes: 2,
+    },
+    InternalErrors: { says: 'Approvals are left undecided, because of a bug.', metrics: undecided('internal_error') },
     StalledJobs: { says: 'Jobs keep standing still.', metrics: [own('StalledJobs')], minutes: 5 },
     FailedJobs: { says: 'A job was given up.', metrics: [own('FailedJobs')] },
     IndexLag: { says: 'Solr is over five minutes behind.', metrics: [own('IndexLagMs', 'Maximum')], above: 300_000 },
   };
   const charts = {
     Outcomes: outcomes('approved', 'quota_exceeded', 'rejected', 'revoked', 'withdrawn', 'forbidden'),
-    'Undecided and failed': [...undecided, own('FailedRequests')],
+    'Undecided and failed': [...busy, ...redis, ...database, own('FailedRounds'), own('FailedRequests')],
     'Lock wait, ms': [own('LockWaitMs', 'p50'), own('LockWaitMs', 'p99')],
     'Round size': [own('RoundSize', 'Average'), own('RoundSize', 'Maximum')],
     'Without the lock, and lost leases': [own('DecidedWithoutLock'), own('LostLeases')],

@@ -10,6 +10,17 @@ const UNDECIDED = ['lock_timeout', 'lock_unavailable', 'outcome_unknown'] as con
 export const STORED_OUTCOMES = [...DONE, ...ALREADY, ...REFUSED] as const;
 export const OUTCOMES = [...STORED_OUTCOMES, ...UNDECIDED] as const;
 
+/** Why applications were left undecided, and the outcome that their caller is given for it. */
+export const CAUSES = {
+  lock_busy: 'lock_timeout',
+  out_of_time: 'lock_timeout',
+  redis_unavailable: 'lock_unavailable',
+  database_unavailable: 'lock_unavailable',
+  internal_error: 'lock_unavailable',
+  job_stopped: 'lock_unavailable',
+} as const;
+
+export type Cause = keyof typeof CAUSES;
 export type Action = (typeof ACTIONS)[number];
 export type Status = (typeof STATUSES)[number];
 export type Outcome = (typeof OUTCOMES)[number];
@@ -60,6 +71,10 @@ export interface Answer {
   /** True if outcomes come from an earlier sending of the request. */
   replayed: boolean;
   dryRun: boolean;
+  /** Set if any application was left undecided. */
+  cause?: Cause;
+  /** Set beside `forbidden` if a member's id is the user's in another case. */
+  similarUserId?: string;
 }
 
 export function countOutcomes(results: Result[], start: Record<string, number> = {}): Record<string, number> {

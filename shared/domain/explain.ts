@@ -32,8 +32,8 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
       };
     case 'lock_unavailable':
       return {
-        en: 'The lock cannot be taken now. Nothing changed; try again.',
-        zh: '目前無法取得鎖。資料未變更，請重試。',
+        en: 'Redis or the database is unavailable. Nothing changed; try again.',
+        zh: 'Redis 或資料庫目前無法使用。資料未變更，請重試。',
       };
     case 'outcome_unknown':
       return {
@@ -41,4 +41,12 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
         zh: '這個請求可能已生效。請以其 requestId 作為 Idempotency-Key 重送，即可得知結果。',
       };
   }
+}
+
+export function withCaseHint({ en, zh }: Text, similarUserId: string | undefined): Text {
+  if (!similarUserId) return { en, zh };
+  return {
+    en: `${en} A group has the member "${similarUserId}", which differs from your user id only in case. Ids are exact: ask an operator to correct it.`,
+    zh: `${zh}某個審核小組有成員「${similarUserId}」，與您的使用者編號只差在大小寫。編號必須完全相同，請聯絡營運人員更正。`,
+  };
 }

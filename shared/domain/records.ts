@@ -111,6 +111,8 @@ export const MeRecord = v.object({
   role: v.picklist(['operator', 'reviewer']),
   operator: v.boolean(),
   groups: v.array(v.object({ id: text, channelId: text, name: text, leaf: v.boolean() })),
+  /** A member's id that is the user's in another case, and so gives them nothing. */
+  similarUserId: v.optional(text),
 });
 
 export type ChannelRecord = v.InferOutput<typeof ChannelRecord>;

@@ -1,8 +1,10 @@
-import { type Action, type Actor, isRefusal, type Quota, type Result } from './command.js';
+import { type Action, type Actor, type Cause, isRefusal, type Quota, type Result } from './command.js';
 import { type Application, type Batch, type Group, type Ruling, rule } from './rules.js';
 
 /** The share of a command that is decided under one lock, or under none. */
 export interface Part {
+  /** Left out where nothing is charged. */
+  lockKey?: string;
   /** Names this sending of it; a retry of the request has another. */
   attempt: string;
   actor: Actor;
@@ -36,11 +38,25 @@ export interface State {
   abandonedAttempts: string[];
 }
 
-export type Verdict =
-  | { kind: 'decided'; results: Result[]; replayed: boolean }
-  | { kind: 'key_reused' }
-  | { kind: 'job_stopped' }
-  | { kind: 'expired' };
+/** What became of one part. */
+export interface Verdict {
+  /** Only those that were decided. */
+  results: Result[];
+  replayed: boolean;
+  /** Why the rest were not. */
+  cause?: Cause | 'key_reused';
+  /** Set if the part failed in a transaction of its own. */
+  error?: string;
+  /** The rest may have been decided after all. */
+  unknown?: boolean;
+}
+
+export const undecided = (cause: Verdict['cause'], more?: Partial<Verdict>): Verdict => ({
+  results: [],
+  replayed: false,
+  cause,
+  ...more,
+});
 
 export interface Changes {
   decisions: { part: Part; result: Result; batch: Batch | undefined }[];
@@ -86,10 +102,10 @@ class Round {
 
   decide(part: Part): Verdict {
     const request = this.requestOf(part);
-    if (request && request.fingerprint !== part.fingerprint) return { kind: 'key_reused' };
-    if (part.job && request?.stoppedJob) return { kind: 'job_stopped' };
+    if (request && request.fingerprint !== part.fingerprint) return undecided('key_reused');
+    if (part.job && request?.stoppedJob) return undecided('job_stopped');
     if (this.state.nowMs > part.deadlineMs || this.state.abandonedAttempts.includes(part.attempt)) {
-      return { kind: 'expired' };
+      return undecided('out_of_time');
     }
 
     const stored = (id: string): StoredDecision | undefined =>
@@ -106,7 +122,7 @@ class Round {
       return { applicationId, outcome, quota };
     });
     if (!part.dryRun) this.apply(part, rulings);
-    return { kind: 'decided', results, replayed };
+    return { results, replayed };
   }
 
   changes(): Changes {

@@ -6,16 +6,21 @@ import { Seal } from './seal.js';
 /** A waiter joins again this often, in case Redis has lost its queue. */
 const REJOIN_MS = 1_000;
 
-export interface Submission<Task, Outcome> {
+export interface TurnOptions<Task> {
   key: string;
   /** Shared by all who may run each other's tasks, and by nobody else. */
   secret: string;
   /** Travels as JSON, as does the outcome. */
   task: Task;
+  /** What other holders are given in its place, if that differs. */
+  queuedTask?: Task;
   /** Its place in line, on a clock that all callers share. */
   arrivalMs: number;
   leaseMs: number;
   waitMs: number;
+}
+
+export interface Submission<Task, Outcome> extends TurnOptions<Task> {
   /**
    * Runs tasks under the lock, oldest first, and returns an outcome for each of the first so many; the rest stay
    * queued. If a holder dies the next one runs its tasks again, so running one twice must be harmless.
@@ -43,92 +48,108 @@ interface Waiter<Task> {
   task: Task;
 }
 
-/**
- * A lock whose holder serves all who wait. A caller that misses it leaves its task in a queue beside it, and whoever
- * gets it next runs what is queued in one go, publishes the outcomes and releases.
- */
 export async function submit<Task, Outcome>(
   store: LockStore,
   submission: Submission<Task, Outcome>,
 ): Promise<Ending<Outcome> & Report> {
-  const caller = new Caller(store, submission);
-  return { ...(await caller.run()), ...caller.report };
+  const turn = new Turn<Task, Outcome>(store, submission);
+  while (await turn.take()) {
+    let outcomes: Outcome[] = [];
+    try {
+      outcomes = await submission.work(turn.tasks);
+    } finally {
+      await turn.release(outcomes);
+    }
+  }
+  return { ...turn.ending, ...turn.report };
 }
 
 const outcomeKey = (waiterId: string): string => `checklock:outcome:${waiterId}`;
 
-class Caller<Task, Outcome> {
+/**
+ * One caller's turn at a lock whose holder serves all who wait. A caller that misses the lock leaves its task in a
+ * queue beside it, and whoever gets it next runs what is queued in one go, publishes the outcomes and releases.
+ */
+export class Turn<Task, Outcome> {
   readonly report: Report = { tries: 0, waitedMs: 0, queued: false, rounds: [], forged: 0 };
+  /** What became of the caller's own task, once `take` has returned false. */
+  ending: Ending<Outcome> = { kind: 'timeout' };
   private readonly token = newToken();
   private readonly seal: Seal;
   private readonly pacing: Pacing;
   private readonly self: Waiter<Task>;
   private readonly place: QueueEntry;
+  private line: (Waiter<Task> & { entry: string })[] = [];
+  private forged: string[] = [];
 
   constructor(
     private readonly store: LockStore,
-    private readonly submission: Submission<Task, Outcome>,
+    private readonly options: TurnOptions<Task>,
   ) {
-    const { key, secret, task, arrivalMs, waitMs } = submission;
+    const { key, secret, task, queuedTask = task, arrivalMs, waitMs } = options;
     this.seal = new Seal(secret);
     this.pacing = new Pacing(waitMs);
     this.self = { id: randomUUID(), arrivalMs, task };
     const queueKey = this.seal.queueKey(key);
-    this.place = { queueKey, entry: this.seal.close(queueKey, this.self), arrivalMs };
+    this.place = { queueKey, entry: this.seal.close(queueKey, { ...this.self, task: queuedTask }), arrivalMs };
   }
 
-  async run(): Promise<Ending<Outcome>> {
-    const { key, leaseMs } = this.submission;
+  /** While the caller holds the lock: all that waits, its own task included, oldest first. */
+  get tasks(): Task[] {
+    return this.line.map(({ task }) => task);
+  }
+
+  /** Waits until the caller holds the lock, and returns true; or until its turn has ended, and returns false. */
+  async take(): Promise<boolean> {
     try {
-      do {
+      while (this.ending.kind !== 'done') {
+        if (this.report.tries > 0 && this.pacing.expired) {
+          await this.handOver({ outcomes: [], served: [this.place.entry] });
+          break;
+        }
         this.report.tries += 1;
-        const waiting = await this.store.acquire(key, this.token, leaseMs, this.place);
+        const entries = await this.store.acquire(this.options.key, this.token, this.options.leaseMs, this.place);
         this.report.waitedMs = this.pacing.waitedMs;
-        const outcome = waiting ? await this.hold(waiting) : await this.wait();
-        if (outcome !== undefined) return { kind: 'done', outcome };
-      } while (!this.pacing.expired);
+        if (entries) {
+          this.lineUp(entries);
+          return true;
+        }
+        this.finish(await this.wait());
+      }
     } catch (error) {
       if (!(error instanceof RedisUnavailable)) throw error;
       this.report.queued ||= error.maybeActed;
-      return { kind: 'unavailable', error };
+      this.ending = { kind: 'unavailable', error };
     }
-    await this.release({ queueKey: this.place.queueKey, outcomes: [], served: [this.place.entry] });
-    return { kind: 'timeout' };
+    return false;
   }
 
-  /** Runs one round. Returns the caller's own outcome, unless older tasks filled the round. */
-  private async hold(entries: string[]): Promise<Outcome | undefined> {
-    const { queueKey } = this.place;
-    const handover: Handover = { queueKey, outcomes: [], served: [] };
-    let outcomes: Outcome[] = [];
-    try {
-      const line = this.lineUp(entries, handover);
-      outcomes = await this.submission.work(line.map(({ task }) => task));
-      let own: Outcome | undefined;
-      for (const [index, { id, entry }] of line.slice(0, outcomes.length).entries()) {
-        if (id === this.self.id) own = outcomes[index];
-        else handover.outcomes.push([outcomeKey(id), this.seal.close(outcomeKey(id), outcomes[index])]);
-        if (id !== this.self.id || this.report.queued) handover.served.push(entry);
-      }
-      return own;
-    } finally {
-      this.report.rounds.push({ size: outcomes.length, release: await this.release(handover) });
+  /** Publishes an outcome for each of the first so many `tasks`, and frees the lock. The rest stay queued. */
+  async release(outcomes: Outcome[]): Promise<void> {
+    const handover: Omit<Handover, 'queueKey'> = { outcomes: [], served: this.forged };
+    for (const [index, { id, entry }] of this.line.slice(0, outcomes.length).entries()) {
+      if (id === this.self.id) this.finish(outcomes[index]);
+      else handover.outcomes.push([outcomeKey(id), this.seal.close(outcomeKey(id), outcomes[index])]);
+      if (id !== this.self.id || this.report.queued) handover.served.push(entry);
     }
+    this.report.rounds.push({ size: outcomes.length, release: await this.handOver(handover) });
   }
 
-  /** The genuine entries and the caller's own, oldest first. The others are marked for removal. */
-  private lineUp(entries: string[], handover: Handover): (Waiter<Task> & { entry: string })[] {
-    const line = [{ ...this.self, entry: this.place.entry }];
-    for (const entry of entries) {
-      if (entry === this.place.entry) {
-        this.report.queued = true;
-        continue;
-      }
-      const waiter = this.seal.open<Waiter<Task>>(handover.queueKey, entry);
-      if (waiter) line.push({ ...waiter, entry });
-      else this.report.forged = handover.served.push(entry);
+  private finish(outcome: Outcome | undefined): void {
+    if (outcome !== undefined) this.ending = { kind: 'done', outcome };
+  }
+
+  private lineUp(entries: string[]): void {
+    this.line = [{ ...this.self, entry: this.place.entry }];
+    this.forged = [];
+    this.report.queued ||= entries.includes(this.place.entry);
+    for (const entry of entries.filter((other) => other !== this.place.entry)) {
+      const waiter = this.seal.open<Waiter<Task>>(this.place.queueKey, entry);
+      if (waiter) this.line.push({ ...waiter, entry });
+      else this.forged.push(entry);
     }
-    return line.sort((a, b) => a.arrivalMs - b.arrivalMs);
+    this.report.forged += this.forged.length;
+    this.line.sort((a, b) => a.arrivalMs - b.arrivalMs);
   }
 
   /** Returns the outcome once it is published, or nothing when it is time to try for the lock again. */
@@ -138,7 +159,7 @@ class Caller<Task, Outcome> {
     const rejoinAt = this.pacing.waitedMs + REJOIN_MS;
     for (;;) {
       await this.pacing.pause();
-      const [sealed, holder] = await this.store.read(where, this.submission.key);
+      const [sealed, holder] = await this.store.read(where, this.options.key);
       this.report.waitedMs = this.pacing.waitedMs;
       const outcome = sealed ? this.seal.open<Outcome>(where, sealed) : undefined;
       if (outcome !== undefined || holder === null || this.pacing.expired || this.pacing.waitedMs > rejoinAt) {
@@ -148,8 +169,8 @@ class Caller<Task, Outcome> {
   }
 
   /** A release that fails never changes the answer: the lease frees the lock. */
-  private release(handover: Handover): Promise<Report['rounds'][number]['release']> {
-    return this.store.release(this.submission.key, this.token, handover).then(
+  private handOver(handover: Omit<Handover, 'queueKey'>): Promise<Report['rounds'][number]['release']> {
+    return this.store.release(this.options.key, this.token, { ...handover, queueKey: this.place.queueKey }).then(
       (held) => (held ? 'released' : 'lease_lost'),
       () => 'failed',
     );

@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 
 /** Changes whenever the form or meaning of an entry or outcome does. Each version has queues of its own. */
-const VERSION = 'v1';
+const VERSION = 'v2';
 const SIGNATURE_CHARS = 43;
 const HEADER_CHARS = `${VERSION}.`.length + SIGNATURE_CHARS + '.'.length;
 

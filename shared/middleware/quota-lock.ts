@@ -1,8 +1,14 @@
 import type middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import type { Answer, Command } from '../domain/command.js';
+import type { Part, Verdict } from '../domain/round.js';
+import { Turn } from '../lock/combining-lock.js';
+import { answer } from '../review/answer.js';
 import type { Review } from '../review/connect.js';
-import { decide } from '../review/decide.js';
+import { AFTER_DECIDING_MS, indexNow } from '../review/indexing.js';
+import { plan } from '../review/plan.js';
+import { inTime, recover, verdictOf } from '../review/recovery.js';
+import { type Deciding, runAlone, runRound } from '../review/run-round.js';
 
 /** Takes the command's lock, checks the quota, makes the updates and releases. */
 export type Decide = (command: Command) => Promise<Answer>;
@@ -33,4 +39,42 @@ export function quotaLock<Event, Decided, In extends Context = Context>({
       }
     },
   };
+}
+
+/** Decides a command, one lock after another, then writes to Solr, and answers within `remainingMs`. */
+export async function decide(review: Review, command: Command, remainingMs: number): Promise<Answer> {
+  const deciding: Deciding = { ...review, plan: await plan(review, command, remainingMs), changedIds: new Set() };
+  const verdicts: Verdict[] = [];
+  for (const part of deciding.plan.parts) {
+    verdicts.push(await inTime(deciding.plan, verdicts, () => decidePart(deciding, part)));
+  }
+  const leftMs = deciding.plan.answerBy - performance.now();
+  if (!command.dryRun) await indexNow(review, [...deciding.changedIds], Math.min(AFTER_DECIDING_MS, leftMs));
+  return answer(deciding, command, verdicts);
+}
+
+async function decidePart(deciding: Deciding, part: Part): Promise<Verdict> {
+  if (!part.lockKey) return recover(deciding, part, await runAlone(deciding, part));
+
+  const { secret, arrivalMs, waitMs, madeAt } = deciding.plan;
+  const turn = new Turn<Part, Verdict>(deciding.locks, {
+    key: part.lockKey,
+    task: part,
+    // Others may run it only while its caller waits for them; the caller itself may until it must answer.
+    queuedTask: { ...part, deadlineMs: arrivalMs + waitMs },
+    secret,
+    arrivalMs,
+    leaseMs: deciding.lock.leaseMs,
+    waitMs: madeAt + waitMs - performance.now(),
+  });
+  // Waits until we hold the lock, or another holder has decided for us.
+  while (await turn.take()) {
+    let verdicts: Verdict[] = [];
+    try {
+      verdicts = await runRound(deciding, turn.tasks); // The quota check and the updates, for all who wait.
+    } finally {
+      await turn.release(verdicts); // Publishes their verdicts, too.
+    }
+  }
+  return recover(deciding, part, verdictOf(deciding, part, turn), turn.report.queued);
 }

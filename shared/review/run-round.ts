@@ -1,59 +1,54 @@
 import { isDone } from '../domain/command.js';
-import type { Part, Verdict } from '../domain/round.js';
+import { type Part, undecided, type Verdict } from '../domain/round.js';
 import { DatabaseUnavailable } from '../store/database.js';
 import { commitRound } from '../store/deciding.js';
 import { describeError } from '../telemetry.js';
 import type { Review } from './connect.js';
+import type { Plan } from './plan.js';
 
 /** Keeps a round well inside its lease. */
 const MAX_ROUND_APPLICATIONS = 2_000;
 
 /** One command's use of the review. */
 export interface Deciding extends Review {
+  plan: Plan;
   /** What its transactions changed, for others too; it indexes these after its last release. */
   changedIds: Set<string>;
 }
 
-export type RoundOutcome =
-  | Verdict
-  /** Its own transaction failed. */
-  | { kind: 'failed'; outage: boolean; maybeCommitted: boolean; error: string }
-  /** A round that it shared met an outage, so its caller should go on alone. */
-  | { kind: 'returned' };
-
-/** Decides as many of the parts as fit in one transaction, oldest first. */
-export async function runRound(review: Deciding, waiting: Part[]): Promise<RoundOutcome[]> {
+/** Decides as many of the parts as fit in one transaction, oldest first. The rest are left for the next holder. */
+export function runRound(deciding: Deciding, waiting: Part[]): Promise<Verdict[]> {
   let size = 0;
   const parts = waiting.filter((part, index) => {
     size += part.applicationIds.length;
     return index === 0 || size <= MAX_ROUND_APPLICATIONS;
   });
-  if (parts.length === 1) return [await runAlone(review, parts[0] as Part)];
-
-  let outage: boolean;
-  try {
-    return await commit(review, parts);
-  } catch (error) {
-    review.telemetry.warn('round failed', { size: parts.length, error: describeError(error) });
-    outage = error instanceof DatabaseUnavailable;
-  }
-  // One by one, so that a bad part fails alone. In an outage each would take its own timeout, one after another.
-  const outcomes: RoundOutcome[] = [];
-  for (const part of parts) {
-    const outcome: RoundOutcome = outage ? { kind: 'returned' } : await runAlone(review, part);
-    outage ||= outcome.kind === 'failed' && outcome.outage;
-    outcomes.push(outcome);
-  }
-  return outcomes;
+  return runOrHalve(deciding, parts, performance.now() + deciding.lock.leaseMs / 2);
 }
 
-export async function runAlone(review: Deciding, part: Part): Promise<Exclude<RoundOutcome, { kind: 'returned' }>> {
+export async function runAlone(deciding: Deciding, part: Part): Promise<Verdict> {
+  return (await runOrHalve(deciding, [part], 0))[0] as Verdict;
+}
+
+/** A round that fails is run in halves, so that a bad part fails alone. No second half is begun after `until`. */
+async function runOrHalve(deciding: Deciding, parts: Part[], until: number): Promise<Verdict[]> {
   try {
-    return (await commit(review, [part]))[0] as Verdict;
-  } catch (error) {
-    const outage = error instanceof DatabaseUnavailable;
-    return { kind: 'failed', outage, maybeCommitted: outage && error.maybeCommitted, error: describeError(error) };
+    return await commit(deciding, parts);
+  } catch (thrown) {
+    const outage = thrown instanceof DatabaseUnavailable;
+    const cause = outage ? 'database_unavailable' : 'internal_error';
+    const [error, unknown] = [describeError(thrown), outage && thrown.maybeCommitted];
+    if (parts.length === 1) return [undecided(cause, { error, unknown })];
+
+    deciding.telemetry.warn('round failed', { size: parts.length, cause, error });
+    deciding.telemetry.measure('FailedRounds', 1);
+    // Here each half would take its own timeout, one after another, so every caller goes on by itself.
+    if (outage) return parts.map(() => undecided(cause, { unknown }));
   }
+  const half = Math.ceil(parts.length / 2);
+  const first = await runOrHalve(deciding, parts.slice(0, half), until);
+  if (first.length < half || performance.now() > until) return first;
+  return [...first, ...(await runOrHalve(deciding, parts.slice(half), until))];
 }
 
 async function commit({ db, changedIds }: Deciding, parts: Part[]): Promise<Verdict[]> {
@@ -62,7 +57,8 @@ async function commit({ db, changedIds }: Deciding, parts: Part[]): Promise<Verd
     // COMMIT's reply was lost. A second run finds the decisions if they were stored, and makes them if not.
     return commitRound(db, parts).catch(() => Promise.reject(error));
   });
-  const results = verdicts.flatMap((verdict) => (verdict.kind === 'decided' ? verdict.results : []));
-  for (const { applicationId, outcome } of results) if (isDone(outcome)) changedIds.add(applicationId);
+  for (const { applicationId, outcome } of verdicts.flatMap(({ results }) => results)) {
+    if (isDone(outcome)) changedIds.add(applicationId);
+  }
   return verdicts;
 }

@@ -1,5 +1,5 @@
 import type { SQSRecord } from 'aws-lambda';
-import { type Answer, type Command, countOutcomes, isUndecided } from '../domain/command.js';
+import { type Answer, type Cause, type Command, countOutcomes } from '../domain/command.js';
 import { JobMessage, RequestMessage } from '../domain/inputs.js';
 import { parse, parseJsonObject } from '../domain/parse.js';
 import type { RequestName } from '../domain/round.js';
@@ -12,12 +12,12 @@ import { enqueue, type Services } from './enqueue.js';
 /** No chunk is begun with less than this left of the invocation, or a quarter of it if that is less. */
 const HANDOVER_RESERVE_MS = 10_000;
 
-const OBSTACLES = {
-  lock_timeout: 'Its quota lock was held by someone else for too long.',
-  lock_unavailable: 'Its quota lock could not be taken.',
-  outcome_unknown: 'The database stopped answering.',
-  unavailable: 'The database was away or busy.',
-  error: 'Something went wrong on our side. The log says what.',
+const OBSTACLES: Record<Exclude<Cause, 'job_stopped'>, string> = {
+  lock_busy: 'Its quota lock was held by someone else for too long.',
+  out_of_time: "A chunk did not finish within the worker's time.",
+  redis_unavailable: 'Its quota lock could not be taken, because Redis is unavailable.',
+  database_unavailable: 'The database was away or busy.',
+  internal_error: 'Something went wrong on our side. The log says what.',
 };
 
 interface Worker {
@@ -80,29 +80,30 @@ async function takeTurn({ services: { db, lock }, decide }: Worker, task: Task):
   const { operator, action, reason, applicationIds, fingerprint } = chunk;
   const command = { actor: { userId: job.userId, operator }, requestId: job.requestId, action, reason, applicationIds };
   const started = performance.now();
-  const { results } = await decide({ ...command, jobFingerprint: fingerprint }).catch(async (error) => {
-    await noteObstacle(db, job, error instanceof DatabaseUnavailable ? OBSTACLES.unavailable : OBSTACLES.error);
+  const { results, cause } = await decide({ ...command, jobFingerprint: fingerprint }).catch(async (error) => {
+    await noteObstacle(
+      db,
+      job,
+      OBSTACLES[error instanceof DatabaseUnavailable ? 'database_unavailable' : 'internal_error'],
+    );
     throw error;
   });
-  const undecided = results.map(({ outcome }) => outcome).find(isUndecided);
-  task.blocked = undecided !== undefined;
-  if (!undecided) {
-    await finishChunk(db, job, chunk, countOutcomes(results, chunk.counts));
-    return true;
-  }
+  task.blocked = cause !== undefined;
+  if (!cause) await finishChunk(db, job, chunk, countOutcomes(results, chunk.counts));
+  if (!cause || cause === 'job_stopped') return !cause;
 
-  await noteObstacle(db, job, OBSTACLES[undecided]);
+  await noteObstacle(db, job, OBSTACLES[cause]);
   // A busy lock is tried again here, since a redelivery takes minutes; but only after a real wait, or this would spin.
   const waited = lock.waitMs > 0 && performance.now() - started >= lock.waitMs;
-  if (undecided === 'lock_timeout' && waited) return true;
+  if (cause === 'lock_busy' && waited) return true;
   // A job that was cancelled meanwhile is no failure.
   if (!(await takeChunk(db, job, 0))) return false;
-  throw new Error(OBSTACLES[undecided]);
+  throw new Error(OBSTACLES[cause]);
 }
 
 /** A job that is moving goes on under a new message, so that its length uses up none of SQS's five deliveries. */
 async function handOver(services: Services, { job, turns, blocked }: Task): Promise<void> {
-  if (blocked) throw new Error(OBSTACLES.lock_timeout);
+  if (blocked) throw new Error(OBSTACLES.lock_busy);
   if (turns === 0) throw new Error('No time was left to begin.');
   if (!(await enqueue(services, job))) throw new Error('The job could not be handed over.');
 }

@@ -8,6 +8,8 @@ const remarks = {
   replayed: v.optional(v.literal(true)),
   dryRun: v.optional(v.literal(true)),
   requestId: v.optional(v.string()),
+  cause: v.optional(v.string()),
+  similarUserId: v.optional(v.string()),
 };
 
 /** What approve-single and approve-batch serve. */

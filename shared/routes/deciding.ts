@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as v from 'valibot';
 import { ACTIONS, type Action, type Answer, isRefusal, isUndecided, type Result } from '../domain/command.js';
-import { explain } from '../domain/explain.js';
+import { explain, withCaseHint } from '../domain/explain.js';
 import { idList, idText, LIMITS, reason } from '../domain/fields.js';
 import { parse } from '../domain/parse.js';
 import { Problem, type ProblemCode } from '../domain/problem.js';
@@ -53,7 +53,11 @@ export async function singleReply(_event: Event, { decided }: DecidedContext<Ans
   const body = { ...result, ...remarks(decided) };
   if (!isRefusal(result.outcome) && !isUndecided(result.outcome)) return jsonReply(200, body);
   // `aborted`, the one outcome that is no problem code, needs a bulk request.
-  throw new Problem(result.outcome as ProblemCode, explain(result.outcome, result), body);
+  throw new Problem(
+    result.outcome as ProblemCode,
+    withCaseHint(explain(result.outcome, result), body.similarUserId),
+    body,
+  );
 }
 
 export async function bulkReply(_event: Event, { decided }: DecidedContext<Answer>): Promise<Reply> {
@@ -61,11 +65,12 @@ export async function bulkReply(_event: Event, { decided }: DecidedContext<Answe
 }
 
 /** A caller that sent no key needs the one that was made for it, to ask again. */
-function remarks({ replayed, dryRun, requestId, results }: Answer): Partial<Answer> {
+function remarks({ replayed, dryRun, requestId, cause, similarUserId }: Answer): Partial<Answer> {
   return {
     ...(replayed && { replayed }),
     ...(dryRun && { dryRun }),
-    ...(results.some(({ outcome }) => isUndecided(outcome)) && { requestId }),
+    ...(cause && { requestId, cause }),
+    ...(similarUserId && { similarUserId }),
   };
 }
 

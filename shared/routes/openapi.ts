@@ -14,6 +14,8 @@ const ProblemRecord = v.object({
   detail: v.string(),
   field: v.optional(v.string()),
   requestId: v.optional(v.string()),
+  cause: v.optional(v.string()),
+  similarUserId: v.optional(v.string()),
   replayed: v.optional(v.literal(true)),
   allow: v.optional(v.string()),
   groupId: v.optional(v.string()),

@@ -7,7 +7,7 @@ import { searchApplications } from '../review/searching.js';
 import { requireApplication } from '../store/applications.js';
 import { listBatches, readableBatch, requireBatch, summarise } from '../store/batches.js';
 import { listChanges } from '../store/changes.js';
-import { listChannels, requireChannel, requireReader } from '../store/channels.js';
+import { findSimilarUserId, listChannels, requireChannel, requireReader } from '../store/channels.js';
 import { listDecisions } from '../store/decisions.js';
 import { groupsOf, listGroups, requireGroup } from '../store/groups.js';
 import { listQuotas } from '../store/quotas.js';
@@ -29,6 +29,7 @@ export const READING: Route[] = [
       ...actor,
       role: actor.operator ? 'operator' : 'reviewer',
       groups: await groupsOf(db, actor.userId),
+      similarUserId: await findSimilarUserId(db, actor.userId),
     }),
   }),
   route({

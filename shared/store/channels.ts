@@ -1,4 +1,5 @@
 import type { Actor } from '../domain/command.js';
+import { withCaseHint } from '../domain/explain.js';
 import type { ChannelInput } from '../domain/inputs.js';
 import { fieldProblem, notFound, Problem } from '../domain/problem.js';
 import type { ChannelRecord, Page } from '../domain/records.js';
@@ -57,7 +58,19 @@ export async function readableChannels(db: Queryable, actor: Actor): Promise<str
 export async function requireReader(db: Queryable, actor: Actor, channelId: string): Promise<void> {
   const readable = await readableChannels(db, actor);
   if (readable === null || readable.includes(channelId)) return;
-  throw new Problem('forbidden', { en: 'You are in no group of that channel.', zh: '您不屬於該頻道的任何審核小組。' });
+  const similarUserId = await findSimilarUserId(db, actor.userId);
+  const detail = { en: 'You are in no group of that channel.', zh: '您不屬於該頻道的任何審核小組。' };
+  throw new Problem('forbidden', withCaseHint(detail, similarUserId), { similarUserId });
+}
+
+/** A member whose id is the user's but for its case, in a channel where the user is in no group. */
+export async function findSimilarUserId(db: Queryable, userId: string): Promise<string | undefined> {
+  const [similar] = await db.query<{ id: string }>(
+    `SELECT user_id AS id FROM members m WHERE lower(user_id) = lower($1 COLLATE "C")
+       AND NOT EXISTS (SELECT FROM members WHERE (user_id, channel_id) = ($1, m.channel_id)) LIMIT 1`,
+    [userId],
+  );
+  return similar?.id;
 }
 
 /** By id. */

@@ -1,5 +1,5 @@
 import type { Result } from '../domain/command.js';
-import { decideRound, type Part, type Verdict } from '../domain/round.js';
+import { decideRound, type Part, undecided, type Verdict } from '../domain/round.js';
 import type { Database } from './database.js';
 import { DECISION_QUOTA, loadRound, requestOf } from './load-round.js';
 import { lockRequest } from './locks.js';
@@ -32,9 +32,8 @@ export function abandonPart(db: Database, part: Part): Promise<Verdict> {
         [...request, part.applicationIds],
       ),
     ]);
-    if (stored && stored.fingerprint !== part.fingerprint) return { kind: 'key_reused' };
+    if (stored && stored.fingerprint !== part.fingerprint) return undecided('key_reused');
     return {
-      kind: 'decided',
       results: decisions.map(({ attempt: _, ...result }) => result),
       replayed: decisions.some(({ attempt }) => attempt !== part.attempt),
     };

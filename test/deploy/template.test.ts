@@ -3,7 +3,7 @@ import { CompositeEngine, TemplateContent } from '@aws/cloudformation-validate';
 import { describe, expect, test } from 'vitest';
 import { functionNames } from '../../build/functions.js';
 import { readSettings } from '../../shared/config.js';
-import { OUTCOMES } from '../../shared/domain/command.js';
+import { CAUSES, OUTCOMES } from '../../shared/domain/command.js';
 import { usePackaged } from './packaged.js';
 
 const engine = new CompositeEngine();
@@ -115,6 +115,7 @@ describe('with no setting given', () => {
     const written = [
       ...[...source.matchAll(/measure\('(\w+)'/g)].map(([, name]) => name),
       ...OUTCOMES.map((outcome) => `Outcome.${outcome}`),
+      ...Object.keys(CAUSES).map((cause) => `Undecided.${cause}`),
     ];
     const watched = [
       ...alarms

@@ -85,6 +85,37 @@ test('a bad command fails alone', async () => {
   expect(await line.outcomes()).toEqual(['approved', 'internal_error', 'approved']);
 });
 
+test('a bad command among many is found by halving the round', async () => {
+  const sale = await seedSale(system, { limit: 32, applications: 32 });
+  await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[5]}')`);
+  const waiters = await sleepers({ LOCK_WAIT_MS: '20000' });
+  const line = await lineUp(sale, sale.ids.slice(0, 31), waiters);
+  waiters.doze();
+  await system.redis.del(sale.lockKey);
+  await (await system.deploy({ LOCK_LEASE_MS: '60000' })).as(sale.bob).approve(sale.ids[31]);
+  waiters.wake();
+
+  expect((await line.outcomes()).filter((outcome) => outcome !== 'approved')).toEqual(['internal_error']);
+  expect(await system.sql('SELECT DISTINCT xmin::text FROM decisions WHERE batch_id = $1', [sale.batch])).toHaveLength(
+    5,
+  );
+});
+
+test('a holder whose round failed leaves the rest to the next, once half its lease is gone', async () => {
+  const sale = await seedSale(system, { applications: 4 });
+  await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[0]}' OR pg_sleep(0.05) IS NULL)`);
+  const waiters = await sleepers({ LOCK_WAIT_MS: '20000' });
+  const line = await lineUp(sale, sale.ids.slice(0, 3), waiters);
+  waiters.doze();
+  await system.redis.del(sale.lockKey);
+  const holder = await system.spawn({ LOCK_LEASE_MS: '50' });
+  await holder.as(sale.bob).approve(sale.ids[3]);
+  waiters.wake();
+
+  expect(await line.outcomes()).toEqual(['internal_error', 'approved', 'approved']);
+  await expect.poll(holder.logs).toContainEqual(expect.objectContaining({ RoundSize: [1, 3] }));
+});
+
 test('every key that the lock leaves expires', async () => {
   const sale = await seedSale(system);
   const line = await lineUp(sale, sale.ids);
@@ -189,7 +220,7 @@ describe('what Redis holds is not trusted', () => {
     ['an altered entry', ({ seal, key }, entry) => seal.close(key, entry).replace('false', 'true'), 1],
     ["another stage's entry", ({ key }, entry) => new Seal('another secret').close(key, entry), 1],
     ["another lock's entry", ({ seal }, entry) => seal.close(seal.queueKey('Check_Lock_x_y'), entry), 1],
-    ['an entry of an unknown version', ({ seal, key }, entry) => seal.close(key, entry).replace('v1.', 'v2.'), 1],
+    ['an entry of an unknown version', ({ seal, key }, entry) => seal.close(key, entry).replace(/^v\d+\./, 'v0.'), 1],
   ])('%s', async (_, make, approvals) => {
     const sale = await seedSale(system);
     const queue = await queueOf(sale);
@@ -204,7 +235,7 @@ describe('what Redis holds is not trusted', () => {
     const sale = await seedSale(system, { limit: 0 });
     const line = await lineUp(sale, [sale.ids[0]]);
     const where = `checklock:outcome:${line.queue.seal.open(line.queue.key, (await line.queue.entries())[0]).id}`;
-    const lie = { kind: 'decided', results: [{ applicationId: sale.ids[0], outcome: 'approved', quota: null }] };
+    const lie = { replayed: false, results: [{ applicationId: sale.ids[0], outcome: 'approved', quota: null }] };
     await system.redis.set(where, new Seal('guess').close(where, lie), { px: 60_000 });
     await system.redis.del(sale.lockKey);
 

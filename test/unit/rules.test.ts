@@ -119,7 +119,7 @@ describe('the first line that fits gives the outcome', () => {
     ['was abandoned', { abandonedAttempts: ['try-r'] }],
   ])('a part that %s changes nothing', (_, fields) => {
     const { verdicts, changes } = decideRound({ ...stateOf({}), ...fields }, [partOf({})]);
-    expect(verdicts).toEqual([{ kind: 'expired' }]);
+    expect(verdicts).toEqual([{ results: [], replayed: false, cause: 'out_of_time' }]);
     expect(Object.values(changes).flat()).toEqual([]);
   });
 });
