@@ -55,7 +55,7 @@ async function justLoaded(rig: Rig, size: number): Promise<Side> {
     ANALYZE applications;
     DELETE FROM applications`);
   await stage.sale.load(size);
-  return { ...stage, ...(await stage.spawn(['api', 'approve-bulk'], stage.far)), size };
+  return { ...stage, ...(await stage.spawn(['api', 'approve-batch'], stage.far)), size };
 }
 
 /** A second channel, whose reviewer makes the newest 100 decisions. */

@@ -1,37 +1,46 @@
 import { sqsEvent } from '../test/support/events.js';
-import { type Figure, interleaved, median, ratio, timeMs } from './figures.js';
+import { type Figure, interleaved, ratio } from './figures.js';
 import type { Rig } from './rig.js';
 import { OPERATOR, REVIEWER } from './sale.js';
+
+const REPEATS = 3;
+
+interface Worker {
+  run(): Promise<unknown>;
+  /** The peak memory of its first job. */
+  firstMb: number;
+  finish(): Promise<unknown>;
+}
 
 export async function measureJobs(rig: Rig): Promise<Figure[]> {
   return [...(await measureLength(rig)), await measureList(rig)];
 }
 
-/** A job of 50,000 beside one of 5,000. The worker is warm, since its start would flatter the ratio. */
+/** A job of 50,000 beside one of 5,000. Time is taken in warm workers, since their start would flatter the ratio. */
 async function measureLength(rig: Rig): Promise<Figure[]> {
-  const { sale, far, spawn } = await rig.newSale();
-  await sale.stock(75_000);
-  const worker = await spawn(['approve-queue'], far);
-  const peakMb = async (): Promise<number> => (await worker.memory()).peak / 1e6;
+  const [large, small] = [await warmWorker(rig, 50_000), await warmWorker(rig, 5_000)];
+  const times = await interleaved(REPEATS, large.run, small.run);
+  await Promise.all([large.finish(), small.finish()]);
+  return [
+    ratio('A job of 50,000 against one of 5,000, in a warm worker: time', times, 'ms', { atMost: 11 }),
+    ratio('A job of 50,000 against one of 5,000: peak memory', [large.firstMb, small.firstMb], 'MB', { atMost: 2 }),
+  ];
+}
 
+/** A worker that has done one job of `size`. It has its own database, so that long jobs cannot slow the short ones. */
+async function warmWorker(rig: Rig, size: number): Promise<Worker> {
+  const { sale, far, spawn } = await rig.newSale();
+  await sale.stock(size * (REPEATS + 1));
+  const worker = await spawn(['approve-queue'], far);
   let jobs = 0;
-  async function run(size: number): Promise<number> {
+  function run(): Promise<unknown> {
     const event = sqsEvent([{ requestId: `job${++jobs}`, userId: REVIEWER, applicationIds: sale.take(size) }]);
-    const ms = await timeMs(() => worker.invoke('approve-queue', event, 600_000));
-    await sale.confirm(size);
-    return ms;
+    return worker.invoke('approve-queue', event, 600_000);
   }
 
-  await run(5_000);
-  const smallMb = await peakMb();
-  await run(5_000);
-  const smallMs = median([await run(5_000), await run(5_000), await run(5_000)]);
-  const [largeMs, largeMb] = [await run(50_000), await peakMb()];
-  await worker.stop();
-  return [
-    ratio('A job of 50,000 against one of 5,000, in a warm worker: time', [largeMs, smallMs], 'ms', { atMost: 11 }),
-    ratio('A job of 50,000 against one of 5,000: peak memory', [largeMb, smallMb], 'MB', { atMost: 2 }),
-  ];
+  await run();
+  const { peak } = await worker.memory();
+  return { run, firstMb: peak / 1e6, finish: () => Promise.all([worker.stop(), sale.confirm(jobs * size)]) };
 }
 
 /** 1,000 jobs of 500 ids that were cancelled before they began, beside as many that are done. */
