@@ -29,6 +29,11 @@ export async function measureFirstPages(rig: Rig): Promise<Figure[]> {
   await compare('`/v1/decisions?since=` an old time', OPERATOR, '/v1/decisions?since=2020-01-01T00:00:00Z');
   await compare("`/v1/decisions` for a new channel's reviewer", NEWCOMER, '/v1/decisions');
 
+  // A bad plan may be chosen for the smaller batch alone, which the ratio of the two would show as a gain.
+  const page = (url: string) => () => readPage(small, REVIEWER, url, PAGE);
+  const searched = await interleaved(21, page(`${APPLICATIONS}?q=kettle`), page(APPLICATIONS));
+  figures.push(ratio('`?q=kettle` against no filter, with 50,000 stored', searched, 'ms', { atMost: 2 }));
+
   const miss = (): Promise<number> => timeMs(() => readPage(small, REVIEWER, `${APPLICATIONS}?q=teapot`, 0));
   const missMs = median([await miss(), await miss(), await miss()]);
   await Promise.all([small.stop(), large.stop()]);

@@ -31,6 +31,8 @@ async function measureLength(rig: Rig): Promise<Figure[]> {
 async function warmWorker(rig: Rig, size: number): Promise<Worker> {
   const { sale, far, spawn } = await rig.newSale();
   await sale.stock(size * (REPEATS + 1));
+  // The worst case: statistics that never learn of the job's decisions.
+  await sale.pool.query('ALTER TABLE decisions SET (autovacuum_enabled = false)');
   const worker = await spawn(['approve-queue'], far);
   let jobs = 0;
   function run(): Promise<unknown> {
