@@ -16,14 +16,14 @@ provider:
   logRetentionInDays: 30
   versionFunctions: false
   httpApi:
-    cors: ${file(deploy/options.cjs):cors, null}
-  vpc: ${file(deploy/options.cjs):vpc, null}
+    cors: ${file(tools/deploy/options.cjs):cors, null}
+  vpc: ${file(tools/deploy/options.cjs):vpc, null}
   # An empty value leaves the setting unset.
   environment:
     # Where the secrets are, never what they are. Only the local stack sets the LOCAL_ variables.
-    DATABASE_URL: ${env:LOCAL_DATABASE_URL, file(deploy/secrets.cjs):DATABASE_URL}
-    UPSTASH_REDIS_REST_TOKEN: ${env:LOCAL_UPSTASH_REDIS_REST_TOKEN, file(deploy/secrets.cjs):UPSTASH_REDIS_REST_TOKEN}
-    SOLR_URL: ${env:LOCAL_SOLR_URL, file(deploy/secrets.cjs):SOLR_URL}
+    DATABASE_URL: ${env:LOCAL_DATABASE_URL, file(tools/deploy/secrets.cjs):DATABASE_URL}
+    UPSTASH_REDIS_REST_TOKEN: ${env:LOCAL_UPSTASH_REDIS_REST_TOKEN, file(tools/deploy/secrets.cjs):UPSTASH_REDIS_REST_TOKEN}
+    SOLR_URL: ${env:LOCAL_SOLR_URL, file(tools/deploy/secrets.cjs):SOLR_URL}
     SQS_QUEUE_URL: ${env:LOCAL_SQS_QUEUE_URL, self:custom.queueUrl}
     DEPLOYMENT: ${sls:instanceId} # New each time, so that every deployment fetches the secrets afresh.
     SERVICE_NAME: checklock-${sls:stage}
@@ -133,8 +133,8 @@ functions:
     timeout: 600
 
 resources:
-  - ${file(deploy/roles.cjs):resources}
-  - ${file(deploy/monitoring.cjs):resources}
+  - ${file(tools/deploy/roles.cjs):resources}
+  - ${file(tools/deploy/monitoring.cjs):resources}
   - Resources:
       Migrations:
         Type: Custom::Migrations

@@ -1,12 +1,12 @@
 import middy from '@middy/core';
-import { readConfig } from '../shared/config.js';
-import { identifier } from '../shared/middleware/authenticate.js';
-import { problemReplies } from '../shared/middleware/problem-replies.js';
-import { connectQueue } from '../shared/queue/job-queue.js';
-import { connectReview } from '../shared/review/connect.js';
-import { ROUTES } from '../shared/routes/all.js';
-import { router } from '../shared/routes/router.js';
-import { loadSettings } from '../shared/secrets.js';
+import { ROUTES } from '../shared/api.js';
+import { connectQueue } from '../shared/platform/aws/queue.js';
+import { loadSettings } from '../shared/platform/aws/secrets.js';
+import { identifier } from '../shared/platform/http/authenticate.js';
+import { problemReplies } from '../shared/platform/http/problem-replies.js';
+import { router } from '../shared/platform/http/router.js';
+import { readConfig } from '../shared/platform/settings.js';
+import { connectReview } from '../shared/services.js';
 
 const config = readConfig(await loadSettings(process.env));
 const services = { ...connectReview(config), queue: connectQueue(config) };

@@ -1,11 +1,11 @@
 import middy from '@middy/core';
-import { readConfig } from '../shared/config.js';
-import { authenticate } from '../shared/middleware/authenticate.js';
-import { problemReplies } from '../shared/middleware/problem-replies.js';
-import { quotaLock } from '../shared/middleware/quota-lock.js';
-import { connectReview } from '../shared/review/connect.js';
-import { bulkReply, submitBulk } from '../shared/routes/deciding.js';
-import { loadSettings } from '../shared/secrets.js';
+import { bulkReply, submitBulk } from '../shared/approvals/deciding-routes.js';
+import { quotaLock } from '../shared/approvals/quota-lock.js';
+import { loadSettings } from '../shared/platform/aws/secrets.js';
+import { authenticate } from '../shared/platform/http/authenticate.js';
+import { problemReplies } from '../shared/platform/http/problem-replies.js';
+import { readConfig } from '../shared/platform/settings.js';
+import { connectReview } from '../shared/services.js';
 
 const config = readConfig(await loadSettings(process.env));
 const review = connectReview(config);

@@ -1,11 +1,11 @@
 import middy from '@middy/core';
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
-import { readConfig } from '../shared/config.js';
-import { quotaLock } from '../shared/middleware/quota-lock.js';
-import { connectQueue } from '../shared/queue/job-queue.js';
-import { connectReview } from '../shared/review/connect.js';
-import { workJobs } from '../shared/review/work-jobs.js';
-import { loadSettings } from '../shared/secrets.js';
+import { quotaLock } from '../shared/approvals/quota-lock.js';
+import { workJobs } from '../shared/jobs/worker.js';
+import { connectQueue } from '../shared/platform/aws/queue.js';
+import { loadSettings } from '../shared/platform/aws/secrets.js';
+import { readConfig } from '../shared/platform/settings.js';
+import { connectReview } from '../shared/services.js';
 
 const config = readConfig(await loadSettings(process.env));
 const services = { ...connectReview(config), queue: connectQueue(config) };

@@ -1,8 +1,8 @@
 import middy from '@middy/core';
-import { readSettings } from '../shared/config.js';
-import { problemReplies } from '../shared/middleware/problem-replies.js';
-import { CONSOLE_SETTINGS, serveConsole } from '../shared/routes/console.js';
-import { createTelemetry } from '../shared/telemetry.js';
+import { CONSOLE_SETTINGS, serveConsole } from '../shared/platform/http/console.js';
+import { problemReplies } from '../shared/platform/http/problem-replies.js';
+import { readSettings } from '../shared/platform/settings.js';
+import { createTelemetry } from '../shared/platform/telemetry.js';
 
 const config = readSettings(process.env, [...CONSOLE_SETTINGS]);
 

@@ -1,8 +1,8 @@
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import { readConfig } from '../shared/config.js';
-import { answerCloudFormation } from '../shared/routes/custom-resource.js';
-import { loadSettings } from '../shared/secrets.js';
-import { migrate } from '../shared/store/migrate.js';
+import { answerCloudFormation } from '../shared/platform/aws/custom-resource.js';
+import { loadSettings } from '../shared/platform/aws/secrets.js';
+import { migrate } from '../shared/platform/db/migrate.js';
+import { readConfig } from '../shared/platform/settings.js';
 
 // Settings are read here and not at load, so that a wrong one fails the deployment by name and does not hang it.
 export function handler(event: CloudFormationCustomResourceEvent): Promise<void> {

@@ -1,9 +1,9 @@
 import type { Context } from 'aws-lambda';
-import { readConfig } from '../shared/config.js';
-import { connectQueue } from '../shared/queue/job-queue.js';
-import { connectReview } from '../shared/review/connect.js';
-import { sweep } from '../shared/review/sweep.js';
-import { loadSettings } from '../shared/secrets.js';
+import { connectQueue } from '../shared/platform/aws/queue.js';
+import { loadSettings } from '../shared/platform/aws/secrets.js';
+import { readConfig } from '../shared/platform/settings.js';
+import { connectReview } from '../shared/services.js';
+import { sweep } from '../shared/sweep.js';
 
 const config = readConfig(await loadSettings(process.env));
 const services = { ...connectReview(config), queue: connectQueue(config) };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Redis } from '@upstash/redis';
-import { Breaker } from '../breaker.js';
 import { ACQUIRE, TOKEN_PREFIX } from './acquire-script.js';
+import { Breaker } from './breaker.js';
 import { RELEASE } from './release-script.js';
 
 const REQUEST_TIMEOUT_MS = 600;

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { apiClient } from '../../local/api-client.js';
-import { freePort, LOOPBACK } from '../../local/loopback.js';
-import { startStack } from '../../local/stack.js';
+import { apiClient } from '../../tools/local/api-client.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
+import { startStack } from '../../tools/local/stack.js';
 import { realServers } from '../support/system.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'checklock-cli-'));
@@ -25,7 +25,7 @@ afterAll(async () => {
 
 function checklock(line, settings = {}) {
   return new Promise((resolve) => {
-    const args = ['--import', 'tsx', 'cli/main.ts', ...line.split(' ')];
+    const args = ['--import', 'tsx', 'clients/cli/main.ts', ...line.split(' ')];
     execFile(process.execPath, args, { env: { ...env, ...settings } }, (error, out, err) =>
       resolve({ code: error?.code ?? 0, out, err }),
     );

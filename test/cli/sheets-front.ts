@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { LOOPBACK } from '../../local/loopback.js';
+import { LOOPBACK } from '../../tools/local/loopback.js';
 
 type Answer = (method: string, url: string, body: string | undefined) => Promise<{ status: number; body: unknown }>;
 

@@ -1,14 +1,14 @@
 import { truncateSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { exportText } from '../../cli/sheets/export-text.js';
-import { attributeHeader, attributeName } from '../../cli/sheets/headers.js';
-import { readNumber } from '../../cli/sheets/numbers.js';
-import { APPLICATION_LAYOUT, attributeColumns, readAttributes } from '../../cli/sheets/read-applications.js';
-import { readIds } from '../../cli/sheets/read-ids.js';
-import { Table } from '../../cli/sheets/table.js';
-import { readTime } from '../../cli/sheets/times.js';
-import { asAttribute, asCode } from '../../cli/sheets/values.js';
+import { exportText } from '../../clients/sheets/export-text.js';
+import { attributeHeader, attributeName } from '../../clients/sheets/headers.js';
+import { readNumber } from '../../clients/sheets/numbers.js';
+import { APPLICATION_LAYOUT, attributeColumns, readAttributes } from '../../clients/sheets/read-applications.js';
+import { readIds } from '../../clients/sheets/read-ids.js';
+import { Table } from '../../clients/sheets/table.js';
+import { readTime } from '../../clients/sheets/times.js';
+import { asAttribute, asCode } from '../../clients/sheets/values.js';
 import { inline, useFiles } from './sheets-files.js';
 
 const files = useFiles();

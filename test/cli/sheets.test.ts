@@ -5,9 +5,9 @@ import { text } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
 import { readSheet } from 'read-excel-file/node';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { exportCommand } from '../../cli/sheets/export-command.js';
-import { importCommand } from '../../cli/sheets/import-command.js';
-import { addToLoads } from '../../cli/sheets/loads.js';
+import { exportCommand } from '../../clients/cli/export.js';
+import { importCommand } from '../../clients/cli/import.js';
+import { addToLoads } from '../../clients/sheets/loads.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 import { useFiles } from './sheets-files.js';
@@ -259,7 +259,7 @@ describe('export', () => {
     const child = spawn(process.execPath, [
       '--import',
       'tsx',
-      'cli/main.ts',
+      'clients/cli/main.ts',
       'export',
       'applications',
       '--batch',

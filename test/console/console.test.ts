@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { apiClient } from '../../local/api-client.js';
+import { apiClient } from '../../tools/local/api-client.js';
 import { barrier } from '../support/barrier.js';
 import { seriousAxeFindings, useConsole } from './console.js';
 

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { apiClient } from '../../local/api-client.js';
-import { startStack } from '../../local/stack.js';
+import { apiClient } from '../../tools/local/api-client.js';
+import { startStack } from '../../tools/local/stack.js';
 import { withPostgres, withRedis } from '../local/servers.js';
 import { launchChromium, signIn } from '../support/browser.js';
 

@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { migrate } from '../../shared/store/migrate.js';
+import { migrate } from '../../shared/platform/db/migrate.js';
 import { scratchFolder } from '../local/servers.js';
 import { behindPgBouncer, withPgBouncer } from '../support/pgbouncer.js';
 import { seedSale } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
-const MIGRATIONS = 'shared/store/migrations';
+const MIGRATIONS = 'shared/platform/db/migrations';
 
 /** Today's migrations and one more. */
 function withNext(name, sql) {

@@ -5,9 +5,9 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll } from 'vitest';
-import { buildService, SERVERLESS_BIN } from '../../build/service.js';
-import { freePort, LOOPBACK } from '../../local/loopback.js';
-import { LOCAL_AWS } from '../../local/queue.js';
+import { buildService, SERVERLESS_BIN } from '../../tools/build/service.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
+import { LOCAL_AWS } from '../../tools/local/queue.js';
 
 /** What `serverless package --stage prod` makes, with these lines in .env.prod. */
 export function usePackaged(settings = {}) {

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { CompositeEngine, TemplateContent } from '@aws/cloudformation-validate';
 import { describe, expect, test } from 'vitest';
-import { functionNames } from '../../build/functions.js';
-import { readSettings } from '../../shared/config.js';
-import { CAUSES, OUTCOMES } from '../../shared/domain/command.js';
+import { CAUSES, OUTCOMES } from '../../shared/contract/command.js';
+import { readSettings } from '../../shared/platform/settings.js';
+import { functionNames } from '../../tools/build/functions.js';
 import { usePackaged } from './packaged.js';
 
 const engine = new CompositeEngine();

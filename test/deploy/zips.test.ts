@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { LOOPBACK, listen } from '../../local/loopback.js';
+import { LOOPBACK, listen } from '../../tools/local/loopback.js';
 import { clientOf } from '../support/client.js';
 import { startFunctionProcess } from '../support/function-process.js';
 import { seedSale } from '../support/sale.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Action, isUndecided } from '../../shared/domain/command.js';
+import { type Action, isUndecided } from '../../shared/contract/command.js';
 import type { Caller } from './caller.js';
 import type { Call, Deciding, Request } from './history.js';
 import type { Random } from './random.js';

@@ -1,4 +1,4 @@
-import type { Action, Result, Status } from '../../shared/domain/command.js';
+import type { Action, Result, Status } from '../../shared/contract/command.js';
 
 // Every time here is in milliseconds on the machine's wall clock, which the callers and PostgreSQL share.
 

@@ -2,7 +2,7 @@ import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Teardown } from '../../local/teardown.js';
+import { Teardown } from '../../tools/local/teardown.js';
 import { check } from './check/check.js';
 import { RECOVERY_MS, recoveryMs } from './check/progress.js';
 import type { Violation } from './check/violation.js';

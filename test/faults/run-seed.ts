@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Teardown } from '../../local/teardown.js';
+import { Teardown } from '../../tools/local/teardown.js';
 import { Caller } from './caller.js';
 import { Client } from './client.js';
 import type { History } from './history.js';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Teardown } from '../../local/teardown.js';
+import { Teardown } from '../../tools/local/teardown.js';
 import { realServers } from '../support/system.js';
 import { check } from './check/check.js';
 import { type Servers, startServers } from './rig/servers.js';

@@ -1,4 +1,4 @@
-import { OUTCOMES } from '../../shared/domain/command.js';
+import { OUTCOMES } from '../../shared/contract/command.js';
 import { rowsOf } from './check/ledger.js';
 import type { History } from './history.js';
 

@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { freePort, LOOPBACK } from '../../local/loopback.js';
-import { ROUTES } from '../../shared/routes/all.js';
-import { DECIDING } from '../../shared/routes/deciding-operations.js';
+import { ROUTES } from '../../shared/api.js';
+import { DECIDING } from '../../shared/approvals/deciding-operations.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 

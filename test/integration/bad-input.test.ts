@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ROUTES } from '../../shared/routes/all.js';
-import { DECIDING } from '../../shared/routes/deciding-operations.js';
+import { ROUTES } from '../../shared/api.js';
+import { DECIDING } from '../../shared/approvals/deciding-operations.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 

@@ -1,7 +1,7 @@
 import { DeleteMessageCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { freePort, LOOPBACK } from '../../local/loopback.js';
-import { sqsClient } from '../../local/queue.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
+import { sqsClient } from '../../tools/local/queue.js';
 import { barrier } from '../support/barrier.js';
 import { SAVING } from '../support/postgres-tap.js';
 import { seedSale, succeeds } from '../support/sale.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { freePort, LOOPBACK } from '../../local/loopback.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { listDecisions } from '../../shared/store/decisions.js';
-import { advisoryKey } from '../../shared/store/locks.js';
+import { listDecisions } from '../../shared/approvals/decisions.js';
+import { advisoryKey } from '../../shared/platform/db/locks.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { apiClient } from '../../local/api-client.js';
-import { startStack } from '../../local/stack.js';
+import { apiClient } from '../../tools/local/api-client.js';
+import { startStack } from '../../tools/local/stack.js';
 import { scratchFolder } from '../local/servers.js';
 import { realServers } from '../support/system.js';
 

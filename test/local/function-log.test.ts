@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openFunctionLog } from '../../local/function-log.js';
+import { openFunctionLog } from '../../tools/local/function-log.js';
 import { scratchFolder } from './servers.js';
 
 test('every line goes to the file, and only warnings and errors go on', () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import { expect, test } from 'vitest';
-import { startIssuer } from '../../local/issuer.js';
+import { startIssuer } from '../../tools/local/issuer.js';
 import { scratchFolder, stoppedAfterTest } from './servers.js';
 
 test('a token verifies against a later issuer with the same key file, and against no other', async () => {

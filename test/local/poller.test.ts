@@ -1,8 +1,8 @@
 import { GetQueueAttributesCommand, ReceiveMessageCommand, SendMessageCommand } from '@aws-sdk/client-sqs';
 import type { SQSEvent, SQSRecord } from 'aws-lambda';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startPoller } from '../../local/poller.js';
-import { sqsClient, startQueue } from '../../local/queue.js';
+import { startPoller } from '../../tools/local/poller.js';
+import { sqsClient, startQueue } from '../../tools/local/queue.js';
 import { stoppedAfterTest } from './servers.js';
 
 const PATIENCE = { timeout: 20_000 };

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { type EmbeddedPostgres, startEmbeddedPostgres } from '../../local/embedded-postgres.js';
-import { startPostgres } from '../../local/postgres.js';
+import { type EmbeddedPostgres, startEmbeddedPostgres } from '../../tools/local/embedded-postgres.js';
+import { startPostgres } from '../../tools/local/postgres.js';
 import { scratchFolder, stoppedAfterTest, withPostgres } from './servers.js';
 
 const START_TIMEOUT_MS = 60_000;

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { findPostgres } from '../../local/postgres.js';
-import { findRedis } from '../../local/redis.js';
+import { findPostgres } from '../../tools/local/postgres.js';
+import { findRedis } from '../../tools/local/redis.js';
 
 const required = process.env.CHECKLOCK_REQUIRE_SERVERS === 'true';
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findSolr, installSolr } from '../../local/solr-install.js';
-import { startStack } from '../../local/stack.js';
+import { findSolr, installSolr } from '../../tools/local/solr-install.js';
+import { startStack } from '../../tools/local/stack.js';
 import { scratchFolder } from './servers.js';
 
 /** A PATH and a cache folder without Solr. Given an exit code, a stand-in for micromamba installs and ends with it. */

@@ -1,7 +1,7 @@
 import { Redis } from '@upstash/redis';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { type RedisServer, startRedis } from '../../local/redis.js';
-import { startUpstashFront, type UpstashFront } from '../../local/upstash-front.js';
+import { type RedisServer, startRedis } from '../../tools/local/redis.js';
+import { startUpstashFront, type UpstashFront } from '../../tools/local/upstash-front.js';
 import { stoppedAfterTest, withRedis } from './servers.js';
 
 const clientOf = ({ url, token }: UpstashFront, options = {}) =>

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findSolr, startSolr } from '../../local/solr.js';
+import { findSolr, startSolr } from '../../tools/local/solr.js';
 
 /** One Solr for the files that need not stop it. */
 export default async function setup(project) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startSolr } from '../../local/solr.js';
+import { startSolr } from '../../tools/local/solr.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
 import { search, storedVersions, useSolrSystem } from './core.js';

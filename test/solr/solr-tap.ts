@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { LOOPBACK, listen } from '../../local/loopback.js';
+import { LOOPBACK, listen } from '../../tools/local/loopback.js';
 import { barrier } from '../support/barrier.js';
 
 export const never = () => new Promise(() => {});

@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { expect, test } from 'vitest';
-import { apiClient } from '../../local/api-client.js';
-import { EXAMPLE } from '../../local/example-sale.js';
-import { startStack } from '../../local/stack.js';
-import { welcome } from '../../local/welcome.js';
+import { apiClient } from '../../tools/local/api-client.js';
+import { EXAMPLE } from '../../tools/local/example-sale.js';
+import { startStack } from '../../tools/local/stack.js';
+import { welcome } from '../../tools/local/welcome.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 import { coreAt } from './core-at.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { findPrograms } from '../../local/program.js';
+import { findPrograms } from '../../tools/local/program.js';
 
 /** The machine's own Chromium, kept from calling home. */
 export function launchChromium(): Promise<Browser> {

@@ -1,7 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { ROUTES } from '../../shared/routes/all.js';
-import { DECIDING } from '../../shared/routes/deciding-operations.js';
-import { describeApi } from '../../shared/routes/openapi.js';
+import { ROUTES } from '../../shared/api.js';
+import { DECIDING } from '../../shared/approvals/deciding-operations.js';
+import { describeApi } from '../../shared/platform/http/openapi.js';
 
 const api = describeApi([...DECIDING, ...ROUTES]);
 const ajv = new Ajv2020({ strict: false, validateFormats: false });

@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { buildFunctions } from '../../build/functions.js';
-import { findPostgres, startPostgres } from '../../local/postgres.js';
-import { findRedis } from '../../local/redis.js';
-import { migrate } from '../../shared/store/migrate.js';
+import { migrate } from '../../shared/platform/db/migrate.js';
+import { buildFunctions } from '../../tools/build/functions.js';
+import { findPostgres, startPostgres } from '../../tools/local/postgres.js';
+import { findRedis } from '../../tools/local/redis.js';
 
 /** One PostgreSQL for all test files, each of which clones its migrated template, and one build of the functions. */
 export default async function setup(project) {

@@ -1,7 +1,7 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort, LOOPBACK } from '../../local/loopback.js';
-import { findPrograms, startServer } from '../../local/program.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
+import { findPrograms, startServer } from '../../tools/local/program.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 
 const bin = findPrograms(['pgbouncer'], ['/usr/sbin']);

@@ -1,6 +1,6 @@
 import { connect, createServer } from 'node:net';
-import { LOOPBACK, listen } from '../../local/loopback.js';
-import { readRequests } from '../../local/postgres-wire.js';
+import { LOOPBACK, listen } from '../../tools/local/loopback.js';
+import { readRequests } from '../../tools/local/postgres-wire.js';
 import { barrier } from './barrier.js';
 
 /** Statements that only the deciding transaction sends. */

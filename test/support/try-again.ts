@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isUndecided } from '../../shared/domain/command.js';
+import { isUndecided } from '../../shared/contract/command.js';
 
 /** As many as SQS gives a message. */
 const MAX_TRIES = 5;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { LOOPBACK, listen } from '../../local/loopback.js';
 import { ACQUIRE } from '../../shared/lock/acquire-script.js';
 import { RELEASE } from '../../shared/lock/release-script.js';
+import { LOOPBACK, listen } from '../../tools/local/loopback.js';
 
 const sha1 = (script) => createHash('sha1').update(script).digest('hex');
 const SCRIPTS = { [sha1(ACQUIRE)]: 'acquire', [sha1(RELEASE)]: 'release', [ACQUIRE]: 'acquire', [RELEASE]: 'release' };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readConfig } from '../../shared/config.js';
+import { readConfig } from '../../shared/platform/settings.js';
 
 const ENOUGH = {
   DATABASE_URL: 'postgres://app:hunter2@db.example.com/checklock',

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ACTIONS, isRefusal, STATUSES } from '../../shared/domain/command.js';
-import { decideRound } from '../../shared/domain/round.js';
+import { decideRound } from '../../shared/approvals/round.js';
+import { ACTIONS, isRefusal, STATUSES } from '../../shared/contract/command.js';
 
 const SEED = Number(process.env.SEED ?? 20_261_111);
 const check = (property) => fc.assert(property, { seed: SEED, numRuns: 1_000 });

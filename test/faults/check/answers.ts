@@ -1,4 +1,4 @@
-import { isUndecided } from '../../../shared/domain/command.js';
+import { isUndecided } from '../../../shared/contract/command.js';
 import { type Call, type History, type Request, requestName } from '../history.js';
 import { groupBy, type Ledger, rowsOf } from './ledger.js';
 import { inWords, resultOf } from './model.js';

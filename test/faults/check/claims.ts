@@ -1,4 +1,4 @@
-import { isUndecided } from '../../../shared/domain/command.js';
+import { isUndecided } from '../../../shared/contract/command.js';
 import type { Call, Request } from '../history.js';
 import type { Ledger } from './ledger.js';
 import { inWords, Model } from './model.js';

@@ -1,4 +1,4 @@
-import type { Result } from '../../../shared/domain/command.js';
+import type { Result } from '../../../shared/contract/command.js';
 import { type Call, type Commit, type Deciding, type History, type Row, requestName } from '../history.js';
 
 export const rowsOf = ({ writes }: Commit, table: string): Row[] =>

@@ -1,4 +1,4 @@
-import type { Outcome, Quota, Result } from '../../../shared/domain/command.js';
+import type { Outcome, Quota, Result } from '../../../shared/contract/command.js';
 import { type Deciding, isOperator, type Row } from '../history.js';
 import type { Tables } from './tables.js';
 

@@ -1,4 +1,4 @@
-import { isUndecided } from '../../../shared/domain/command.js';
+import { isUndecided } from '../../../shared/contract/command.js';
 import { type Call, type History, requestName } from '../history.js';
 import { groupBy, type Ledger, requestOf, rowsOf } from './ledger.js';
 import type { Tables } from './tables.js';

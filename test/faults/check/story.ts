@@ -1,4 +1,4 @@
-import type { Outcome, Result } from '../../../shared/domain/command.js';
+import type { Outcome, Result } from '../../../shared/contract/command.js';
 import type { Call, Commit, Grant, History, Request, Row } from '../history.js';
 import { RECOVERY_MS } from './progress.js';
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LOOPBACK, listen } from '../../../local/loopback.js';
+import { LOOPBACK, listen } from '../../../tools/local/loopback.js';
 
 /** Both the statement and the server's word that it has committed end this way. */
 const COMMIT = 'COMMIT\0';

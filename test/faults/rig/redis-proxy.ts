@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Redis, ReplyError } from 'ioredis';
-import { listen } from '../../../local/loopback.js';
+import { listen } from '../../../tools/local/loopback.js';
 import type { Grant } from '../history.js';
 
 const QUOTA_ERROR = 'ERR max requests limit exceeded. Limit: 500000, Usage: 500000';

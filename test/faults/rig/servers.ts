@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import { buildFunctions } from '../../../build/functions.js';
-import { startIssuer } from '../../../local/issuer.js';
-import { LOOPBACK } from '../../../local/loopback.js';
-import { startPostgres } from '../../../local/postgres.js';
-import { startRedis } from '../../../local/redis.js';
-import type { Teardown } from '../../../local/teardown.js';
-import { migrate } from '../../../shared/store/migrate.js';
+import { migrate } from '../../../shared/platform/db/migrate.js';
+import { buildFunctions } from '../../../tools/build/functions.js';
+import { startIssuer } from '../../../tools/local/issuer.js';
+import { LOOPBACK } from '../../../tools/local/loopback.js';
+import { startPostgres } from '../../../tools/local/postgres.js';
+import { startRedis } from '../../../tools/local/redis.js';
+import type { Teardown } from '../../../tools/local/teardown.js';
 import { installWitness } from './witness.js';
 
 // The server is crashed but the machine never is, so what was written survives without fsync.

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { LOOPBACK } from '../../../local/loopback.js';
-import { LOCAL_AWS } from '../../../local/queue.js';
-import type { Teardown } from '../../../local/teardown.js';
+import { LOOPBACK } from '../../../tools/local/loopback.js';
+import { LOCAL_AWS } from '../../../tools/local/queue.js';
+import type { Teardown } from '../../../tools/local/teardown.js';
 import { startFunctionProcess } from '../../support/function-process.js';
 import type { Random } from '../random.js';
 import { startPostgresProxy } from './postgres-proxy.js';

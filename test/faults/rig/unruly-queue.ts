@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { LOOPBACK, listen } from '../../../local/loopback.js';
+import { LOOPBACK, listen } from '../../../tools/local/loopback.js';
 import type { Request } from '../history.js';
 import type { Random } from '../random.js';
 

@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import * as v from 'valibot';
+import { type Action, countOutcomes, isRefusal, isUndecided, type Result } from '../../shared/contract/command.js';
+import { explain } from '../../shared/contract/explain.js';
+import { idText, LIMITS } from '../../shared/contract/fields.js';
+import { explainIssue } from '../../shared/contract/parse.js';
+import type { JobRecord } from '../../shared/contract/records.js';
+import { readIds } from '../sheets/read-ids.js';
+import { Api, ApiError, type ApiOptions } from './api.js';
+import { apiCommand } from './command.js';
+import { EXIT, note, print, showProgress, table } from './output.js';
+
+const POLL_MS = 300;
+const MAX_LISTED = 50;
+
+interface Options extends ApiOptions {
+  file?: string;
+  encoding?: string;
+  sheet?: string;
+  reason?: string;
+  atomic?: boolean;
+  dryRun?: boolean;
+  key?: string;
+}
+
+interface Decided {
+  results: Result[];
+  replayed?: boolean;
+  job?: JobRecord;
+}
+
+const DESCRIPTIONS: Record<Action, string> = {
+  approve: "approve applications, within your group's quota",
+  reject: 'reject pending applications',
+  revoke: 'undo approvals and rejections',
+  withdraw: 'take applications out for good (operators)',
+};
+
+function readId(value: string): string {
+  const [issue] = v.safeParse(idText, value).issues ?? [];
+  if (issue) throw new InvalidArgumentError(`It ${explainIssue(issue).en}`);
+  return value;
+}
+
+export function decideCommand(action: Action): Command {
+  const who = action === 'withdraw' ? '' : ' --as alice';
+  const examples = [`${action} FS-1001 FS-1002${who}`, `${action} --file ids.csv --dry-run`];
+  const command = apiCommand(action, DESCRIPTIONS[action], examples)
+    .argument('[ids...]', 'application ids, with spaces between', (id, ids: string[] = []) => [...ids, readId(id)])
+    .option('--file <file>', 'read the ids from a list, or from a sheet with an id column')
+    .option('--encoding <name>', "the file's encoding, if not UTF-8: big5, gb18030, utf-16le")
+    .option('--sheet <name>', 'the sheet of an .xlsx file')
+    .option('--atomic', `all or nothing; ${LIMITS.bulkIds} ids at most`)
+    .option('--dry-run', `show the outcomes and change nothing; ${LIMITS.bulkIds} ids at most`)
+    .option('--key <key>', 'the request id; with the same one, running this again never acts twice', readId);
+  if (action !== 'approve') command.option('--reason <text>', 'kept with each decision');
+  return command.action((ids: string[], options: Options) => run(action, ids, options));
+}
+
+async function run(action: Action, given: string[], options: Options): Promise<void> {
+  const listed = [...given, ...(options.file ? await readIds(options.file, options) : [])];
+  const applicationIds = [...new Set(listed)];
+  if (applicationIds.length < listed.length) note(`Repeated ids left out: ${listed.length - applicationIds.length}.`);
+  if (applicationIds.length === 0) throw new Error('Give at least one application id, or a --file that has one.');
+  const asJob = applicationIds.length > LIMITS.bulkIds;
+  if (asJob && (options.atomic || options.dryRun)) {
+    throw new Error(
+      `--atomic and --dry-run take at most ${LIMITS.bulkIds} ids, and there are ${applicationIds.length}.`,
+    );
+  }
+
+  const api = await Api.connect(options);
+  const { reason, atomic, dryRun = false, key = randomUUID() } = options;
+  const again = `Run it again with --key ${key} to finish; nothing is done twice.`;
+  const deciding = asJob
+    ? runJob(api, key, { action, applicationIds, reason })
+    : api.send<Decided>('POST', `/v1/applications/${action}`, { applicationIds, reason, atomic, dryRun }, key);
+  const {
+    results,
+    job,
+    replayed = false,
+  } = await deciding.catch((error) => {
+    throw error instanceof ApiError && error.problem.status < 500 ? error : new Error(`${error.message}\n${again}`);
+  });
+
+  const counts = countOutcomes(results);
+  print(options, { requestId: key, dryRun, replayed, counts, results, job }, () => describe(results, counts));
+  if (dryRun) note('This was a dry run: nothing changed.');
+  else if (replayed && !job) note('This key was used before, so these are the outcomes that were stored then.');
+  // The other outcomes speak for themselves.
+  for (const outcome of ['forbidden', 'invalid_state'] as const) {
+    const first = results.find((result) => result.outcome === outcome);
+    if (first) note(explain(outcome, first).en);
+  }
+  if (results.some(({ outcome, quota }) => outcome === 'approved' && !quota)) {
+    note('Some approvals count against no quota: operators, groups with children and regular channels are exempt.');
+  }
+
+  if (job?.state === 'cancelled') throw new Error(`The job was cancelled after ${job.decided} of ${job.total}.`);
+  if (job?.state === 'failed')
+    throw new Error(`The job failed after ${job.decided} of ${job.total}: ${job.error}\n${again}`);
+  if (results.some(({ outcome }) => isUndecided(outcome))) throw new Error(`Some were left undecided. ${again}`);
+  if (results.some(({ outcome }) => isRefusal(outcome))) process.exitCode = EXIT.refused;
+}
+
+async function runJob(api: Api, key: string, body: object): Promise<Decided> {
+  const path = `/v1/jobs/${key}`;
+  const created = await api.send<JobRecord & { replayed?: boolean }>('POST', '/v1/jobs', body, key);
+  let job: JobRecord = created.state === 'failed' ? await api.send('POST', `${path}/retry`) : created;
+  note(
+    `Job ${key} has ${job.total} ids. It goes on if you stop this; the same command with --key ${key} follows it again.`,
+  );
+  while (job.state === 'queued' || job.state === 'running') {
+    showProgress(job.decided, job.total);
+    await sleep(POLL_MS);
+    job = await api.get(path);
+  }
+  showProgress();
+
+  const results: Result[] = [];
+  for await (const result of api.list<Result>(`${path}/results`)) results.push(result);
+  return { results, job, replayed: created.replayed };
+}
+
+/** Every result of a short list; of a long one, the first of those that need a look. */
+function describe(results: Result[], counts: Record<string, number>): string[] {
+  const wrong = ({ outcome }: Result): boolean => isRefusal(outcome) || isUndecided(outcome);
+  const shown = results.length > MAX_LISTED ? results.filter(wrong).slice(0, MAX_LISTED) : results;
+  const rows = shown.map((result) => {
+    const { applicationId, outcome, quota } = result;
+    return [
+      `${wrong(result) ? '✗' : '✓'} ${applicationId}`,
+      outcome,
+      quota ? `${quota.groupId}: ${quota.used} of ${quota.limit}` : '',
+    ];
+  });
+  const summary = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
+  return [...table(rows), summary.join(', ') + (shown.length < results.length ? ' (--json lists them all)' : '')];
+}

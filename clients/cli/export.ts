@@ -1,0 +1,80 @@
+import { extname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Argument, type Command } from 'commander';
+import {
+  EXPORTS,
+  type ExportKind,
+  type ExportRow,
+  type ExportTable,
+  exportTable,
+  listRecords,
+} from '../sheets/export-tables.js';
+import { writeWhole } from '../sheets/write-whole.js';
+import { Api, type ApiOptions, batchPath } from './api.js';
+import { apiCommand } from './command.js';
+import { note, print } from './output.js';
+
+/** What Excel changes as it opens a CSV file, quoted or not: 007 to 7, and twelve digits to 1.23457E+11. */
+const ALTERED_BY_EXCEL = /^(?:0\d+|\d{12,})$/;
+
+interface Options extends ApiOptions {
+  batch: string;
+  out?: string;
+}
+
+async function toFile(api: Api, kind: ExportKind, file: string, options: Options): Promise<void> {
+  const format = extname(file).toLowerCase();
+  if (format !== '.csv' && format !== '.xlsx') throw new Error('--out must end in .csv or .xlsx.');
+  let rows = 0;
+  let fragile: unknown;
+  async function* counted(table: ExportTable): AsyncGenerator<ExportRow> {
+    for await (const row of table.rows) {
+      rows++;
+      fragile ??= row.find((value) => typeof value === 'string' && ALTERED_BY_EXCEL.test(value));
+      yield row;
+    }
+  }
+
+  await writeWhole(file, async () => {
+    const whole = await exportTable(api, kind, options.batch);
+    const table = { ...whole, rows: counted(whole) };
+    if (format === '.csv') return (await import('../sheets/write-csv.js')).csvPieces(table, true);
+    return (await import('../sheets/write-xlsx.js')).xlsxStream(table, kind);
+  });
+  if (format === '.csv' && fragile)
+    note(`Excel opens text such as ${fragile} in a CSV file as a number. Use .xlsx to keep it.`);
+  print(options, { file, rows }, () => [`Wrote ${rows} ${rows === 1 ? 'row' : 'rows'} to ${file}.`]);
+}
+
+async function toStandardOutput(api: Api, kind: ExportKind, options: Options): Promise<void> {
+  if (options.json) {
+    const records: unknown[] = [];
+    for await (const record of listRecords(api, kind, options.batch)) records.push(record);
+    return print(options, records, () => []);
+  }
+  const { csvPieces } = await import('../sheets/write-csv.js');
+  const pieces = csvPieces(await exportTable(api, kind, options.batch), false);
+  await pipeline(pieces, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has had all that it wants.
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+export function exportCommand(): Command {
+  return apiCommand('export', "write a batch's applications, quotas or decisions as a spreadsheet", [
+    'export applications --batch double-twelve --out applications.xlsx',
+    'export quotas --batch double-twelve --out quotas.csv',
+    'export decisions --batch double-twelve | head',
+  ])
+    .addArgument(new Argument('<what>', 'what to export').choices(EXPORTS))
+    .requiredOption('--batch <id>', 'the batch to export')
+    .option('--out <file>', 'a .csv or .xlsx file for Excel, in place of CSV on standard output')
+    .action(async (kind: ExportKind, options: Options) => {
+      const api = await Api.connect(options);
+      // A filter on a mistyped batch would give an empty list, and no error.
+      await api.get(`${batchPath(options.batch)}/quotas?limit=1`);
+      await (options.out === undefined
+        ? toStandardOutput(api, kind, options)
+        : toFile(api, kind, options.out, options));
+    });
+}

@@ -1,0 +1,103 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { AuditRecord, ChangeRecord, Page, TransferRecord } from '../../../shared/contract/records.js';
+import { Button, figure, Time, Waiting } from '../parts/basics.js';
+import { useSession } from '../state/session.js';
+import { useLoad } from '../state/use-load.js';
+import type { Sale } from './workspace.js';
+
+const MAX_CHANGE_CHARS = 300;
+
+export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element {
+  const { api, t } = useSession();
+  const audit = useLoad(() => api.get<AuditRecord>(`/v1/batches/${batch.id}/audit`), []);
+  const [cursors, setCursors] = useState<string[]>([]);
+  const changes = useLoad(
+    () => api.get<Page<ChangeRecord>>('/v1/changes', { order: 'newest', limit: '20', cursor: cursors.at(-1) }),
+    [cursors],
+  );
+  const next = changes.data?.next;
+
+  return (
+    <>
+      <section class="card padded">
+        <header>
+          <h2>{t.counters}</h2>
+          <Button onClick={() => [audit.reload(), changes.reload()]}>{t.refresh}</Button>
+        </header>
+        {!audit.data && <Waiting loaded={audit} />}
+        {audit.data && (
+          <>
+            <p class={`outcome ${audit.data.consistent ? 'done' : 'refused'}`}>
+              {audit.data.consistent ? t.consistent : t.inconsistent}
+            </p>
+            <table class="counters">
+              <thead>
+                <tr>
+                  <th>{t.group}</th>
+                  {[t.limit, t.counter, t.rows, 'Solr'].map((label) => (
+                    <th key={label} class="number">
+                      {label}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {audit.data.groups.map(({ groupId, limit, used, rows, solr }) => (
+                  <tr key={groupId} class={used === rows ? undefined : 'wrong'}>
+                    <td>{groups.find(({ id }) => id === groupId)?.name ?? groupId}</td>
+                    {[limit, used, rows, solr].map((count, column) => (
+                      <td key={column} class="number">
+                        {figure(count, t.locale)}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </>
+        )}
+      </section>
+      <section class="card padded">
+        <h2>{t.changes}</h2>
+        {!changes.data && <Waiting loaded={changes} />}
+        <ol class="timeline">
+          {changes.data?.items.map((change, index) => (
+            <li key={index}>
+              <span>
+                <strong>{t.changeKinds[change.kind]}</strong> <bdi>{change.subjectId}</bdi>
+              </span>
+              <small>
+                <bdi>{change.userId}</bdi> · <Time iso={change.changedAt} />
+              </small>
+              <code>{differences(change).slice(0, MAX_CHANGE_CHARS)}</code>
+            </li>
+          ))}
+        </ol>
+        <div class="pager">
+          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
+            {t.previous}
+          </Button>
+          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+            {t.next}
+          </Button>
+        </div>
+      </section>
+    </>
+  );
+}
+
+/** The fields that differ, under their names in the API. */
+function differences({ kind, before, after }: ChangeRecord): string {
+  const fields = (state: unknown): Record<string, unknown> => {
+    if (kind !== 'quota_transfer') return { ...(state as object) };
+    const { from, to } = state as TransferRecord;
+    return { [from.groupId]: from.limit, [to.groupId]: to.limit };
+  };
+  const show = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null));
+  const [old, now] = [fields(before), fields(after)];
+  return Object.keys({ ...old, ...now })
+    .filter((name) => name !== 'id' && show(old[name] ?? []) !== show(now[name] ?? []))
+    .map((name) => `${name}: ${name in old ? `${show(old[name])} → ` : ''}${show(now[name])}`)
+    .join(' · ');
+}

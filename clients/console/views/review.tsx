@@ -1,0 +1,170 @@
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { isUndecided } from '../../../shared/contract/command.js';
+import type { ApplicationRecord, Page, SummaryRecord } from '../../../shared/contract/records.js';
+import { ActionBar } from '../parts/action-bar.js';
+import { ApplicationTable } from '../parts/application-table.js';
+import { Bar, Button, Empty, Waiting } from '../parts/basics.js';
+import { type Filter, Filters } from '../parts/filters.js';
+import { HistoryDialog } from '../parts/history-dialog.js';
+import { Progress } from '../parts/progress.js';
+import { useSession } from '../state/session.js';
+import { MAX_BULK, MAX_JOB, useDeciding } from '../state/use-deciding.js';
+import { useKept } from '../state/use-kept.js';
+import { useLoad } from '../state/use-load.js';
+import { type Meter, useMeter } from '../state/use-meter.js';
+import { useOutcomes } from '../state/use-outcomes.js';
+import { useTask } from '../state/use-task.js';
+import type { Sale } from './workspace.js';
+
+const PAGE_SIZE = '50';
+const NOTHING: string[] = [];
+
+export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged(): void }): JSX.Element {
+  const { me, batch, groups, flashSale } = sale;
+  const { api, t } = useSession();
+  const path = `/v1/batches/${batch.id}`;
+  const name = `${me.userId}.${batch.id}`;
+  const [filter, setFilter] = useKept<Filter>(`filter.${name}`, {
+    q: '',
+    status: 'pending',
+    assignedGroupId: '',
+    seller: '',
+  });
+  const [selection, setSelection] = useKept<string[]>(`selection.${name}`, []);
+  const selected = useMemo(() => new Set(selection), [selection]);
+  const [cursors, setCursors] = useState<string[]>([]);
+  const [refreshes, setRefreshes] = useState(0);
+  const outcomes = useOutcomes();
+  const [opened, setOpened] = useState<ApplicationRecord>();
+  const [gathered, setGathered] = useState(0);
+  const gathering = useTask();
+
+  const page = useLoad(
+    () =>
+      api.get<Page<ApplicationRecord>>(`${path}/applications`, { ...filter, limit: PAGE_SIZE, cursor: cursors.at(-1) }),
+    [filter, cursors, refreshes],
+  );
+  // Counting a large batch takes a while, so nothing waits for it.
+  const summary = useLoad(() => api.get<SummaryRecord>(path), [refreshes]);
+  const group = me.groups.find(({ channelId }) => channelId === batch.channelId);
+  const closed = batch.state === 'closed';
+  const meter = useMeter(
+    batch.id,
+    flashSale && !me.operator && group?.leaf ? group.id : undefined,
+    closed ? NOTHING : selection,
+  );
+
+  const deciding = useDeciding(name, (latest) => {
+    void outcomes.record(latest, page.data?.items ?? []);
+    if (latest.some(({ outcome }) => outcome === 'batch_closed')) onBatchChanged();
+    setSelection(latest.filter(({ outcome }) => isUndecided(outcome)).map(({ applicationId }) => applicationId));
+    meter.quota.reload();
+    summary.reload();
+  });
+
+  function changeFilter(change: Partial<Filter>): void {
+    setFilter({ ...filter, ...change });
+    setCursors([]);
+    outcomes.forget();
+  }
+
+  function refresh(): void {
+    setRefreshes(refreshes + 1);
+    outcomes.forget();
+    onBatchChanged();
+  }
+
+  function select(ids: string[], on: boolean): void {
+    if (deciding.task.busy) return;
+    setSelection(on ? [...new Set([...selection, ...ids])] : selection.filter((id) => !ids.includes(id)));
+  }
+
+  async function selectMatching(): Promise<void> {
+    setGathered(0);
+    const matches = await api.all<ApplicationRecord>(`${path}/applications`, filter, (count) => {
+      setGathered(count);
+      return count <= MAX_JOB;
+    });
+    setSelection(matches.slice(0, MAX_JOB).map(({ id }) => id));
+    if (matches.length > MAX_JOB) throw new Error(t.capped(MAX_JOB));
+  }
+
+  const { fit } = meter;
+  const forecast =
+    fit === undefined ? undefined : selection.length > MAX_BULK ? t.mayFit(fit) : t.willFit(fit, selection.length);
+  const next = page.data?.next;
+  const busy = deciding.task.busy || gathering.busy;
+  return (
+    <>
+      <QuotaMeter meter={meter} groupName={group?.name} />
+      <section class="card" aria-label={t.tabs.review}>
+        <Filters filter={filter} groups={groups} summary={summary.data} onChange={changeFilter} onRefresh={refresh} />
+        {!page.data && <Waiting loaded={page} />}
+        {page.data?.items.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
+        {page.data && page.data.items.length > 0 && (
+          <ApplicationTable
+            rows={page.data.items}
+            otherGroups={groups.filter(({ id }) => id !== group?.id)}
+            selected={selected}
+            outcomes={outcomes.byId}
+            onSelect={select}
+            onOpen={setOpened}
+            onSeller={(seller) => changeFilter({ seller })}
+          />
+        )}
+        <div class="pager">
+          <small class="keys">{t.keys}</small>
+          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
+            {t.previous}
+          </Button>
+          {t.page(cursors.length + 1)}
+          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+            {t.next}
+          </Button>
+        </div>
+      </section>
+      <div class="dock">
+        <Progress deciding={deciding} />
+        {selection.length > 0 && (
+          <ActionBar
+            count={selection.length}
+            elsewhere={page.data ? selection.length - page.data.items.filter(({ id }) => selected.has(id)).length : 0}
+            forecast={gathering.error ?? forecast}
+            disabled={busy || closed}
+            onAct={(action, reason) => deciding.decide({ action, applicationIds: selection, reason })}
+          >
+            <Button kind="quiet" disabled={busy} onClick={() => gathering.run(selectMatching)}>
+              {gathering.busy ? t.gathering(gathered) : t.selectMatching}
+            </Button>
+            <Button kind="quiet" disabled={busy} onClick={() => [setSelection([]), gathering.forget()]}>
+              {t.clear}
+            </Button>
+          </ActionBar>
+        )}
+      </div>
+      {opened && <HistoryDialog application={opened} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}
+
+function QuotaMeter({
+  meter: { quota, fit },
+  groupName,
+}: {
+  meter: Meter;
+  groupName: string | undefined;
+}): JSX.Element {
+  const { t } = useSession();
+  if (!quota.data) return <p class="card meter muted">{quota.data === null ? t.exempt : (quota.error ?? t.loading)}</p>;
+  const { used, limit } = quota.data;
+  return (
+    <div class="card meter">
+      <span>
+        <strong>{groupName}</strong> <span class="muted">{t.used(used, limit)}</span>
+      </span>
+      <Bar label={t.used(used, limit)} value={used} max={limit} coming={fit} />
+      <strong aria-live="polite">{quota.error ? t.stale : t.left(limit - used)}</strong>
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+import type { Quota } from '../../shared/contract/command.js';
+import type { ApplicationRecord, DecisionRecord } from '../../shared/contract/records.js';
+import { type Api, batchPath } from '../cli/api.js';
+import { attributeHeader } from './headers.js';
+import { APPLICATION_LAYOUT } from './read-applications.js';
+import type { Value } from './values.js';
+
+export const EXPORTS = ['applications', 'quotas', 'decisions'] as const;
+export type ExportKind = (typeof EXPORTS)[number];
+
+export interface ExportColumn {
+  header: string;
+  /** `text` is text whatever it looks like; in an `attribute`, import takes what looks like a number for one. */
+  holds: 'text' | 'number' | 'attribute';
+}
+
+export type ExportRow = (Value | null | undefined)[];
+
+export interface ExportTable {
+  columns: ExportColumn[];
+  rows: Iterable<ExportRow> | AsyncIterable<ExportRow>;
+}
+
+const columnsOf = (holds: ExportColumn['holds'], headers: readonly string[]): ExportColumn[] =>
+  headers.map((header) => ({ header, holds }));
+
+export function listRecords<Item>(api: Api, kind: ExportKind, batchId: string): AsyncGenerator<Item> {
+  return kind === 'decisions' ? api.list('/v1/decisions', { batchId }) : api.list(`${batchPath(batchId)}/${kind}`);
+}
+
+async function* rowsOf<Item>(items: AsyncIterable<Item>, toRow: (item: Item) => ExportRow): AsyncGenerator<ExportRow> {
+  for await (const item of items) yield toRow(item);
+}
+
+/** Held in memory, since the header must name the last row's attributes too. */
+async function applications(records: AsyncIterable<ApplicationRecord>): Promise<ExportTable> {
+  const fields = [...Object.keys(APPLICATION_LAYOUT.fields), 'batchId', 'channelId'];
+  const places = new Map<string, number>();
+  const rows: ExportRow[] = [];
+  for await (const { attributes, ...record } of records) {
+    const row: ExportRow = fields.map((name) => record[name as keyof typeof record]);
+    for (const [name, value] of Object.entries(attributes)) {
+      const place = places.get(name) ?? fields.length + places.size;
+      places.set(name, place);
+      row[place] = value;
+    }
+    rows.push(row);
+  }
+  const headers = [...places.keys()].map(attributeHeader);
+  return { columns: [...columnsOf('text', fields), ...columnsOf('attribute', headers)], rows };
+}
+
+function quotas(records: AsyncIterable<Quota>): ExportTable {
+  return {
+    columns: [...columnsOf('text', ['groupId', 'batchId']), ...columnsOf('number', ['limit', 'used'])],
+    rows: rowsOf(records, ({ groupId, batchId, limit, used }) => [groupId, batchId, limit, used]),
+  };
+}
+
+function decisions(records: AsyncIterable<DecisionRecord>): ExportTable {
+  const fields = [
+    'decidedAt',
+    'applicationId',
+    'action',
+    'outcome',
+    'userId',
+    'reason',
+    'requestId',
+    'batchId',
+  ] as const;
+  return {
+    columns: [...columnsOf('text', [...fields, 'groupId']), ...columnsOf('number', ['limit', 'used'])],
+    rows: rowsOf(records, ({ quota, ...record }) => [
+      ...fields.map((name) => record[name]),
+      quota?.groupId,
+      quota?.limit,
+      quota?.used,
+    ]),
+  };
+}
+
+export async function exportTable(api: Api, kind: ExportKind, batchId: string): Promise<ExportTable> {
+  switch (kind) {
+    case 'applications':
+      return applications(listRecords(api, kind, batchId));
+    case 'quotas':
+      return quotas(listRecords(api, kind, batchId));
+    case 'decisions':
+      return decisions(listRecords(api, kind, batchId));
+  }
+}

@@ -1,0 +1,109 @@
+import { LIMITS } from '../../shared/contract/fields.js';
+import type { BatchRecord, GroupRecord, SummaryRecord } from '../../shared/contract/records.js';
+import { type Api, batchPath, channelPath } from '../cli/api.js';
+import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
+import { type GivenGroup, GROUP_LAYOUT, type GroupTable, readGroups } from './read-groups.js';
+import { Table } from './table.js';
+
+type Stored = Map<string, GroupRecord>;
+
+/** Parents first, by the tree as it will be: in that order no step names a missing parent or closes a loop. */
+function fromTheTop(table: GroupTable, given: Map<string, GivenGroup>, stored: Stored): GivenGroup[] {
+  const parentOf = (id: string): string | null | undefined => {
+    const parentId = given.get(id)?.parentId;
+    return parentId === undefined ? stored.get(id)?.parentId : parentId;
+  };
+  const ranked = [...given.values()].map((group) => {
+    const above = new Set<string>();
+    for (let id = parentOf(group.id); id && !above.has(id); id = parentOf(id)) above.add(id);
+    if (above.has(group.id)) table.fault(group.line, 'parentId', `this would put "${group.id}" below itself.`);
+    return { group, depth: above.size };
+  });
+  return ranked.sort((a, b) => a.depth - b.depth).map(({ group }) => group);
+}
+
+/** The groups that may get no child, each with an open batch in which its quota binds it. */
+async function boundGroups(api: Api, channelId: string): Promise<Map<string, string>> {
+  const bound = new Map<string, string>();
+  for await (const { id, state } of api.list<BatchRecord>('/v1/batches', { channelId })) {
+    if (state !== 'open') continue;
+    const { groups } = await api.get<SummaryRecord>(batchPath(id));
+    for (const { groupId, limit, enforced } of groups) if (enforced && limit > 0) bound.set(groupId, id);
+  }
+  return bound;
+}
+
+async function check(
+  api: Api,
+  table: GroupTable,
+  given: Map<string, GivenGroup>,
+  all: Stored,
+  channelId: string,
+): Promise<void> {
+  const bound = await boundGroups(api, channelId);
+  for (const { id, line, parentId } of given.values()) {
+    const before = all.get(id);
+    if (before && before.channelId !== channelId)
+      table.fault(line, 'id', `"${id}" is in channel "${before.channelId}".`);
+    if (!parentId || parentId === before?.parentId) continue;
+    if (!given.has(parentId) && all.get(parentId)?.channelId !== channelId) {
+      table.fault(line, 'parentId', `neither the file nor channel "${channelId}" has a group "${parentId}".`);
+    } else if (bound.has(parentId)) {
+      table.fault(
+        line,
+        'parentId',
+        `a child would free "${parentId}" from its quota in batch "${bound.get(parentId)}".`,
+      );
+    }
+  }
+}
+
+export function importGroups(api: Api, file: string, channelId: string, options: ImportOptions): Promise<ImportResult> {
+  return Table.read(file, GROUP_LAYOUT, options, async (table) => {
+    await api.get(channelPath(channelId));
+    const stored = await listGroups(api, {});
+    // Without a group's members, the plan below would neither move them nor count their removal.
+    const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
+    if (unlisted)
+      throw new Error(`Group "${unlisted.id}" is too large to be read. PUT a shorter list of members first.`);
+    const given = await readGroups(table);
+    await check(api, table, given, stored, channelId);
+    const ordered = fromTheTop(table, given, stored);
+    table.faults.throwIfAny();
+
+    const inChannel = [...stored.values()].filter((group) => group.channelId === channelId);
+    const groupOf = new Map(inChannel.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
+    const listed = new Set(ordered.flatMap(({ members }) => members));
+    const counts = { created: 0, updated: 0, unchanged: 0, membersRemoved: 0 };
+    // A member list may name nobody who is still elsewhere, so the lists go last, after the tree and the moves.
+    const [tree, moves, lists]: [Step[], Step[], Step[]] = [[], [], []];
+
+    for (const { id, line, name, parentId, members } of ordered) {
+      const before = stored.get(id);
+      const put = (path: string, body?: object): Step => ({
+        line,
+        send: () => api.send('PUT', `/v1/groups/${id}${path}`, body),
+      });
+      const reshaped = !before || before.name !== name || (parentId !== undefined && parentId !== before.parentId);
+      if (reshaped) tree.push(put('', { channelId, name, parentId }));
+
+      const joining = members.filter((userId) => groupOf.get(userId) !== id);
+      const restaffed =
+        table.columns.has('userId') && (joining.length > 0 || members.length < (before?.members.length ?? 0));
+      if (restaffed) {
+        const moving = joining.filter((userId) => groupOf.has(userId));
+        // Where those who move in would overfill the group, those who leave go first.
+        if ((before?.members.length ?? 0) + moving.length > LIMITS.members) {
+          tree.push(put('', { channelId, name, members: members.filter((userId) => groupOf.get(userId) === id) }));
+        }
+        for (const userId of moving) moves.push(put(`/members/${encodeURIComponent(userId)}`));
+        lists.push(put('', { channelId, name, members }));
+        counts.membersRemoved += before?.members.filter((userId) => !listed.has(userId)).length ?? 0;
+      }
+      counts[!before ? 'created' : reshaped || restaffed ? 'updated' : 'unchanged']++;
+    }
+
+    if (!options.dryRun) await sendSteps([...tree, ...moves, ...lists]);
+    return { ...counts, membersMoved: moves.length, ignoredColumns: headersOf(table.others) };
+  });
+}

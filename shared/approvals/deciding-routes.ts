@@ -1,0 +1,80 @@
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import * as v from 'valibot';
+import { ACTIONS, type Action, type Answer, isRefusal, isUndecided, type Result } from '../contract/command.js';
+import { explain, withCaseHint } from '../contract/explain.js';
+import { idList, idText, LIMITS, reason } from '../contract/fields.js';
+import { parse } from '../contract/parse.js';
+import { Problem, type ProblemCode } from '../contract/problem.js';
+import type { ActorContext } from '../platform/http/authenticate.js';
+import { jsonReply, Nothing, readBody, readQuery, readRequestId } from '../platform/http/http.js';
+import type { Reply } from '../platform/http/problem-replies.js';
+import type { Decide, DecidedContext } from './quota-lock.js';
+
+type Event = APIGatewayProxyEventV2;
+type Why = { reason?: string | null };
+type Bulk = Why & { applicationIds: string[]; atomic?: boolean; dryRun?: boolean };
+
+const why = { reason: v.nullish(reason) };
+const bulk = {
+  applicationIds: idList(LIMITS.bulkIds),
+  atomic: v.optional(v.boolean()),
+  dryRun: v.optional(v.boolean()),
+};
+const SingleWithReason = v.strictObject(why);
+const BulkApproval = v.strictObject(bulk);
+const BulkWithReason = v.strictObject({ ...bulk, ...why });
+
+export const singleBody = (action: Action): v.GenericSchema<unknown, Why> =>
+  action === 'approve' ? Nothing : SingleWithReason;
+export const bulkBody = (action: Action): v.GenericSchema<unknown, Bulk> =>
+  action === 'approve' ? BulkApproval : BulkWithReason;
+
+/** POST /v1/applications/{id}/approve, and the same for the other actions. */
+export function submitSingle(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {
+  const action = readAction(event);
+  const applicationIds = [parse(idText, event.pathParameters?.id, 'id')];
+  return decide({
+    actor,
+    action,
+    applicationIds,
+    requestId: readRequestId(event),
+    ...readBody(singleBody(action), event),
+  });
+}
+
+/** POST /v1/applications/approve, and the same for the other actions. */
+export function submitBulk(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {
+  const action = readAction(event);
+  return decide({ actor, action, requestId: readRequestId(event), ...readBody(bulkBody(action), event) });
+}
+
+export async function singleReply(_event: Event, { decided }: DecidedContext<Answer>): Promise<Reply> {
+  const result = decided.results[0] as Result;
+  const body = { ...result, ...remarks(decided) };
+  if (!isRefusal(result.outcome) && !isUndecided(result.outcome)) return jsonReply(200, body);
+  // `aborted`, the one outcome that is no problem code, needs a bulk request.
+  throw new Problem(
+    result.outcome as ProblemCode,
+    withCaseHint(explain(result.outcome, result), body.similarUserId),
+    body,
+  );
+}
+
+export async function bulkReply(_event: Event, { decided }: DecidedContext<Answer>): Promise<Reply> {
+  return jsonReply(200, { results: decided.results, ...remarks(decided) });
+}
+
+/** A caller that sent no key needs the one that was made for it, to ask again. */
+function remarks({ replayed, dryRun, requestId, cause, similarUserId }: Answer): Partial<Answer> {
+  return {
+    ...(replayed && { replayed }),
+    ...(dryRun && { dryRun }),
+    ...(cause && { requestId, cause }),
+    ...(similarUserId && { similarUserId }),
+  };
+}
+
+function readAction(event: Event): Action {
+  readQuery(Nothing, event);
+  return parse(v.picklist(ACTIONS), /([^/]*)\/?$/.exec(event.rawPath)?.[1], 'path');
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import type { Command } from '../contract/command.js';
+import { fieldProblem } from '../contract/problem.js';
+import type { Database } from '../platform/db/database.js';
+import { fingerprint } from '../platform/db/fingerprint.js';
+import type { Review } from '../services.js';
+import type { Part } from './round.js';
+
+/** What a wait leaves of the invocation, for one transaction and for learning what became of the command. */
+const WAIT_RESERVE_MS = 5_000;
+const REPLY_RESERVE_MS = 100;
+
+/** A command, split by the locks that it needs. Only a hint: the transaction reads everything again, after locking. */
+export interface Plan {
+  parts: Part[];
+  secret: string;
+  /** On the database's clock, which all callers share. A handler's own may be wrong by minutes. */
+  arrivalMs: number;
+  /** For all of the command's locks together. */
+  waitMs: number;
+  /** On this process's `performance.now()`. */
+  madeAt: number;
+  answerBy: number;
+}
+
+interface PlannedBatch {
+  batchId: string;
+  channelId: string;
+  applicationIds: string[];
+  /** The group that an approval by this user would charge, if any of the applications could be charged. */
+  chargedGroupId: string | null;
+}
+
+type Facts = { nowMs: number; secret: string; batches: PlannedBatch[] };
+
+/** The classic recipe's key, so that a system which still uses that recipe is waited for. */
+export const lockKeyOf = (groupId: string, batchId: string): string => `Check_Lock_${groupId}_${batchId}`;
+
+export async function plan({ db, lock }: Review, command: Command, remainingMs: number): Promise<Plan> {
+  const answerBy = performance.now() + remainingMs - REPLY_RESERVE_MS;
+  const { nowMs, secret, batches } = await readPlan(db, command);
+  const madeAt = performance.now();
+  const leftMs = answerBy - madeAt;
+  const waitMs = Math.max(0, Math.min(lock.waitMs, leftMs - Math.min(WAIT_RESERVE_MS, leftMs / 2)));
+  return { parts: split(command, batches, nowMs + leftMs), secret, arrivalMs: nowMs, waitMs, madeAt, answerBy };
+}
+
+export async function readPlan(db: Pick<Database, 'call'>, { applicationIds, actor }: Command): Promise<Facts> {
+  const [row] = await db.call<{ plan: Facts }>('SELECT read_plan($1, $2) AS plan', [applicationIds, actor.userId]);
+  return row?.plan as Facts;
+}
+
+/** One part for each lock, and one for the rest. Each keeps the order given. */
+function split(command: Command, batches: PlannedBatch[], deadlineMs: number): Part[] {
+  const { actor, action, applicationIds, reason = null, atomic = false, dryRun = false, jobFingerprint } = command;
+  if (atomic && batches.length > 1) {
+    throw fieldProblem('invalid_request', 'atomic', {
+      en: 'needs all the applications to be in one batch.',
+      zh: '所有報名必須屬於同一個檔期。',
+    });
+  }
+
+  const common = {
+    actor,
+    // A dry run neither stores its key nor replays what is stored under it.
+    requestId: dryRun ? randomUUID() : command.requestId,
+    fingerprint: jobFingerprint ?? fingerprint(action, applicationIds, reason, atomic),
+    job: jobFingerprint !== undefined,
+    action,
+    reason,
+    atomic,
+    dryRun,
+    deadlineMs,
+  };
+  const charges = action === 'approve' && !actor.operator && !dryRun;
+  const batchOf = new Map(batches.flatMap((batch) => batch.applicationIds.map((id) => [id, batch])));
+  const parts = new Map<string | undefined, Part>();
+  for (const id of new Set(applicationIds)) {
+    const batch = atomic ? batches[0] : batchOf.get(id);
+    const lockKey = charges && batch?.chargedGroupId ? lockKeyOf(batch.chargedGroupId, batch.batchId) : undefined;
+    const part = parts.get(lockKey) ?? {
+      ...common,
+      lockKey,
+      attempt: randomUUID(),
+      applicationIds: [],
+      channelIds: [],
+    };
+    parts.set(lockKey, part);
+    part.applicationIds.push(id);
+    if (batch && !part.channelIds.includes(batch.channelId)) part.channelIds.push(batch.channelId);
+  }
+  return [...parts.values()];
+}

@@ -1,0 +1,85 @@
+import type { Action, Actor, Outcome, Quota, Status } from '../contract/command.js';
+
+export interface Application {
+  id: string;
+  batchId: string;
+  status: Status;
+  assignedGroupId: string | null;
+  chargedGroupId: string | null;
+  /** The group whose member decided. Null after an operator's decision, which only operators may revoke. */
+  decidedGroupId: string | null;
+}
+
+export interface Batch {
+  id: string;
+  channelId: string;
+  open: boolean;
+  flashSale: boolean;
+}
+
+export interface Group {
+  id: string;
+  /** This group and all below it. */
+  subtree: string[];
+}
+
+/** All that bears on one action on one application. */
+export interface Case {
+  actor: Actor;
+  action: Action;
+  application: Application;
+  batch: Batch;
+  /** The actor's group in the application's channel. */
+  group: Group | undefined;
+  quotaOf(groupId: string): Quota;
+}
+
+export interface Ruling {
+  outcome: Outcome;
+  /** The application afterwards, if it changes. */
+  next?: Application;
+  /** The quota afterwards, where one is charged, refunded or exceeded. */
+  quota?: Quota;
+}
+
+const TRANSITIONS: Record<Action, { from: Status[]; to: Status; done: Outcome }> = {
+  approve: { from: ['pending'], to: 'approved', done: 'approved' },
+  reject: { from: ['pending'], to: 'rejected', done: 'rejected' },
+  revoke: { from: ['approved', 'rejected'], to: 'pending', done: 'revoked' },
+  withdraw: { from: ['pending', 'approved', 'rejected'], to: 'withdrawn', done: 'withdrawn' },
+};
+
+/** The first line that fits gives the outcome. */
+export function rule(facts: Case): Ruling {
+  const { actor, action, application, batch, group, quotaOf } = facts;
+  const { from, to, done } = TRANSITIONS[action];
+
+  if (!mayAct(facts)) return { outcome: 'forbidden' };
+  if (application.status === to) return { outcome: `already_${to}` };
+  if (!batch.open && action !== 'withdraw') return { outcome: 'batch_closed' };
+  if (!from.includes(application.status)) return { outcome: 'invalid_state' };
+
+  const decidedGroupId = actor.operator || action === 'revoke' ? null : (group?.id ?? null);
+  const next: Application = { ...application, status: to, chargedGroupId: null, decidedGroupId };
+  if (application.chargedGroupId) {
+    const refunded = quotaOf(application.chargedGroupId);
+    return { outcome: done, next, quota: { ...refunded, used: refunded.used - 1 } };
+  }
+  if (action !== 'approve' || actor.operator || !batch.flashSale || group?.subtree.length !== 1) {
+    return { outcome: done, next };
+  }
+
+  const quota = quotaOf(group.id);
+  if (quota.used + 1 > quota.limit) return { outcome: 'quota_exceeded', quota };
+  return { outcome: done, next: { ...next, chargedGroupId: group.id }, quota: { ...quota, used: quota.used + 1 } };
+}
+
+function mayAct({ actor, action, application, group }: Case): boolean {
+  if (actor.operator) return true;
+  if (!group || action === 'withdraw') return false;
+
+  const { assignedGroupId, decidedGroupId, status } = application;
+  if (assignedGroupId && !group.subtree.includes(assignedGroupId)) return false;
+  if (action !== 'revoke' || !TRANSITIONS.revoke.from.includes(status)) return true;
+  return decidedGroupId !== null && group.subtree.includes(decidedGroupId);
+}

@@ -1,0 +1,137 @@
+import { DECISION_QUOTA } from '../approvals/load-round.js';
+import type { RequestName } from '../approvals/round.js';
+import type { Actor, Result } from '../contract/command.js';
+import type { JobInput } from '../contract/inputs.js';
+import { notFound, Problem } from '../contract/problem.js';
+import type { JobRecord, Page } from '../contract/records.js';
+import type { Database, Queryable } from '../platform/db/database.js';
+import { fingerprint } from '../platform/db/fingerprint.js';
+import { lockRequest } from '../platform/db/locks.js';
+import { isoTime, type PageRequest, readPage } from '../platform/db/paging.js';
+import { claimRequest, saveRequest } from '../platform/db/requests.js';
+
+/** A reviewer who clicks meanwhile waits behind one chunk at most. */
+const CHUNK_SIZE = 500;
+
+/** A job whose message was never sent is due at the next sweep. */
+const UNSENT = "now() + interval '5 seconds'";
+
+// The chunk at `position` is counted from its decisions, so progress is true even if a worker died before it moved on.
+const SELECT_JOBS = `
+  SELECT seq AS position, id, user_id AS "userId", action, state, total, tally.decided, tally.counts, error,
+    ${isoTime('created_at')} AS "createdAt"
+  FROM jobs j, LATERAL (
+    SELECT coalesce(sum(n), 0)::integer AS decided, coalesce(json_object_agg(outcome, n), '{}') AS counts FROM (
+      SELECT outcome, sum(n) AS n FROM (
+        SELECT key AS outcome, value::integer AS n FROM jsonb_each_text(j.counts)
+        UNION ALL SELECT key, value::integer FROM jsonb_each_text(
+          CASE WHEN j.state <> 'done' THEN coalesce(j.stopped_chunk_counts, count_chunk(j.user_id, j.id, j.position)) END)
+      ) outcomes GROUP BY outcome
+    ) sums
+  ) tally`;
+
+/** Stores a job, unless this very request already did. */
+export function createJob(
+  db: Database,
+  actor: Actor,
+  requestId: string,
+  input: JobInput,
+): Promise<{ job: JobRecord; isNew: boolean }> {
+  const { action, applicationIds, reason = null } = input;
+  const name = { userId: actor.userId, requestId };
+  const print = fingerprint('job', action, applicationIds, reason);
+  return db.transaction(async (tx) => {
+    if (await claimRequest(tx, name, print)) return { job: await requireJob(tx, name), isNew: false };
+
+    saveRequest(tx, name, print);
+    tx.send(
+      `INSERT INTO jobs (user_id, id, operator, action, reason, total, due_at) VALUES ($1, $2, $3, $4, $5, $6, ${UNSENT})`,
+      [actor.userId, requestId, actor.operator, action, reason, applicationIds.length],
+    );
+    tx.send(
+      `INSERT INTO job_chunks SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place)
+       FROM unnest($3::text[]) WITH ORDINALITY AS given (id, place) GROUP BY (place - 1) / ${CHUNK_SIZE}`,
+      [actor.userId, requestId, applicationIds],
+    );
+    return { job: await requireJob(tx, name), isNew: true };
+  });
+}
+
+export async function requireJob(db: Queryable, { userId, requestId }: RequestName): Promise<JobRecord> {
+  const [row] = await db.query<JobRecord & { position: string }>(`${SELECT_JOBS} WHERE (user_id, id) = ($1, $2)`, [
+    userId,
+    requestId,
+  ]);
+  if (!row) throw notFound('job', requestId);
+  const { position: _, ...job } = row;
+  return job;
+}
+
+/** Newest first. */
+export function listJobs(db: Queryable, userId: string, page: PageRequest): Promise<Page<JobRecord>> {
+  return readPage<JobRecord>(page, 'seq', (after, count) =>
+    db.query(`${SELECT_JOBS} WHERE user_id = $1 AND ($2::bigint IS NULL OR seq < $2) ORDER BY seq DESC LIMIT $3`, [
+      userId,
+      after,
+      count,
+    ]),
+  );
+}
+
+// `|| ''` rules out the index by user, which looks as good for a user who is new to the planner's statistics, and would
+// be read whole for each id.
+const DECISION = `
+  SELECT * FROM decisions WHERE (application_id, user_id || '', request_id) = (given.id, j.user_id, j.id) LIMIT 1`;
+
+/** In the order given. While a job may go on, a chunk shows only once it is whole, so that paging skips nothing. */
+export async function listJobResults(db: Queryable, name: RequestName, page: PageRequest): Promise<Page<Result>> {
+  await requireJob(db, name);
+  return readPage<Result>(page, 'seq', (after, count) =>
+    db.query(
+      `SELECT c.position + place AS position, given.id AS "applicationId", d.outcome, ${DECISION_QUOTA} AS quota
+       FROM jobs j, job_chunks c, unnest(c.application_ids) WITH ORDINALITY AS given (id, place), LATERAL (${DECISION}) d
+       WHERE (c.user_id, c.job_id) = (j.user_id, j.id) AND (j.user_id, j.id) = ($1, $2)
+         AND (c.position < j.position OR (c.position = j.position AND j.state IN ('cancelled', 'failed')))
+         AND c.position BETWEEN $3::bigint - ${CHUNK_SIZE} AND $3::bigint + $4::bigint AND c.position + place > $3::bigint
+       ORDER BY 1 LIMIT $4::bigint`,
+      [name.userId, name.requestId, after ?? 0, count],
+    ),
+  );
+}
+
+/** The request's lock waits out a chunk under way, so nothing more is decided once this has answered. */
+export function cancelJob(db: Database, name: RequestName): Promise<JobRecord> {
+  return changeState(db, name, "state = 'cancelled'", ['queued', 'running', 'failed'], ['cancelled']);
+}
+
+/** A retry never raises a job's rights, and lowers them to those of whoever asks for it. */
+export function reviveJob(db: Database, actor: Actor, name: RequestName): Promise<JobRecord> {
+  const rights = actor.operator ? '' : ', operator = false';
+  const revive = `state = 'queued', tries = 0, error = NULL, progressed_at = now(), due_at = ${UNSENT}${rights}`;
+  return changeState(db, name, revive, ['failed'], ['queued', 'running']);
+}
+
+function changeState(
+  db: Database,
+  name: RequestName,
+  change: string,
+  from: string[],
+  already: string[],
+): Promise<JobRecord> {
+  return db.transaction(async (tx) => {
+    lockRequest(tx, name);
+    const [changed, job] = await Promise.all([
+      tx.query(`UPDATE jobs SET ${change} WHERE (user_id, id) = ($1, $2) AND state = ANY($3) RETURNING id`, [
+        name.userId,
+        name.requestId,
+        from,
+      ]),
+      requireJob(tx, name),
+    ]);
+    if (changed.length > 0 || already.includes(job.state)) return job;
+    throw new Problem('invalid_state', {
+      en: `Job "${job.id}" is already ${job.state}.`,
+      zh: `工作「${job.id}」已結束（${job.state}）。`,
+    });
+  });
+}

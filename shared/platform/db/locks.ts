@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import type { RequestName } from '../../approvals/round.js';
+import type { Transaction } from './database.js';
+
+// Every transaction locks in one order, and each kind sorted, so that none deadlocks:
+// channels, requests, a batch's loading, applications, a batch's set of quotas, quotas, and last the end of a trail.
+
+/** Running releases share these keys, so their derivation must never change. */
+export function advisoryKey(...name: string[]): string {
+  return hash('sha256', `checklock\0${name.join('\0')}`, 'buffer')
+    .readBigInt64BE()
+    .toString();
+}
+
+const sorted = (keys: string[]): string[] => [...new Set(keys)].sort();
+
+/** Keeps the channels' set-up as it is, and makes this the only transaction at work on the requests. */
+export function lockToDecide(tx: Transaction, channelIds: string[], requests: RequestName[]): void {
+  tx.send(
+    `SELECT pg_advisory_xact_lock_shared(key) FROM unnest($1::bigint[]) key
+     UNION ALL SELECT pg_advisory_xact_lock(key) FROM unnest($2::bigint[]) key`,
+    [
+      sorted(channelIds.map((id) => advisoryKey('channel', id))),
+      sorted(requests.map(({ userId, requestId }) => advisoryKey('request', userId, requestId))),
+    ],
+  );
+}
+
+export function lockRequest(tx: Transaction, request: RequestName): void {
+  lockToDecide(tx, [], [request]);
+}
+
+/** Waits for the channel's decisions under way and holds off new ones, so that none commits under the old set-up. */
+export function lockToSetUp(tx: Transaction, channelId: string): void {
+  tx.send('SELECT pg_advisory_xact_lock($1)', [advisoryKey('channel', channelId)]);
+}
+
+/**
+ * Loads into one batch take turns, so that its applications are numbered in the order in which they appear.
+ * A load takes no lock on the channel, so a slow one holds up no set-up.
+ */
+export function lockToLoad(tx: Transaction, batchId: string): void {
+  tx.send('SELECT pg_advisory_xact_lock($1)', [advisoryKey('load', batchId)]);
+}
+
+// A quota that was never set has no row to lock, so this lock stands for all of a batch's.
+const QUOTAS_KEY = "1, hashtext('checklock quotas ' || batch_id)";
+
+/** Keeps new quotas out of the batches of these applications. */
+export function lockToCharge(tx: Transaction, applicationIds: string[]): void {
+  tx.send(
+    `SELECT pg_advisory_xact_lock_shared(${QUOTAS_KEY})
+     FROM (SELECT DISTINCT batch_id FROM applications WHERE id = ANY($1) ORDER BY batch_id) batches`,
+    [applicationIds],
+  );
+}
+
+/** Waits for the decisions under way in these batches, and holds off new ones there. Other batches go on. */
+export function lockToEditQuotas(tx: Transaction, batchIds: string[]): void {
+  tx.send(`SELECT pg_advisory_xact_lock(${QUOTAS_KEY}) FROM unnest($1::text[]) batch_id`, [sorted(batchIds)]);
+}

@@ -1,0 +1,74 @@
+import { STATUS_CODES } from 'node:http';
+import type middy from '@middy/core';
+import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
+import Negotiator from 'negotiator';
+import { PROBLEM_STATUS, Problem } from '../../contract/problem.js';
+import { DatabaseUnavailable } from '../db/database.js';
+import { describeError, type Telemetry } from '../telemetry.js';
+
+const RETRY_AFTER_S = 1;
+
+export type Reply = APIGatewayProxyStructuredResultV2;
+
+/** Turns whatever was thrown into an RFC 9457 reply. Register it first. */
+export function problemReplies(telemetry: Telemetry): middy.MiddlewareObj<APIGatewayProxyEventV2, Reply> {
+  return {
+    onError(request) {
+      const problem = toProblem(request.error);
+      const { code, cause } = problem;
+      if (cause) telemetry.error('request failed', { code, error: describeError(cause), at: whereThrown(problem) });
+      if (cause) telemetry.measure('FailedRequests', 1);
+      telemetry.flush();
+      const language = new Negotiator({ headers: { ...request.event.headers } }).language(['en', 'zh']);
+      request.response = toReply(problem, language === 'zh');
+    },
+  };
+}
+
+function toProblem(cause: unknown): Problem {
+  if (cause instanceof Problem) return cause;
+  if (!(cause instanceof DatabaseUnavailable)) {
+    const detail = { en: 'Something went wrong on our side. The log says what.', zh: '伺服器發生錯誤，詳情請見日誌。' };
+    return new Problem('internal_error', detail, {}, { cause });
+  }
+  if (cause.maybeCommitted) {
+    const detail = {
+      en: 'The database stopped answering, and this may have been applied. Send the same request again.',
+      zh: '資料庫沒有回應，這個請求可能已生效。請重送相同的請求。',
+    };
+    return new Problem('outcome_unknown', detail, {}, { cause });
+  }
+  const detail = {
+    en: 'The database is away or busy. Nothing changed; try again.',
+    zh: '資料庫無法連線或忙碌中。資料未變更，請重試。',
+  };
+  return new Problem('unavailable', detail, {}, { cause });
+}
+
+function whereThrown({ code, cause }: Problem): string | undefined {
+  return code === 'internal_error' && cause instanceof Error ? cause.stack : undefined;
+}
+
+function toReply({ code, detail, fields }: Problem, chinese: boolean): Reply {
+  const status = PROBLEM_STATUS[code];
+  const title = STATUS_CODES[status];
+  return {
+    statusCode: status,
+    headers: {
+      'content-type': 'application/problem+json',
+      'content-language': chinese ? 'zh-TW' : 'en',
+      'x-content-type-options': 'nosniff',
+      ...(status === 401 && { 'www-authenticate': 'Bearer' }),
+      ...(status === 405 && { allow: String(fields.allow) }),
+      ...(status === 503 && { 'retry-after': String(RETRY_AFTER_S) }),
+    },
+    body: JSON.stringify({
+      type: 'about:blank',
+      title,
+      status,
+      code,
+      detail: chinese ? detail.zh : detail.en,
+      ...fields,
+    }),
+  };
+}

@@ -1,0 +1,99 @@
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import { DECIDING } from '../../approvals/deciding-operations.js';
+import { idText, LIMITS, payloadBytes, userId } from '../../contract/fields.js';
+import { parse } from '../../contract/parse.js';
+import { Problem } from '../../contract/problem.js';
+import type { Page } from '../../contract/records.js';
+import type { Services } from '../../jobs/enqueue.js';
+import { nameCursor, requireCursorOf } from '../db/paging.js';
+import type { Identify } from './authenticate.js';
+import { jsonReply, Nothing, readBody, readQuery, readRequestId } from './http.js';
+import type { Reply } from './problem-replies.js';
+import type { Route } from './route.js';
+
+const NOBODY = { userId: '', operator: false };
+
+/** A user id is any text, slashes included, and always ends its path. */
+function toPattern(path: string): RegExp {
+  const pattern = path
+    .replaceAll('.', '\\.')
+    .replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${name === 'userId' ? '.+' : '[^/]+'})`);
+  return new RegExp(`^${pattern}$`, 's');
+}
+
+/** Serves `ANY /{proxy+}`: finds the route, checks the caller and the input, and only then runs it. */
+export function router(
+  routes: Route[],
+  services: Services,
+  identify: Identify,
+): (event: APIGatewayProxyEventV2) => Promise<Reply> {
+  const patterns = [...routes, ...DECIDING].map((route) => ({ route, pattern: toPattern(route.path) }));
+
+  function find(method: string, path: string): { route: Route; params: Record<string, string> } {
+    const matches = patterns.filter(({ pattern }) => pattern.test(path));
+    const match = matches.find(({ route }) => route.method === method);
+    if (match && 'handle' in match.route) {
+      return { route: match.route as Route, params: match.pattern.exec(path)?.groups ?? {} };
+    }
+    if (match || matches.length === 0) {
+      throw new Problem('not_found', {
+        en: 'There is no such route. /openapi.json lists them.',
+        zh: '沒有這個路徑，請見 /openapi.json。',
+      });
+    }
+    const allow = matches.map(({ route }) => route.method).join(', ');
+    throw new Problem(
+      'method_not_allowed',
+      { en: `This route takes ${allow}.`, zh: `這個路徑只接受 ${allow}。` },
+      { allow },
+    );
+  }
+
+  return async (event) => {
+    const { method } = event.requestContext.http;
+    // A CORS preflight also matches ANY. API Gateway adds the headers, but wants a success to add them to.
+    if (method === 'OPTIONS') return { statusCode: 204 };
+    const path = event.pathParameters?.proxy === undefined ? event.rawPath : `/${event.pathParameters.proxy}`;
+    // Monitors send HEAD, and API Gateway drops the body.
+    const { route, params } = find(method === 'HEAD' ? 'GET' : method, path);
+    const actor = route.access === 'anyone' ? NOBODY : await identify(event);
+    if (route.access === 'operator' && !actor.operator) {
+      throw new Problem('forbidden', {
+        en: 'This needs the operator role.',
+        zh: '這個操作需要營運人員（operator）角色。',
+      });
+    }
+    for (const [name, value] of Object.entries(params)) parse(name === 'userId' ? userId : idText, value, name);
+
+    // Monitors add a query of their own to get past caches.
+    const query = route.access === 'anyone' ? {} : readQuery(route.query ?? Nothing, event);
+    const { cursor, order } = query as { cursor?: string; order?: string };
+    const list = order ? `${path}?${order}` : path;
+    if (cursor) requireCursorOf(cursor, list);
+
+    const headers = {};
+    const answer = await route.handle(services, {
+      actor,
+      params,
+      headers,
+      query,
+      body: readBody(route.body ?? Nothing, event),
+      requestId: route.keyed ? readRequestId(event) : '',
+    });
+    const page = answer as Partial<Page<unknown>> | undefined;
+    if (page?.next) page.next = nameCursor(page.next, list);
+    services.telemetry.flush();
+    const reply = jsonReply(route.status ?? (route.reply ? 200 : 204), answer, headers);
+    if (route.method === 'GET') refuseOversize(reply);
+    return reply;
+  };
+}
+
+/** Lambda would drop the reply, and API Gateway answer 500 with no cause. */
+function refuseOversize({ body = '' }: Reply): void {
+  if (payloadBytes(body) <= LIMITS.payloadBytes) return;
+  throw new Problem('too_large', {
+    en: `The answer is over the limit of ${LIMITS.payloadBytes} bytes.`,
+    zh: `回應超過 ${LIMITS.payloadBytes} 位元組的上限。`,
+  });
+}

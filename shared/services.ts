@@ -1,0 +1,32 @@
+import { LockStore } from './lock/lock-store.js';
+import { Database } from './platform/db/database.js';
+import type { ReviewConfig } from './platform/settings.js';
+import { createTelemetry, type Telemetry } from './platform/telemetry.js';
+import { Solr } from './solr/solr.js';
+
+/** With the lock required, skipping Redis means refusing approvals, so it is asked again soon. */
+const REQUIRED_LOCK_PAUSE_MS = 1_000;
+
+/** The clients and settings that deciding needs. */
+export interface Review {
+  db: Database;
+  locks: LockStore;
+  lock: { waitMs: number; leaseMs: number; required: boolean };
+  solr: Solr | undefined;
+  telemetry: Telemetry;
+}
+
+/** Opens no connection yet. Call it once, at load, so that warm invocations reuse the connections. */
+export function connectReview(config: ReviewConfig, telemetry: Telemetry = createTelemetry(config)): Review {
+  return {
+    db: new Database(config.DATABASE_URL, config.DATABASE_POOL_SIZE),
+    locks: new LockStore({
+      url: config.UPSTASH_REDIS_REST_URL,
+      token: config.UPSTASH_REDIS_REST_TOKEN,
+      maxPauseMs: config.LOCK_REQUIRED ? REQUIRED_LOCK_PAUSE_MS : undefined,
+    }),
+    lock: { waitMs: config.LOCK_WAIT_MS, leaseMs: config.LOCK_LEASE_MS, required: config.LOCK_REQUIRED },
+    solr: config.SOLR_URL ? new Solr(config.SOLR_URL) : undefined,
+    telemetry,
+  };
+}

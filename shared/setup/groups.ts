@@ -1,0 +1,173 @@
+import type { Actor } from '../contract/command.js';
+import { LIMITS, payloadBytes } from '../contract/fields.js';
+import type { GroupInput } from '../contract/inputs.js';
+import { fieldProblem, notFound, Problem } from '../contract/problem.js';
+import type { GroupRecord, MeRecord, Page } from '../contract/records.js';
+import type { Database, Queryable, Transaction } from '../platform/db/database.js';
+import { lockToSetUp } from '../platform/db/locks.js';
+import { MAX_PAGE_BYTES, type PageRequest, readPage, selectUntilFull } from '../platform/db/paging.js';
+import { recordChange } from './changes.js';
+import { enterChannel, listedChannels, refuseMove } from './channels.js';
+import { refuseExemption } from './exemption.js';
+
+const FIELDS = `id, channel_id AS "channelId", name, parent_id AS "parentId",
+  array(SELECT user_id FROM members WHERE group_id = g.id ORDER BY user_id) AS members`;
+
+export function putGroup(db: Database, actor: Actor, id: string, input: GroupInput): Promise<GroupRecord> {
+  const { channelId, name, members } = input;
+  return db.setUp(async (tx) => {
+    await enterChannel(tx, channelId);
+    const before = await findGroup(tx, id);
+    refuseMove(before, channelId);
+    const parentId = input.parentId === undefined ? (before?.parentId ?? null) : input.parentId;
+    if (parentId && parentId !== before?.parentId) await checkParent(tx, id, parentId, channelId);
+
+    tx.send(
+      before
+        ? 'UPDATE review_groups SET name = $3, parent_id = $4 WHERE id = $1 AND channel_id = $2'
+        : 'INSERT INTO review_groups (id, channel_id, name, parent_id) VALUES ($1, $2, $3, $4)',
+      [id, channelId, name, parentId],
+    );
+    if (members) await replaceMembers(tx, id, channelId, members);
+    const after = await requireGroup(tx, id);
+    refuseOversize(after);
+    recordChange(tx, actor, { kind: 'group', subjectId: id, before, after });
+    return after;
+  });
+}
+
+/** Moves the user here from wherever they are in the channel, in one step. */
+export function putMember(db: Database, actor: Actor, groupId: string, userId: string): Promise<GroupRecord> {
+  return db.setUp(async (tx) => {
+    const { channelId } = await requireGroup(tx, groupId);
+    lockToSetUp(tx, channelId);
+    const [before] = await tx.query<{ groupId: string }>(
+      'DELETE FROM members WHERE user_id = $1 AND channel_id = $2 RETURNING group_id AS "groupId"',
+      [userId, channelId],
+    );
+    tx.send('INSERT INTO members VALUES ($1, $2, $3)', [userId, channelId, groupId]);
+    const group = await requireGroup(tx, groupId);
+    if (before?.groupId !== groupId && group.members.length > LIMITS.members) {
+      throw fieldProblem('too_large', 'members', {
+        en: `is over the limit of ${LIMITS.members} items.`,
+        zh: `超過 ${LIMITS.members} 項的上限。`,
+      });
+    }
+    refuseOversize(group);
+    recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: { groupId } });
+    return group;
+  });
+}
+
+export function removeMember(db: Database, actor: Actor, groupId: string, userId: string): Promise<void> {
+  return db.setUp(async (tx) => {
+    lockToSetUp(tx, (await requireGroup(tx, groupId)).channelId);
+    const [before] = await tx.query(
+      'DELETE FROM members WHERE user_id = $1 AND group_id = $2 RETURNING group_id AS "groupId"',
+      [userId, groupId],
+    );
+    if (!before) {
+      throw new Problem('not_found', {
+        en: `"${userId}" is not a member of group "${groupId}".`,
+        zh: `「${userId}」不是審核小組「${groupId}」的成員。`,
+      });
+    }
+    recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: null });
+  });
+}
+
+/** By id. */
+export async function listGroups(
+  db: Database,
+  actor: Actor,
+  query: PageRequest & { channelId?: string | undefined },
+): Promise<Page<GroupRecord>> {
+  const channelIds = await listedChannels(db, actor, query.channelId);
+  const following = (position: string): string => `
+    SELECT id AS position, ${FIELDS} FROM review_groups g
+    WHERE id > ${position} AND ($3::text[] IS NULL OR channel_id = ANY($3)) ORDER BY id`;
+  return readPage<GroupRecord>(
+    query,
+    'id',
+    (after, count) => selectUntilFull(db, following, after ?? '', count, [channelIds]),
+    // The release before let a group grow past what a reply holds.
+    { shorten: (group) => ({ ...group, members: [], truncated: true }) },
+  );
+}
+
+function refuseOversize(group: GroupRecord): void {
+  if (payloadBytes(JSON.stringify(group)) <= MAX_PAGE_BYTES) return;
+  throw fieldProblem('too_large', 'members', {
+    en: `would make the group larger than the ${MAX_PAGE_BYTES} bytes that a reply can hold.`,
+    zh: `會讓審核小組超過單一回應可容納的 ${MAX_PAGE_BYTES} 位元組。`,
+  });
+}
+
+export function groupsOf(db: Queryable, userId: string): Promise<MeRecord['groups']> {
+  return db.query(
+    `SELECT id, channel_id AS "channelId", name, NOT EXISTS (SELECT FROM review_groups WHERE parent_id = g.id) AS leaf
+     FROM review_groups g WHERE id IN (SELECT group_id FROM members WHERE user_id = $1) ORDER BY id`,
+    [userId],
+  );
+}
+
+/** Every group must exist, and in this channel. Each comes with the field that named it, if that was not the path. */
+export async function requireGroupsIn(
+  db: Queryable,
+  channelId: string,
+  fieldByGroupId: Map<string, string | undefined>,
+): Promise<void> {
+  const found = await db.query<{ id: string; channelId: string }>(
+    'SELECT id, channel_id AS "channelId" FROM review_groups WHERE id = ANY($1)',
+    [[...fieldByGroupId.keys()]],
+  );
+  const channels = new Map(found.map((group) => [group.id, group.channelId]));
+  for (const [id, field] of fieldByGroupId) {
+    if (!channels.has(id)) throw notFound('group', id, field);
+    if (channels.get(id) === channelId) continue;
+    throw fieldProblem('channel_mismatch', field ?? 'groupId', {
+      en: `group "${id}" is not in channel "${channelId}".`,
+      zh: `審核小組「${id}」不屬於頻道「${channelId}」。`,
+    });
+  }
+}
+
+async function checkParent(tx: Transaction, id: string, parentId: string, channelId: string): Promise<void> {
+  const cycle = await tx.query(
+    `WITH RECURSIVE above (id) AS (
+       SELECT $1::text COLLATE "C" UNION SELECT g.parent_id FROM review_groups g JOIN above USING (id)
+     ) SELECT FROM above WHERE id = $2`,
+    [parentId, id],
+  );
+  if (cycle.length > 0) {
+    throw fieldProblem('group_cycle', 'parentId', {
+      en: `this would put group "${id}" below itself.`,
+      zh: `這會讓審核小組「${id}」成為自己的下層。`,
+    });
+  }
+  await requireGroupsIn(tx, channelId, new Map([[parentId, 'parentId']]));
+  await refuseExemption(tx, channelId, parentId);
+}
+
+async function replaceMembers(tx: Transaction, groupId: string, channelId: string, userIds: string[]): Promise<void> {
+  tx.send('DELETE FROM members WHERE group_id = $1', [groupId]);
+  const [taken] = await tx.query<{ userId: string; groupId: string }>(
+    'SELECT user_id AS "userId", group_id AS "groupId" FROM members WHERE channel_id = $1 AND user_id = ANY($2) LIMIT 1',
+    [channelId, userIds],
+  );
+  if (taken) {
+    throw fieldProblem('member_of_another_group', 'members', {
+      en: `"${taken.userId}" is in group "${taken.groupId}". PUT /v1/groups/${groupId}/members/{userId} moves a user.`,
+      zh: `「${taken.userId}」已屬於審核小組「${taken.groupId}」。請用 PUT /v1/groups/${groupId}/members/{userId} 調動。`,
+    });
+  }
+  tx.send('INSERT INTO members SELECT unnest($1::text[]), $2, $3', [[...new Set(userIds)], channelId, groupId]);
+}
+
+async function findGroup(db: Queryable, id: string): Promise<GroupRecord | undefined> {
+  return (await db.query<GroupRecord>(`SELECT ${FIELDS} FROM review_groups g WHERE id = $1`, [id]))[0];
+}
+
+export async function requireGroup(db: Queryable, id: string): Promise<GroupRecord> {
+  return (await findGroup(db, id)) ?? Promise.reject(notFound('group', id));
+}

@@ -1,0 +1,109 @@
+import { Breaker } from '../lock/breaker.js';
+import type { SearchDocument } from './documents.js';
+
+const COMMIT_WITHIN_MS = 1_000;
+const READ_TIMEOUT_MS = 2_000;
+const PAUSE_MS = 3_000;
+const MAX_PAUSE_MS = 10_000;
+
+type Parameters = [name: string, value: string][];
+
+/** One core or collection. Every value travels as a parameter of its own, so no text is ever Solr syntax. */
+export class Solr {
+  /** For callers that someone is waiting on. The sweep always asks. */
+  readonly breaker = new Breaker(PAUSE_MS, MAX_PAUSE_MS);
+  private readonly base: string;
+  private readonly headers: Record<string, string> = {};
+
+  /** Credentials in the URL are sent as basic auth. */
+  constructor(url: string) {
+    const { origin, pathname, username, password } = new URL(url);
+    this.base = origin + pathname.replace(/\/$/, '');
+    const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+    if (username) this.headers.authorization = `Basic ${credentials}`;
+  }
+
+  /** Solr drops a document whose version is not above the one it has, so order and repeats do not matter. */
+  async write(documents: SearchDocument[], timeoutMs: number): Promise<void> {
+    await this.send(`/update?commitWithin=${COMMIT_WITHIN_MS}`, JSON.stringify(documents), timeoutMs);
+  }
+
+  /** The batch's applications after `afterSeq` in which every word occurs, in the order of loading. */
+  async search(
+    batchId: string,
+    words: string[],
+    afterSeq: number,
+    rows: number,
+  ): Promise<{ id: string; seq: number }[]> {
+    const { response } = await this.select<{ response: { docs: { id: string; seq: number }[] } }>(batchId, [
+      ['fq', `{!cache=false}seq:{${afterSeq} TO *]`],
+      ...words.flatMap(
+        (word, index): Parameters => [
+          ['fq', `{!field f=text v=$w${index}}`],
+          [`w${index}`, word],
+        ],
+      ),
+      ['fl', 'id,seq'],
+      ['sort', 'seq asc'],
+      ['rows', String(rows)],
+    ]);
+    return response.docs;
+  }
+
+  /** Approved applications by the group that they are charged to. */
+  async countApproved(batchId: string): Promise<Map<string, number>> {
+    const { facets } = await this.select<{ facets: { groups?: { buckets: { val: string; count: number }[] } } }>(
+      batchId,
+      [
+        ['fq', 'status:approved'],
+        ['rows', '0'],
+        ['json.facet', JSON.stringify({ groups: { type: 'terms', field: 'chargedGroupId', limit: -1 } })],
+      ],
+    );
+    return new Map(facets.groups?.buckets.map(({ val, count }) => [val, count]));
+  }
+
+  /** The versions that Solr has of these ids, committed or not. */
+  async versions(ids: string[]): Promise<Map<string, number>> {
+    const query = new URLSearchParams({ ids: ids.join(','), fl: 'id,version' });
+    const { response } = await this.send<{ response: { docs: SearchDocument[] } }>('/get', query, READ_TIMEOUT_MS);
+    return new Map(response.docs.map(({ id, version }) => [id, version]));
+  }
+
+  /** Whether its update chains have the processor that `write` relies on. */
+  async guardsVersions(): Promise<boolean> {
+    return JSON.stringify(await this.send('/config', undefined, READ_TIMEOUT_MS)).includes(
+      'DocBasedVersionConstraints',
+    );
+  }
+
+  private select<Reply>(batchId: string, parameters: Parameters): Promise<Reply> {
+    const query = new URLSearchParams([
+      // Otherwise Solr would replace a dollar and braces in a word with another parameter.
+      ['expandMacros', 'false'],
+      ['q', '{!term f=batchId v=$batch}'],
+      ['batch', batchId],
+      ['defType', 'lucene'],
+      ...parameters,
+    ]);
+    return this.send('/select', query, READ_TIMEOUT_MS);
+  }
+
+  private send<Reply>(path: string, body: string | URLSearchParams | undefined, timeoutMs: number): Promise<Reply> {
+    const headers = { ...this.headers, ...(typeof body === 'string' && { 'content-type': 'application/json' }) };
+    const exchange = async (): Promise<Reply> => {
+      const response = await fetch(this.base + path, {
+        method: body ? 'POST' : 'GET',
+        headers,
+        body,
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      const text = await response.text();
+      if (response.ok) return JSON.parse(text);
+      throw new Error(
+        `Solr answered ${response.status}: ${/"msg":"(.{0,200}?)",/.exec(text)?.[1] ?? response.statusText}`,
+      );
+    };
+    return this.breaker.watch(exchange());
+  }
+}

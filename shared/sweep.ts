@@ -1,0 +1,57 @@
+import { forgetOldAttempts } from './approvals/deciding.js';
+import { enqueue, type Services } from './jobs/enqueue.js';
+import { type DueJob, failJob, listDueJobs } from './jobs/progress.js';
+import { auditBatch, listOpenBatchIds } from './setup/audit.js';
+import { repairIndex } from './solr/indexing.js';
+
+const MAX_JOBS = 200;
+const MAX_TRIES = 5;
+const MAX_IDLE_HOURS = 6;
+const RESERVE_MS = 8_000;
+
+/** Mends what a crash or an outage left behind, and checks the counters. Any step is safe to run twice at once. */
+export async function sweep(services: Services, remainingMs: () => number): Promise<void> {
+  const inTime = (): boolean => remainingMs() > RESERVE_MS;
+  const steps = await Promise.allSettled([
+    resendJobs(services, inTime),
+    auditCounters(services, inTime),
+    services.solr && repairIndex(services, services.solr, inTime),
+    forgetOldAttempts(services.db),
+  ]);
+  services.telemetry.flush();
+  for (const step of steps) if (step.status === 'rejected') throw step.reason;
+}
+
+async function resendJobs(services: Services, inTime: () => boolean): Promise<void> {
+  const { db, telemetry } = services;
+  const due = await listDueJobs(db, MAX_JOBS);
+  telemetry.measure('StalledJobs', due.length);
+  for (const job of due) {
+    if (!inTime()) return;
+    const error = whyHopeless(job);
+    if (!error) await enqueue(services, job);
+    else if (await failJob(db, job, error)) {
+      telemetry.error('job failed', { userId: job.userId, requestId: job.requestId, error });
+      telemetry.measure('FailedJobs', 1);
+    }
+  }
+}
+
+function whyHopeless({ tries, error, idleMinutes }: DueJob): string | undefined {
+  if (tries >= MAX_TRIES)
+    return `${tries} workers in a row made no progress. ${error ?? 'Each ended without saying why.'}`;
+  if (idleMinutes > MAX_IDLE_HOURS * 60)
+    return `No worker finished a chunk in ${MAX_IDLE_HOURS} hours. Check the queue.`;
+}
+
+async function auditCounters({ db, telemetry }: Services, inTime: () => boolean): Promise<void> {
+  let mismatches = 0;
+  for (const batchId of await listOpenBatchIds(db)) {
+    if (!inTime()) break;
+    for (const group of (await auditBatch(db, batchId)).filter(({ used, rows }) => used !== rows)) {
+      telemetry.error('counter differs from rows', { batchId, ...group });
+      mismatches += 1;
+    }
+  }
+  telemetry.measure('CounterMismatches', mismatches);
+}

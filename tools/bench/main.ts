@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
+import { parseArgs } from 'node:util';
+import { describeError } from '../../shared/platform/telemetry.js';
+import { interruption } from '../local/interruption.js';
+import { Teardown } from '../local/teardown.js';
+import { drawChart } from './chart.js';
+import { measureColdStart } from './cold-start.js';
+import { measureConsole } from './console.js';
+import { crowdFigures, crowdTables, measureCrowd } from './crowd.js';
+import { type Figure, figureTable, rounded } from './figures.js';
+import { measureFirstPages } from './first-pages.js';
+import { measureStored } from './growth.js';
+import { measureBulk, measureMemory } from './handler-cost.js';
+import { measureJobs } from './jobs.js';
+import { measureRetitle } from './retitle.js';
+import { type Rig, startRig } from './rig.js';
+import { measureSolr } from './solr.js';
+import { measureSpreadsheets } from './spreadsheets.js';
+
+const SECTIONS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
+  bulk: measureBulk,
+  memory: measureMemory,
+  jobs: measureJobs,
+  stored: measureStored,
+  pages: measureFirstPages,
+  retitle: measureRetitle,
+  solr: measureSolr,
+  spreadsheets: measureSpreadsheets,
+  console: measureConsole,
+  'cold-start': measureColdStart,
+};
+
+const progress = (step: string): void => console.error(`… ${step}`);
+
+async function benchmark(teardown: Teardown): Promise<void> {
+  const {
+    quick = false,
+    json,
+    only,
+    chart,
+  } = parseArgs({
+    options: {
+      quick: { type: 'boolean' },
+      json: { type: 'boolean' },
+      only: { type: 'string' },
+      chart: { type: 'string' },
+    },
+  }).values;
+  const all = ['crowd', ...Object.keys(SECTIONS)];
+  const names = quick || json ? ['crowd'] : (only?.split(',') ?? all);
+  if (names.some((name) => !all.includes(name))) throw new Error(`--only takes some of: ${all.join(',')}.`);
+
+  const rig = await startRig(teardown);
+  const figures: Figure[] = [];
+  if (names.includes('crowd')) {
+    const crowd = await measureCrowd(rig, quick, json ? () => {} : progress);
+    const brief = crowd.rows.map(({ contender, callers, perSecond, p99Ms }) => ({
+      contender,
+      callers,
+      perSecond: rounded(perSecond),
+      p99Ms: rounded(p99Ms),
+    }));
+    console.log(json ? JSON.stringify(brief, null, 2) : `${crowdTables(crowd)}\n`);
+    if (chart) await writeFile(chart, drawChart(crowd.rows));
+    if (quick || json) return;
+    figures.push(...crowdFigures(crowd));
+  }
+  for (const [name, measure] of Object.entries(SECTIONS).filter(([name]) => names.includes(name))) {
+    progress(name);
+    // A section that cannot run, for want of Solr or Chromium, must not cost the figures of the others.
+    const measured = await measure(rig).catch((error: Error) => {
+      console.error(`${name} was not measured: ${describeError(error)}`);
+      process.exitCode = 1;
+      return [];
+    });
+    figures.push(...measured);
+  }
+  console.log(figureTable(figures));
+}
+
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+const teardown = new Teardown();
+await Promise.race([benchmark(teardown), once(interruption(), 'abort')])
+  .finally(() => teardown.run())
+  .catch((error: Error) => {
+    console.error(describeError(error));
+    process.exitCode = 1;
+  });
+// An interrupted run would otherwise go on calling servers that are gone.
+process.exit();
