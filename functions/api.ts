@@ -6,11 +6,12 @@ import { identifier } from '../shared/platform/http/authenticate.js';
 import { problemReplies } from '../shared/platform/http/problem-replies.js';
 import { router } from '../shared/platform/http/router.js';
 import { readConfig } from '../shared/platform/settings.js';
+import { observedBy } from '../shared/platform/telemetry.js';
 import { connectReview } from '../shared/services.js';
 
 const config = readConfig(await loadSettings(process.env));
 const services = { ...connectReview(config), queue: connectQueue(config) };
 
-export const handler = middy({ timeoutEarlyInMillis: 0 })
+export const handler = middy(observedBy(services.telemetry))
   .use(problemReplies(services.telemetry))
   .handler(router(ROUTES, services, identifier(config)));

@@ -5,12 +5,13 @@ import { workJobs } from '../shared/jobs/worker.js';
 import { connectQueue } from '../shared/platform/aws/queue.js';
 import { loadSettings } from '../shared/platform/aws/secrets.js';
 import { readConfig } from '../shared/platform/settings.js';
+import { observedBy } from '../shared/platform/telemetry.js';
 import { connectReview } from '../shared/services.js';
 
 const config = readConfig(await loadSettings(process.env));
 const services = { ...connectReview(config), queue: connectQueue(config) };
 
-export const handler = middy({ timeoutEarlyInMillis: 0 })
+export const handler = middy(observedBy(services.telemetry))
   .use(
     quotaLock({
       review: services,

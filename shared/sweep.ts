@@ -18,7 +18,6 @@ export async function sweep(services: Services, remainingMs: () => number): Prom
     services.solr && repairIndex(services, services.solr, inTime),
     forgetOldAttempts(services.db),
   ]);
-  services.telemetry.flush();
   for (const step of steps) if (step.status === 'rejected') throw step.reason;
 }
 

@@ -2,6 +2,7 @@ import type middy from '@middy/core';
 import type { Context } from 'aws-lambda';
 import type { Answer, Command } from '../contract/command.js';
 import { Turn } from '../lock/combining-lock.js';
+import { observed } from '../platform/telemetry.js';
 import type { Review } from '../services.js';
 import { AFTER_DECIDING_MS, indexNow } from '../solr/indexing.js';
 import { answer } from './answer.js';
@@ -30,14 +31,10 @@ export function quotaLock<Event, Decided, In extends Context = Context>({
   submit,
 }: QuotaLockOptions<Event, Decided, In>): middy.MiddlewareObj<Event, unknown, Error, In & DecidedContext<Decided>> {
   return {
-    async before({ event, context }) {
-      try {
-        const decideInTime: Decide = (command) => decide(review, command, context.getRemainingTimeInMillis());
-        context.decided = await submit(event, decideInTime, context);
-      } finally {
-        review.telemetry.flush();
-      }
-    },
+    before: observed(review.telemetry, async ({ event, context }) => {
+      const decideInTime: Decide = (command) => decide(review, command, context.getRemainingTimeInMillis());
+      context.decided = await submit(event, decideInTime, context);
+    }),
   };
 }
 

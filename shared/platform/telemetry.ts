@@ -1,8 +1,10 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics } from '@aws-lambda-powertools/metrics';
+import type middy from '@middy/core';
 import type { Config } from './settings.js';
 
 const NAMESPACE = 'checklock';
+const REQUEST_ID = 'function_request_id';
 
 type LogLine = (message: string, fields?: Record<string, unknown>) => void;
 
@@ -12,6 +14,8 @@ export interface Telemetry {
   error: LogLine;
   /** Adds a value to a metric. A name that ends in `Ms` is a time; any other is a count. */
   measure(name: string, value: number): void;
+  /** Told the Lambda's request id as an invocation starts, and perhaps again, to put it on the lines that follow. */
+  begin?(lambdaRequestId: string): void;
   /** Writes the metrics out. Lambda freezes the process after the reply, so every invocation ends with this. */
   flush(): void;
 }
@@ -19,12 +23,37 @@ export interface Telemetry {
 export function createTelemetry(config: Pick<Config, 'LOG_LEVEL' | 'SERVICE_NAME'>): Telemetry {
   const logger = new Logger({ serviceName: config.SERVICE_NAME, logLevel: config.LOG_LEVEL });
   const metrics = new Metrics({ serviceName: config.SERVICE_NAME, namespace: NAMESPACE });
+  let requestId = '';
   return {
+    begin(id) {
+      requestId = id;
+      logger.appendKeys({ [REQUEST_ID]: id });
+    },
     info: (message, fields = {}) => logger.info(message, fields),
     warn: (message, fields = {}) => logger.warn(message, fields),
     error: (message, fields = {}) => logger.error(message, fields),
-    measure: (name, value) => void metrics.addMetric(name, name.endsWith('Ms') ? 'Milliseconds' : 'Count', value),
+    measure(name, value) {
+      metrics.addMetadata(REQUEST_ID, requestId).addMetric(name, name.endsWith('Ms') ? 'Milliseconds' : 'Count', value);
+    },
     flush: () => void (metrics.hasStoredMetrics() && metrics.publishStoredMetrics()),
+  };
+}
+
+/**
+ * middy's options for every function. `requestEnd` runs however an invocation ends. Powertools' `logMetrics` does not:
+ * an early answer skips it. It also warns whenever there is nothing to write.
+ */
+export const observedBy = (telemetry: Telemetry): middy.PluginObject => ({
+  timeoutEarlyInMillis: 0,
+  requestStart: ({ context }) => telemetry.begin?.(context.awsRequestId),
+  requestEnd: () => telemetry.flush(),
+});
+
+/** The same for one hook, which may run in a user's own handler, where middy's options are not ours to set. */
+export function observed<R extends middy.Request>(telemetry: Telemetry, hook: (request: R) => Promise<void>) {
+  return (request: R): Promise<void> => {
+    telemetry.begin?.(request.context.awsRequestId);
+    return hook(request).finally(() => telemetry.flush());
   };
 }
 

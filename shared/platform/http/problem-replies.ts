@@ -18,7 +18,6 @@ export function problemReplies(telemetry: Telemetry): middy.MiddlewareObj<APIGat
       const { code, cause } = problem;
       if (cause) telemetry.error('request failed', { code, error: describeError(cause), at: whereThrown(problem) });
       if (cause) telemetry.measure('FailedRequests', 1);
-      telemetry.flush();
       const language = new Negotiator({ headers: { ...request.event.headers } }).language(['en', 'zh']);
       request.response = toReply(problem, language === 'zh');
     },

@@ -82,7 +82,6 @@ export function router(
     });
     const page = answer as Partial<Page<unknown>> | undefined;
     if (page?.next) page.next = nameCursor(page.next, list);
-    services.telemetry.flush();
     const reply = jsonReply(route.status ?? (route.reply ? 200 : 204), answer, headers);
     if (route.method === 'GET') refuseOversize(reply);
     return reply;
