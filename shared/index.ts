@@ -1,6 +1,12 @@
 // What the package exports, for handlers of your own. The lock alone is `checklock/lock`.
 
-export { type Decide, type DecidedContext, type QuotaLockOptions, quotaLock } from './approvals/quota-lock.js';
+export {
+  type Decide,
+  type DecidedContext,
+  type DecidingContext,
+  type QuotaLockOptions,
+  quotaLock,
+} from './approvals/quota-lock.js';
 export type { Action, Actor, Answer, Command, Outcome, Quota, Result } from './contract/command.js';
 export { Problem, type ProblemCode } from './contract/problem.js';
 export { loadSettings } from './platform/aws/secrets.js';

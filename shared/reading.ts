@@ -6,7 +6,7 @@ import { STATUSES, STORED_OUTCOMES } from './contract/command.js';
 import { idText, instant, LIMITS, text } from './contract/fields.js';
 import * as record from './contract/records.js';
 import { pageOf, paging, type Route, route } from './platform/http/route.js';
-import { audit } from './setup/auditing.js';
+import { audit } from './setup/audit.js';
 import { listBatches, readableBatch, requireBatch, summarise } from './setup/batches.js';
 import { listChanges } from './setup/changes.js';
 import { findSimilarUserId, listChannels, requireChannel, requireReader } from './setup/channels.js';

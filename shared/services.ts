@@ -1,4 +1,5 @@
 import { LockStore } from './lock/lock-store.js';
+import type { JobQueue } from './platform/aws/queue.js';
 import { Database } from './platform/db/database.js';
 import type { ReviewConfig } from './platform/settings.js';
 import { createTelemetry, type Telemetry } from './platform/telemetry.js';
@@ -15,6 +16,8 @@ export interface Review {
   solr: Solr | undefined;
   telemetry: Telemetry;
 }
+
+export type Services = Review & { queue: JobQueue };
 
 /** Opens no connection yet. Call it once, at load, so that warm invocations reuse the connections. */
 export function connectReview(config: ReviewConfig, telemetry: Telemetry = createTelemetry(config)): Review {

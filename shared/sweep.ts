@@ -1,6 +1,7 @@
-import { forgetOldAttempts } from './approvals/deciding.js';
-import { enqueue, type Services } from './jobs/enqueue.js';
+import { forgetOldAttempts } from './approvals/abandon.js';
+import { enqueue } from './jobs/enqueue.js';
 import { type DueJob, failJob, listDueJobs } from './jobs/progress.js';
+import type { Services } from './services.js';
 import { auditBatch, listOpenBatchIds } from './setup/audit.js';
 import { repairIndex } from './solr/indexing.js';
 

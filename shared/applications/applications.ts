@@ -1,5 +1,5 @@
 import type { Actor, Status } from '../contract/command.js';
-import { notFound, Problem } from '../contract/problem.js';
+import { notDeletable, notFound } from '../contract/problem.js';
 import type { ApplicationRecord, Page } from '../contract/records.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
@@ -112,12 +112,7 @@ export function deleteApplication(db: Database, actor: Actor, id: string): Promi
         [id],
       ),
     ]);
-    if (before.status !== 'pending' || decisions.length > 0) {
-      throw new Problem('invalid_state', {
-        en: `Application "${id}" has been decided on, so it cannot be deleted. Withdraw it instead.`,
-        zh: `報名「${id}」已有審核紀錄，無法刪除，請改為撤回。`,
-      });
-    }
+    if (before.status !== 'pending' || decisions.length > 0) throw notDeletable(id);
     tx.send('DELETE FROM applications WHERE id = $1', [id]);
     recordChange(tx, actor, { kind: 'application', subjectId: id, before, after: null });
   });

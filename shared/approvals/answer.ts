@@ -5,7 +5,7 @@ import { findSimilarUserId } from '../setup/channels.js';
 import type { Verdict } from './round.js';
 import type { Deciding } from './run-round.js';
 
-/** Puts the verdicts on a command's parts together, in the order that it gave, and logs them. */
+/** Puts the verdicts on a command's tasks together, in the order that it gave, and logs them. */
 export async function answer(deciding: Deciding, command: Command, verdicts: Verdict[]): Promise<Answer> {
   const { db, plan, telemetry } = deciding;
   const { actor, requestId, action, dryRun = false } = command;
@@ -18,7 +18,7 @@ export async function answer(deciding: Deciding, command: Command, verdicts: Ver
 
     cause ??= verdict.cause;
     const outcome = verdict.unknown ? 'outcome_unknown' : CAUSES[verdict.cause];
-    const left = plan.parts[index]?.applicationIds.filter((id) => !byId.has(id)) ?? [];
+    const left = plan.tasks[index]?.applicationIds.filter((id) => !byId.has(id)) ?? [];
     for (const applicationId of left) byId.set(applicationId, { applicationId, outcome, quota: null });
     // Stopping a job is no failure.
     if (verdict.cause === 'job_stopped') continue;

@@ -4,7 +4,6 @@ import type { Database } from '../platform/db/database.js';
 import { settledEnd } from '../platform/db/log-end.js';
 import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { readableChannels } from '../setup/channels.js';
-import { DECISION_QUOTA } from './load-round.js';
 
 export interface DecisionQuery extends PageRequest {
   batchId?: string | undefined;
@@ -13,6 +12,17 @@ export interface DecisionQuery extends PageRequest {
   outcome?: Outcome | undefined;
   since?: Date | undefined;
 }
+
+/** The quota that the decision `d` showed. */
+export const DECISION_QUOTA = `CASE WHEN d.quota_group_id IS NOT NULL THEN json_build_object(
+  'groupId', d.quota_group_id, 'batchId', d.batch_id, 'limit', d.quota_limit, 'used', d.quota_used) END`;
+
+/**
+ * A query for one request's decision on one application. `|| ''` rules out the index by user, which looks as good for a
+ * user who is new to the planner's statistics, and would be read whole for each id.
+ */
+export const storedDecision = (applicationId: string, userId: string, requestId: string): string =>
+  `SELECT * FROM decisions WHERE (application_id, user_id || '', request_id) = (${applicationId}, ${userId}, ${requestId}) LIMIT 1`;
 
 // An older release stored the reason with each decision.
 const REASON = `CASE WHEN outcome <> 'forbidden' THEN

@@ -4,7 +4,8 @@ import { fieldProblem } from '../contract/problem.js';
 import type { Database } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
 import type { Review } from '../services.js';
-import type { Part } from './round.js';
+import type { Task } from './round.js';
+import { mayCharge } from './rules.js';
 
 /** What a wait leaves of the invocation, for one transaction and for learning what became of the command. */
 const WAIT_RESERVE_MS = 5_000;
@@ -12,7 +13,7 @@ const REPLY_RESERVE_MS = 100;
 
 /** A command, split by the locks that it needs. Only a hint: the transaction reads everything again, after locking. */
 export interface Plan {
-  parts: Part[];
+  tasks: Task[];
   secret: string;
   /** On the database's clock, which all callers share. A handler's own may be wrong by minutes. */
   arrivalMs: number;
@@ -42,7 +43,7 @@ export async function plan({ db, lock }: Review, command: Command, remainingMs: 
   const madeAt = performance.now();
   const leftMs = answerBy - madeAt;
   const waitMs = Math.max(0, Math.min(lock.waitMs, leftMs - Math.min(WAIT_RESERVE_MS, leftMs / 2)));
-  return { parts: split(command, batches, nowMs + leftMs), secret, arrivalMs: nowMs, waitMs, madeAt, answerBy };
+  return { tasks: split(command, batches, nowMs + leftMs), secret, arrivalMs: nowMs, waitMs, madeAt, answerBy };
 }
 
 export async function readPlan(db: Pick<Database, 'call'>, { applicationIds, actor }: Command): Promise<Facts> {
@@ -50,8 +51,8 @@ export async function readPlan(db: Pick<Database, 'call'>, { applicationIds, act
   return row?.plan as Facts;
 }
 
-/** One part for each lock, and one for the rest. Each keeps the order given. */
-function split(command: Command, batches: PlannedBatch[], deadlineMs: number): Part[] {
+/** One task for each lock, and one for the rest. Each keeps the order given. */
+function split(command: Command, batches: PlannedBatch[], deadlineMs: number): Task[] {
   const { actor, action, applicationIds, reason = null, atomic = false, dryRun = false, jobFingerprint } = command;
   if (atomic && batches.length > 1) {
     throw fieldProblem('invalid_request', 'atomic', {
@@ -72,22 +73,22 @@ function split(command: Command, batches: PlannedBatch[], deadlineMs: number): P
     dryRun,
     deadlineMs,
   };
-  const charges = action === 'approve' && !actor.operator && !dryRun;
+  const charges = mayCharge(command) && !dryRun;
   const batchOf = new Map(batches.flatMap((batch) => batch.applicationIds.map((id) => [id, batch])));
-  const parts = new Map<string | undefined, Part>();
+  const tasks = new Map<string | undefined, Task>();
   for (const id of new Set(applicationIds)) {
     const batch = atomic ? batches[0] : batchOf.get(id);
     const lockKey = charges && batch?.chargedGroupId ? lockKeyOf(batch.chargedGroupId, batch.batchId) : undefined;
-    const part = parts.get(lockKey) ?? {
+    const task = tasks.get(lockKey) ?? {
       ...common,
       lockKey,
       attempt: randomUUID(),
       applicationIds: [],
       channelIds: [],
     };
-    parts.set(lockKey, part);
-    part.applicationIds.push(id);
-    if (batch && !part.channelIds.includes(batch.channelId)) part.channelIds.push(batch.channelId);
+    tasks.set(lockKey, task);
+    task.applicationIds.push(id);
+    if (batch && !task.channelIds.includes(batch.channelId)) task.channelIds.push(batch.channelId);
   }
-  return [...parts.values()];
+  return [...tasks.values()];
 }

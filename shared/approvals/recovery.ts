@@ -1,17 +1,17 @@
 import type { Turn } from '../lock/combining-lock.js';
 import { describeError } from '../platform/telemetry.js';
-import { abandonPart } from './deciding.js';
+import { abandonTask } from './abandon.js';
 import type { Plan } from './plan.js';
-import { type Part, undecided, type Verdict } from './round.js';
+import { type Task, undecided, type Verdict } from './round.js';
 import { type Deciding, runAlone } from './run-round.js';
 
 // What to do when Redis or PostgreSQL fails, or time runs out.
 
-/** Logs how a turn at the lock went, and says what that means for the caller's part. */
-export function verdictOf({ telemetry }: Deciding, part: Part, { ending, report }: Turn<Part, Verdict>): Verdict {
+/** Logs how a turn at the lock went, and says what that means for the caller's task. */
+export function verdictOf({ telemetry }: Deciding, task: Task, { ending, report }: Turn<Task, Verdict>): Verdict {
   const { tries, rounds, forged } = report;
   const waitedMs = Math.round(report.waitedMs);
-  const fields = { lock: part.lockKey, userId: part.actor.userId, requestId: part.requestId, tries, waitedMs };
+  const fields = { lock: task.lockKey, userId: task.actor.userId, requestId: task.requestId, tries, waitedMs };
 
   telemetry.measure('LockWaitMs', waitedMs);
   for (const { size, release } of rounds) {
@@ -19,7 +19,7 @@ export function verdictOf({ telemetry }: Deciding, part: Part, { ending, report 
     if (release === 'lease_lost') telemetry.measure('LostLeases', 1);
     if (release !== 'released') telemetry.warn(release === 'failed' ? 'lock not released' : 'lease lost', fields);
   }
-  if (forged > 0) telemetry.warn('unsigned entries dropped', { lock: part.lockKey, count: forged });
+  if (forged > 0) telemetry.warn('unsigned entries dropped', { lock: task.lockKey, count: forged });
 
   if (ending.kind === 'timeout') {
     telemetry.warn('lock missed', fields);
@@ -32,37 +32,37 @@ export function verdictOf({ telemetry }: Deciding, part: Part, { ending, report 
   const { used, limit } = ending.outcome.results.findLast(({ quota }) => quota)?.quota ?? {};
   const message = rounds.length > 0 ? 'lock acquired' : 'served by the lock holder';
   telemetry.info(message, { ...fields, round: rounds.at(-1)?.size, used, limit });
-  // Another holder reached the part only after its caller's wait had ended.
+  // Another holder reached the task only after its caller's wait had ended.
   return ending.outcome.cause === 'out_of_time' && rounds.length === 0 ? undecided('lock_busy') : ending.outcome;
 }
 
-/** Passes a decided part through. `queued` says that another holder may have run the part, or may still. */
-export async function recover(deciding: Deciding, part: Part, first: Verdict, queued = false): Promise<Verdict> {
+/** Passes a decided task through. `queued` says that another holder may have run the task, or may still. */
+export async function recover(deciding: Deciding, task: Task, first: Verdict, queued = false): Promise<Verdict> {
   let verdict = first;
   const sharedRoundFailed = first.cause === 'database_unavailable' && !first.error;
   if ((first.cause === 'redis_unavailable' || sharedRoundFailed) && !deciding.lock.required) {
     if (!sharedRoundFailed) deciding.telemetry.measure('DecidedWithoutLock', 1);
-    verdict = await runAlone(deciding, part);
+    verdict = await runAlone(deciding, task);
   }
 
   if (!verdict.cause || verdict.cause === 'key_reused' || verdict.cause === 'job_stopped') return verdict;
-  const inDoubt = !part.dryRun && (queued || first.unknown || verdict.unknown);
-  return verdict.error && !inDoubt ? { ...verdict, unknown: false } : settle(deciding, part, verdict);
+  const inDoubt = !task.dryRun && (queued || first.unknown || verdict.unknown);
+  return verdict.error && !inDoubt ? { ...verdict, unknown: false } : settle(deciding, task, verdict);
 }
 
 /** "Nothing changed" is said only once the database has confirmed it, and will keep it so. */
-async function settle({ db, telemetry }: Deciding, part: Part, { cause, error }: Verdict): Promise<Verdict> {
+async function settle({ db, telemetry }: Deciding, task: Task, { cause, error }: Verdict): Promise<Verdict> {
   try {
     // The first try may lose its wait to a blocked round, which then gives up the request's lock.
-    const stored = await abandonPart(db, part).catch(() => abandonPart(db, part));
-    return stored.results.length === part.applicationIds.length ? stored : { cause, error, ...stored };
+    const stored = await abandonTask(db, task).catch(() => abandonTask(db, task));
+    return stored.results.length === task.applicationIds.length ? stored : { cause, error, ...stored };
   } catch (thrown) {
-    telemetry.error('outcome unknown', { requestId: part.requestId, error: describeError(thrown) });
+    telemetry.error('outcome unknown', { requestId: task.requestId, error: describeError(thrown) });
     return undecided('database_unavailable', { unknown: true });
   }
 }
 
-/** Runs a command's next part, unless an earlier one makes that pointless, and stops waiting when the answer is due. */
+/** Runs a command's next task, unless an earlier one makes that pointless, and stops waiting when the answer is due. */
 export async function inTime({ answerBy }: Plan, earlier: Verdict[], run: () => Promise<Verdict>): Promise<Verdict> {
   const fatal = earlier.find(
     ({ cause, error }) => cause === 'key_reused' || (cause === 'database_unavailable' && error),
@@ -70,7 +70,7 @@ export async function inTime({ answerBy }: Plan, earlier: Verdict[], run: () => 
   if (fatal) return undecided(fatal.cause);
   if (performance.now() > answerBy) return undecided('out_of_time');
 
-  // The part's own deadline falls at the same moment, so it cannot begin to apply after this has answered.
+  // The task's own deadline falls at the same moment, so it cannot begin to apply after this has answered.
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<Verdict>((resolve) => {
     timer = setTimeout(resolve, answerBy - performance.now(), undecided('out_of_time', { unknown: true }));

@@ -1,8 +1,16 @@
-import { type Action, type Actor, type Cause, isRefusal, type Quota, type Result } from '../contract/command.js';
+import {
+  type Action,
+  type Actor,
+  type Cause,
+  isRefusal,
+  type Quota,
+  type RequestName,
+  type Result,
+} from '../contract/command.js';
 import { type Application, type Batch, type Group, type Ruling, rule } from './rules.js';
 
-/** The share of a command that is decided under one lock, or under none. */
-export interface Part {
+/** The share of a command that is decided under one lock, or under none. Most commands are one task. */
+export interface Task {
   /** Left out where nothing is charged. */
   lockKey?: string;
   /** Names this sending of it; a retry of the request has another. */
@@ -22,10 +30,9 @@ export interface Part {
   deadlineMs: number;
 }
 
-export type RequestName = { userId: string; requestId: string };
 export type StoredDecision = RequestName & Result & { attempt: string };
 
-/** What is stored about a round's parts, read after all of it was locked. */
+/** What is stored about a round's tasks, read after all of it was locked. */
 export interface State {
   nowMs: number;
   applications: Application[];
@@ -38,14 +45,14 @@ export interface State {
   abandonedAttempts: string[];
 }
 
-/** What became of one part. */
+/** What became of one task. */
 export interface Verdict {
   /** Only those that were decided. */
   results: Result[];
   replayed: boolean;
   /** Why the rest were not. */
   cause?: Cause | 'key_reused';
-  /** Set if the part failed in a transaction of its own. */
+  /** Set if the task failed in a transaction of its own. */
   error?: string;
   /** The rest may have been decided after all. */
   unknown?: boolean;
@@ -59,15 +66,15 @@ export const undecided = (cause: Verdict['cause'], more?: Partial<Verdict>): Ver
 });
 
 export interface Changes {
-  decisions: { part: Part; result: Result; batch: Batch | undefined }[];
-  applications: { part: Part; next: Application }[];
+  decisions: { task: Task; result: Result; batch: Batch | undefined }[];
+  applications: { task: Task; next: Application }[];
   quotas: Quota[];
 }
 
-/** Decides parts in the order given, each seeing what the earlier ones did. Pure: `state` is left as it is. */
-export function decideRound(state: State, parts: Part[]): { verdicts: Verdict[]; changes: Changes } {
+/** Decides tasks in the order given, each seeing what the earlier ones did. Pure: `state` is left as it is. */
+export function decideRound(state: State, tasks: Task[]): { verdicts: Verdict[]; changes: Changes } {
   const round = new Round(state);
-  return { verdicts: parts.map((part) => round.decide(part)), changes: round.changes() };
+  return { verdicts: tasks.map((task) => round.decide(task)), changes: round.changes() };
 }
 
 // No id or user id can hold a NUL.
@@ -100,28 +107,28 @@ class Round {
     this.decisions = index(state.decisions, (stored) => key(stored.userId, stored.requestId, stored.applicationId));
   }
 
-  decide(part: Part): Verdict {
-    const request = this.requestOf(part);
-    if (request && request.fingerprint !== part.fingerprint) return undecided('key_reused');
-    if (part.job && request?.stoppedJob) return undecided('job_stopped');
-    if (this.state.nowMs > part.deadlineMs || this.state.abandonedAttempts.includes(part.attempt)) {
+  decide(task: Task): Verdict {
+    const request = this.requestOf(task);
+    if (request && request.fingerprint !== task.fingerprint) return undecided('key_reused');
+    if (task.job && request?.stoppedJob) return undecided('job_stopped');
+    if (this.state.nowMs > task.deadlineMs || this.state.abandonedAttempts.includes(task.attempt)) {
       return undecided('out_of_time');
     }
 
     const stored = (id: string): StoredDecision | undefined =>
-      this.decisions.get(key(part.actor.userId, part.requestId, id));
+      this.decisions.get(key(task.actor.userId, task.requestId, id));
     const rulings = this.ruleOn(
-      part,
-      part.applicationIds.filter((id) => !stored(id)),
+      task,
+      task.applicationIds.filter((id) => !stored(id)),
     );
     let replayed = false;
-    const results = part.applicationIds.map((applicationId): Result => {
+    const results = task.applicationIds.map((applicationId): Result => {
       const earlier = stored(applicationId);
-      if (earlier && earlier.attempt !== part.attempt) replayed = true;
+      if (earlier && earlier.attempt !== task.attempt) replayed = true;
       const { outcome, quota = null } = earlier ?? (rulings.get(applicationId) as Ruling);
       return { applicationId, outcome, quota };
     });
-    if (!part.dryRun) this.apply(part, rulings);
+    if (!task.dryRun) this.apply(task, rulings);
     return { results, replayed };
   }
 
@@ -133,7 +140,7 @@ class Round {
     };
   }
 
-  private ruleOn({ actor, action, atomic }: Part, ids: string[]): Map<string, Ruling> {
+  private ruleOn({ actor, action, atomic }: Task, ids: string[]): Map<string, Ruling> {
     const draftQuotas = new Map<string, Quota>();
     const ruleOnOne = (id: string): Ruling => {
       const application = this.applications.get(id);
@@ -154,18 +161,18 @@ class Round {
     return new Map(abort ? rulings.map(([id, ruling]) => [id, this.undo(ruling)]) : rulings);
   }
 
-  /** In an atomic part that fails, what would have changed is aborted, and a refusal shows the quota as it stays. */
+  /** In an atomic task that fails, what would have changed is aborted, and a refusal shows the quota as it stays. */
   private undo({ outcome, next, quota }: Ruling): Ruling {
     if (next) return { outcome: 'aborted' };
     return { outcome, quota: quota && this.quota(quota.groupId, quota.batchId) };
   }
 
-  private apply(part: Part, rulings: Map<string, Ruling>): void {
-    const { attempt, requestId, fingerprint } = part;
-    const { userId } = part.actor;
+  private apply(task: Task, rulings: Map<string, Ruling>): void {
+    const { attempt, requestId, fingerprint } = task;
+    const { userId } = task.actor;
     this.requests.set(key(userId, requestId), {
       stoppedJob: false,
-      ...this.requestOf(part),
+      ...this.requestOf(task),
       userId,
       requestId,
       fingerprint,
@@ -173,11 +180,11 @@ class Round {
     for (const [applicationId, { outcome, next, quota = null }] of rulings) {
       const result = { applicationId, outcome, quota };
       this.decisions.set(key(userId, requestId, applicationId), { userId, requestId, attempt, ...result });
-      this.newDecisions.push({ part, result, batch: this.batchOf(applicationId) });
+      this.newDecisions.push({ task, result, batch: this.batchOf(applicationId) });
       if (!next) continue;
 
       this.applications.set(applicationId, next);
-      this.changedApplications.set(applicationId, { part, next });
+      this.changedApplications.set(applicationId, { task, next });
       if (!quota) continue;
 
       this.quotas.set(key(quota.groupId, quota.batchId), quota);
@@ -185,7 +192,7 @@ class Round {
     }
   }
 
-  private requestOf({ actor, requestId }: Part): State['requests'][number] | undefined {
+  private requestOf({ actor, requestId }: Task): State['requests'][number] | undefined {
     return this.requests.get(key(actor.userId, requestId));
   }
 

@@ -65,13 +65,21 @@ export function rule(facts: Case): Ruling {
     const refunded = quotaOf(application.chargedGroupId);
     return { outcome: done, next, quota: { ...refunded, used: refunded.used - 1 } };
   }
-  if (action !== 'approve' || actor.operator || !batch.flashSale || group?.subtree.length !== 1) {
-    return { outcome: done, next };
-  }
+  const chargedGroupId = chargedGroup(facts);
+  if (!chargedGroupId) return { outcome: done, next };
 
-  const quota = quotaOf(group.id);
+  const quota = quotaOf(chargedGroupId);
   if (quota.used + 1 > quota.limit) return { outcome: 'quota_exceeded', quota };
-  return { outcome: done, next: { ...next, chargedGroupId: group.id }, quota: { ...quota, used: quota.used + 1 } };
+  return { outcome: done, next: { ...next, chargedGroupId }, quota: { ...quota, used: quota.used + 1 } };
+}
+
+/** Whether a command can use up quota at all. */
+export const mayCharge = ({ action, actor }: Pick<Case, 'action' | 'actor'>): boolean =>
+  action === 'approve' && !actor.operator;
+
+/** The group whose quota an action uses up: a leaf, in a flash sale. The view `charged_groups` says the same in SQL. */
+export function chargedGroup(facts: Pick<Case, 'action' | 'actor' | 'batch' | 'group'>): string | null {
+  return mayCharge(facts) && facts.batch.flashSale && facts.group?.subtree.length === 1 ? facts.group.id : null;
 }
 
 function mayAct({ actor, action, application, group }: Case): boolean {

@@ -2,9 +2,9 @@ import { isDone } from '../contract/command.js';
 import { DatabaseUnavailable } from '../platform/db/database.js';
 import { describeError } from '../platform/telemetry.js';
 import type { Review } from '../services.js';
-import { commitRound } from './deciding.js';
 import type { Plan } from './plan.js';
-import { type Part, undecided, type Verdict } from './round.js';
+import { type Task, undecided, type Verdict } from './round.js';
+import { commitRound } from './transaction.js';
 
 /** Keeps a round well inside its lease. */
 const MAX_ROUND_APPLICATIONS = 2_000;
@@ -16,46 +16,46 @@ export interface Deciding extends Review {
   changedIds: Set<string>;
 }
 
-/** Decides as many of the parts as fit in one transaction, oldest first. The rest are left for the next holder. */
-export function runRound(deciding: Deciding, waiting: Part[]): Promise<Verdict[]> {
+/** Decides as many of the tasks as fit in one transaction, oldest first. The rest are left for the next holder. */
+export function runRound(deciding: Deciding, waiting: Task[]): Promise<Verdict[]> {
   let size = 0;
-  const parts = waiting.filter((part, index) => {
-    size += part.applicationIds.length;
+  const tasks = waiting.filter((task, index) => {
+    size += task.applicationIds.length;
     return index === 0 || size <= MAX_ROUND_APPLICATIONS;
   });
-  return runOrHalve(deciding, parts, performance.now() + deciding.lock.leaseMs / 2);
+  return runOrHalve(deciding, tasks, performance.now() + deciding.lock.leaseMs / 2);
 }
 
-export async function runAlone(deciding: Deciding, part: Part): Promise<Verdict> {
-  return (await runOrHalve(deciding, [part], 0))[0] as Verdict;
+export async function runAlone(deciding: Deciding, task: Task): Promise<Verdict> {
+  return (await runOrHalve(deciding, [task], 0))[0] as Verdict;
 }
 
-/** A round that fails is run in halves, so that a bad part fails alone. No second half is begun after `until`. */
-async function runOrHalve(deciding: Deciding, parts: Part[], until: number): Promise<Verdict[]> {
+/** A round that fails is run in halves, so that a bad task fails alone. No second half is begun after `until`. */
+async function runOrHalve(deciding: Deciding, tasks: Task[], until: number): Promise<Verdict[]> {
   try {
-    return await commit(deciding, parts);
+    return await commit(deciding, tasks);
   } catch (thrown) {
     const outage = thrown instanceof DatabaseUnavailable;
     const cause = outage ? 'database_unavailable' : 'internal_error';
     const [error, unknown] = [describeError(thrown), outage && thrown.maybeCommitted];
-    if (parts.length === 1) return [undecided(cause, { error, unknown })];
+    if (tasks.length === 1) return [undecided(cause, { error, unknown })];
 
-    deciding.telemetry.warn('round failed', { size: parts.length, cause, error });
+    deciding.telemetry.warn('round failed', { size: tasks.length, cause, error });
     deciding.telemetry.measure('FailedRounds', 1);
     // Here each half would take its own timeout, one after another, so every caller goes on by itself.
-    if (outage) return parts.map(() => undecided(cause, { unknown }));
+    if (outage) return tasks.map(() => undecided(cause, { unknown }));
   }
-  const half = Math.ceil(parts.length / 2);
-  const first = await runOrHalve(deciding, parts.slice(0, half), until);
+  const half = Math.ceil(tasks.length / 2);
+  const first = await runOrHalve(deciding, tasks.slice(0, half), until);
   if (first.length < half || performance.now() > until) return first;
-  return [...first, ...(await runOrHalve(deciding, parts.slice(half), until))];
+  return [...first, ...(await runOrHalve(deciding, tasks.slice(half), until))];
 }
 
-async function commit({ db, changedIds }: Deciding, parts: Part[]): Promise<Verdict[]> {
-  const verdicts = await commitRound(db, parts).catch((error) => {
+async function commit({ db, changedIds }: Deciding, tasks: Task[]): Promise<Verdict[]> {
+  const verdicts = await commitRound(db, tasks).catch((error) => {
     if (!(error instanceof DatabaseUnavailable && error.maybeCommitted)) throw error;
     // COMMIT's reply was lost. A second run finds the decisions if they were stored, and makes them if not.
-    return commitRound(db, parts).catch(() => Promise.reject(error));
+    return commitRound(db, tasks).catch(() => Promise.reject(error));
   });
   for (const { applicationId, outcome } of verdicts.flatMap(({ results }) => results)) {
     if (isDone(outcome)) changedIds.add(applicationId);

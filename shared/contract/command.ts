@@ -36,6 +36,8 @@ export interface Actor {
   operator: boolean;
 }
 
+export type RequestName = { userId: string; requestId: string };
+
 export interface Command {
   actor: Actor;
   /** Unique per user. The same id again gets the stored outcomes. */

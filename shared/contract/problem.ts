@@ -66,3 +66,24 @@ export function keyReused(): Problem {
     zh: '這個 Idempotency-Key（請求編號）已用於另一個請求，請改用新的。',
   });
 }
+
+export function jobEnded({ id, state }: { id: string; state: string }): Problem {
+  return new Problem('invalid_state', {
+    en: `Job "${id}" is already ${state}.`,
+    zh: `工作「${id}」已結束（${state}）。`,
+  });
+}
+
+export function notDeletable(id: string): Problem {
+  return new Problem('invalid_state', {
+    en: `Application "${id}" has been decided on, so it cannot be deleted. Withdraw it instead.`,
+    zh: `報名「${id}」已有審核紀錄，無法刪除，請改為撤回。`,
+  });
+}
+
+export function foreignCursor(): Problem {
+  return fieldProblem('invalid_request', 'cursor', {
+    en: 'must be the "next" of an earlier page of this list.',
+    zh: '必須是這個清單前一頁的「next」。',
+  });
+}

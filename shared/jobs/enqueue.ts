@@ -1,12 +1,7 @@
-import type { RequestName } from '../approvals/round.js';
-import type { JobQueue } from '../platform/aws/queue.js';
+import type { RequestName } from '../contract/command.js';
 import { describeError } from '../platform/telemetry.js';
-import type { Review } from '../services.js';
+import type { Services } from '../services.js';
 import { noteSent } from './progress.js';
-
-export interface Services extends Review {
-  queue: JobQueue;
-}
 
 /** Asks for a worker on a stored job. If that fails the job stays due, and the sweep asks again. */
 export async function enqueue(

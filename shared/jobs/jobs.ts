@@ -1,8 +1,7 @@
-import { DECISION_QUOTA } from '../approvals/load-round.js';
-import type { RequestName } from '../approvals/round.js';
-import type { Actor, Result } from '../contract/command.js';
+import { DECISION_QUOTA, storedDecision } from '../approvals/decisions.js';
+import type { Actor, RequestName, Result } from '../contract/command.js';
 import type { JobInput } from '../contract/inputs.js';
-import { notFound, Problem } from '../contract/problem.js';
+import { jobEnded, notFound } from '../contract/problem.js';
 import type { JobRecord, Page } from '../contract/records.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
@@ -78,10 +77,7 @@ export function listJobs(db: Queryable, userId: string, page: PageRequest): Prom
   );
 }
 
-// `|| ''` rules out the index by user, which looks as good for a user who is new to the planner's statistics, and would
-// be read whole for each id.
-const DECISION = `
-  SELECT * FROM decisions WHERE (application_id, user_id || '', request_id) = (given.id, j.user_id, j.id) LIMIT 1`;
+const DECISION = storedDecision('given.id', 'j.user_id', 'j.id');
 
 /** In the order given. While a job may go on, a chunk shows only once it is whole, so that paging skips nothing. */
 export async function listJobResults(db: Queryable, name: RequestName, page: PageRequest): Promise<Page<Result>> {
@@ -129,9 +125,6 @@ function changeState(
       requireJob(tx, name),
     ]);
     if (changed.length > 0 || already.includes(job.state)) return job;
-    throw new Problem('invalid_state', {
-      en: `Job "${job.id}" is already ${job.state}.`,
-      zh: `工作「${job.id}」已結束（${job.state}）。`,
-    });
+    throw jobEnded(job);
   });
 }

@@ -1,5 +1,4 @@
-import type { RequestName } from '../approvals/round.js';
-import type { Action } from '../contract/command.js';
+import type { Action, RequestName } from '../contract/command.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { lockRequest } from '../platform/db/locks.js';
 

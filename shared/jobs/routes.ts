@@ -1,6 +1,5 @@
 import * as v from 'valibot';
-import type { RequestName } from '../approvals/round.js';
-import type { Actor } from '../contract/command.js';
+import type { Actor, RequestName } from '../contract/command.js';
 import { idText, LIMITS, text } from '../contract/fields.js';
 import { JobInput } from '../contract/inputs.js';
 import { parse } from '../contract/parse.js';

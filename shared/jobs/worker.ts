@@ -1,11 +1,13 @@
-import type { SQSRecord } from 'aws-lambda';
-import type { RequestName } from '../approvals/round.js';
-import { type Answer, type Cause, type Command, countOutcomes } from '../contract/command.js';
+import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
+import type { Decide, DecidingContext } from '../approvals/quota-lock.js';
+import type { RequestName } from '../contract/command.js';
+import { type Cause, countOutcomes } from '../contract/command.js';
 import { JobMessage, RequestMessage } from '../contract/inputs.js';
 import { parse, parseJsonObject } from '../contract/parse.js';
 import { DatabaseUnavailable } from '../platform/db/database.js';
 import { describeError } from '../platform/telemetry.js';
-import { enqueue, type Services } from './enqueue.js';
+import type { Services } from '../services.js';
+import { enqueue } from './enqueue.js';
 import { createJob } from './jobs.js';
 import { finishChunk, noteObstacle, takeChunk } from './progress.js';
 
@@ -22,18 +24,26 @@ const OBSTACLES: Record<Exclude<Cause, 'job_stopped'>, string> = {
 
 interface Worker {
   services: Services;
-  decide(command: Command): Promise<Answer>;
+  decide: Decide;
 }
 
-interface Task {
+interface Delivery {
   messageId: string;
   job: RequestName;
   turns: number;
   blocked: boolean;
 }
 
+/** The SQS handler. */
+export function workJobs(services: Services): (event: SQSEvent, context: DecidingContext) => Promise<SQSBatchResponse> {
+  return async ({ Records }, context) => {
+    const failed = await work({ services, decide: context.decide }, Records, () => context.getRemainingTimeInMillis());
+    return { batchItemFailures: failed.map((itemIdentifier) => ({ itemIdentifier })) };
+  };
+}
+
 /** Turns messages into jobs and works on them until time runs short. Returns the messages that SQS should send again. */
-export async function workJobs(worker: Worker, records: SQSRecord[], remainingMs: () => number): Promise<string[]> {
+async function work(worker: Worker, records: SQSRecord[], remainingMs: () => number): Promise<string[]> {
   const reserveMs = Math.min(HANDOVER_RESERVE_MS, remainingMs() / 4);
   const failed: string[] = [];
   const fail = (messageId: string, error: unknown): void => {
@@ -41,7 +51,7 @@ export async function workJobs(worker: Worker, records: SQSRecord[], remainingMs
     failed.push(messageId);
   };
 
-  const line: Task[] = [];
+  const line: Delivery[] = [];
   for (const { messageId, body } of records) {
     try {
       if (remainingMs() < reserveMs) throw new Error('No time was left to begin.');
@@ -51,12 +61,12 @@ export async function workJobs(worker: Worker, records: SQSRecord[], remainingMs
     }
   }
   // A chunk at a time and in turn, so that a long job does not hold up a short one.
-  for (let task = line.shift(); task; task = line.shift()) {
+  for (let delivery = line.shift(); delivery; delivery = line.shift()) {
     try {
-      if (remainingMs() < reserveMs) await handOver(worker.services, task);
-      else if (await takeTurn(worker, task)) line.push(task);
+      if (remainingMs() < reserveMs) await handOver(worker.services, delivery);
+      else if (await takeTurn(worker, delivery)) line.push(delivery);
     } catch (error) {
-      fail(task.messageId, error);
+      fail(delivery.messageId, error);
     }
   }
   return failed;
@@ -72,9 +82,9 @@ async function accept({ db }: Services, body: string): Promise<RequestName> {
 }
 
 /** Decides the job's next chunk, and returns false once the job has ended. Deciding a chunk twice changes nothing. */
-async function takeTurn({ services: { db, lock }, decide }: Worker, task: Task): Promise<boolean> {
-  const { job } = task;
-  const chunk = await takeChunk(db, job, task.turns++ === 0 ? 1 : 0);
+async function takeTurn({ services: { db, lock }, decide }: Worker, delivery: Delivery): Promise<boolean> {
+  const { job } = delivery;
+  const chunk = await takeChunk(db, job, delivery.turns++ === 0 ? 1 : 0);
   if (!chunk) return false;
 
   const { operator, action, reason, applicationIds, fingerprint } = chunk;
@@ -88,7 +98,7 @@ async function takeTurn({ services: { db, lock }, decide }: Worker, task: Task):
     );
     throw error;
   });
-  task.blocked = cause !== undefined;
+  delivery.blocked = cause !== undefined;
   if (!cause) await finishChunk(db, job, chunk, countOutcomes(results, chunk.counts));
   if (!cause || cause === 'job_stopped') return !cause;
 
@@ -102,7 +112,7 @@ async function takeTurn({ services: { db, lock }, decide }: Worker, task: Task):
 }
 
 /** A job that is moving goes on under a new message, so that its length uses up none of SQS's five deliveries. */
-async function handOver(services: Services, { job, turns, blocked }: Task): Promise<void> {
+async function handOver(services: Services, { job, turns, blocked }: Delivery): Promise<void> {
   if (blocked) throw new Error(OBSTACLES.lock_busy);
   if (turns === 0) throw new Error('No time was left to begin.');
   if (!(await enqueue(services, job))) throw new Error('The job could not be handed over.');

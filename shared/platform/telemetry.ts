@@ -1,6 +1,7 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics } from '@aws-lambda-powertools/metrics';
 import type middy from '@middy/core';
+import type { Context } from 'aws-lambda';
 import type { Config } from './settings.js';
 
 const NAMESPACE = 'checklock';
@@ -49,11 +50,21 @@ export const observedBy = (telemetry: Telemetry): middy.PluginObject => ({
   requestEnd: () => telemetry.flush(),
 });
 
-/** The same for one hook, which may run in a user's own handler, where middy's options are not ours to set. */
-export function observed<R extends middy.Request>(telemetry: Telemetry, hook: (request: R) => Promise<void>) {
-  return (request: R): Promise<void> => {
-    telemetry.begin?.(request.context.awsRequestId);
-    return hook(request).finally(() => telemetry.flush());
+export type Middleware<Event, In extends Context> = middy.MiddlewareObj<Event, unknown, Error, In>;
+
+/** The same around a `before` hook, which may run in a user's own handler, where middy's options are not ours to set. */
+export function observed<Event, In extends Context>(
+  telemetry: Telemetry,
+  hook: (request: middy.Request<Event, unknown, Error, In>) => Promise<void>,
+): Middleware<Event, In> {
+  const flush = (): void => void telemetry.flush();
+  return {
+    before(request) {
+      telemetry.begin?.(request.context.awsRequestId);
+      return hook(request).finally(flush);
+    },
+    after: flush,
+    onError: flush,
   };
 }
 

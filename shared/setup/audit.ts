@@ -1,16 +1,26 @@
+import type { AuditRecord } from '../contract/records.js';
 import type { Queryable } from '../platform/db/database.js';
+import { describeError } from '../platform/telemetry.js';
+import type { Review } from '../services.js';
 
-export interface GroupAudit {
-  groupId: string;
-  limit: number;
-  /** The counter. */
-  used: number;
-  /** The approved applications that are charged to the group. */
-  rows: number;
+/** `consistent` is about PostgreSQL alone: Solr may rightly be a moment behind, and its count is null if it is away. */
+export async function audit({ db, solr, telemetry }: Review, batchId: string): Promise<AuditRecord> {
+  const [stored, indexed] = await Promise.all([
+    auditBatch(db, batchId),
+    solr
+      ?.countApproved(batchId)
+      .catch((error) => void telemetry.warn('Solr not audited', { error: describeError(error) })),
+  ]);
+  const onlyInSolr = [...(indexed?.keys() ?? [])].filter((id) => !stored.some(({ groupId }) => groupId === id));
+  const groups = [...stored, ...onlyInSolr.map((groupId) => ({ groupId, limit: 0, used: 0, rows: 0 }))];
+  return {
+    consistent: stored.every(({ used, rows }) => used === rows),
+    groups: groups.map((group) => ({ ...group, solr: indexed ? (indexed.get(group.groupId) ?? 0) : null })),
+  };
 }
 
-/** One statement, so that counters and rows are of one moment. */
-export function auditBatch(db: Queryable, batchId: string): Promise<GroupAudit[]> {
+/** Each counter beside the approved rows that are charged to it. One statement, so that both are of one moment. */
+export function auditBatch(db: Queryable, batchId: string): Promise<Omit<AuditRecord['groups'][number], 'solr'>[]> {
   return db.query(
     `SELECT group_id AS "groupId", coalesce(quota_limit, 0) AS "limit", coalesce(used, 0) AS used, coalesce(n, 0) AS rows
      FROM (SELECT * FROM quotas WHERE batch_id = $1) counters FULL JOIN (

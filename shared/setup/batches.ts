@@ -6,7 +6,7 @@ import type { Database, Queryable } from '../platform/db/database.js';
 import type { PageRequest } from '../platform/db/paging.js';
 import { recordChange } from './changes.js';
 import { enterChannel, listByChannel, refuseMove, requireReader } from './channels.js';
-import { IS_ENFORCED, refuseExemptReopening } from './exemption.js';
+import { refuseExemptReopening } from './exemption.js';
 
 const FIELDS = 'id, channel_id AS "channelId", name, state';
 
@@ -60,7 +60,8 @@ export async function summarise(db: Queryable, batch: BatchRecord): Promise<Summ
        ) AS counts,
        (count(*) FILTER (WHERE status = 'approved' AND charged_group_id IS NULL))::integer AS uncharged,
        array(
-         SELECT json_build_object('groupId', g.id, 'name', g.name, 'limit', quota_limit, 'used', used, 'enforced', ${IS_ENFORCED})
+         SELECT json_build_object('groupId', g.id, 'name', g.name, 'limit', quota_limit, 'used', used,
+           'enforced', EXISTS (SELECT FROM charged_groups WHERE id = g.id))
          FROM quotas q JOIN review_groups g ON g.id = q.group_id WHERE q.batch_id = $1 ORDER BY g.id
        ) AS groups
      FROM applications WHERE batch_id = $1`,

@@ -4,7 +4,7 @@ import type { Database, Transaction } from '../platform/db/database.js';
 import { settledEnd } from '../platform/db/log-end.js';
 import { isoTime, type PageRequest, readPage, selectUntilFull } from '../platform/db/paging.js';
 
-/** Adds to the audit trail, unless nothing changed. Call it last, so that it shares its round trip with COMMIT. */
+/** Adds to the log of changes, unless nothing changed. Call it last, so that it shares its round trip with COMMIT. */
 export function recordChange(
   tx: Transaction,
   actor: Actor,

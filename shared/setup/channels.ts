@@ -1,13 +1,13 @@
 import type { Actor } from '../contract/command.js';
-import { withCaseHint } from '../contract/explain.js';
 import type { ChannelInput } from '../contract/inputs.js';
-import { fieldProblem, notFound, Problem } from '../contract/problem.js';
+import { notFound } from '../contract/problem.js';
 import type { ChannelRecord, Page } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
 import { lockToSetUp } from '../platform/db/locks.js';
 import { type PageRequest, readPage } from '../platform/db/paging.js';
 import { recordChange } from './changes.js';
 import { refuseExemption } from './exemption.js';
+import { cannotMove, notInChannel } from './problems.js';
 
 export function putChannel(
   db: Database,
@@ -39,11 +39,7 @@ export async function enterChannel(tx: Transaction, channelId: string): Promise<
 
 /** A group or batch stays in its channel for good, so the channel's lock can be taken after reading which it is. */
 export function refuseMove(stored: { channelId: string } | undefined, channelId: string): void {
-  if (!stored || stored.channelId === channelId) return;
-  throw fieldProblem('channel_mismatch', 'channelId', {
-    en: `this id belongs to channel "${stored.channelId}" and cannot move.`,
-    zh: `這個編號屬於頻道「${stored.channelId}」，不能移動。`,
-  });
+  if (stored && stored.channelId !== channelId) throw cannotMove(stored.channelId);
 }
 
 /** The channels that a reviewer may read, or null for an operator, who reads all. */
@@ -57,10 +53,7 @@ export async function readableChannels(db: Queryable, actor: Actor): Promise<str
 
 export async function requireReader(db: Queryable, actor: Actor, channelId: string): Promise<void> {
   const readable = await readableChannels(db, actor);
-  if (readable === null || readable.includes(channelId)) return;
-  const similarUserId = await findSimilarUserId(db, actor.userId);
-  const detail = { en: 'You are in no group of that channel.', zh: '您不屬於該頻道的任何審核小組。' };
-  throw new Problem('forbidden', withCaseHint(detail, similarUserId), { similarUserId });
+  if (readable && !readable.includes(channelId)) throw notInChannel(await findSimilarUserId(db, actor.userId));
 }
 
 /** A member whose id is the user's but for its case, in a channel where the user is in no group. */

@@ -1,7 +1,7 @@
 import type { Actor } from '../contract/command.js';
 import { LIMITS, payloadBytes } from '../contract/fields.js';
 import type { GroupInput } from '../contract/inputs.js';
-import { fieldProblem, notFound, Problem } from '../contract/problem.js';
+import { notFound } from '../contract/problem.js';
 import type { GroupRecord, MeRecord, Page } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
 import { lockToSetUp } from '../platform/db/locks.js';
@@ -9,6 +9,7 @@ import { MAX_PAGE_BYTES, type PageRequest, readPage, selectUntilFull } from '../
 import { recordChange } from './changes.js';
 import { enterChannel, listedChannels, refuseMove } from './channels.js';
 import { refuseExemption } from './exemption.js';
+import { groupCycle, groupElsewhere, groupTooLarge, memberElsewhere, notAMember, tooManyMembers } from './problems.js';
 
 const FIELDS = `id, channel_id AS "channelId", name, parent_id AS "parentId",
   array(SELECT user_id FROM members WHERE group_id = g.id ORDER BY user_id) AS members`;
@@ -47,12 +48,7 @@ export function putMember(db: Database, actor: Actor, groupId: string, userId: s
     );
     tx.send('INSERT INTO members VALUES ($1, $2, $3)', [userId, channelId, groupId]);
     const group = await requireGroup(tx, groupId);
-    if (before?.groupId !== groupId && group.members.length > LIMITS.members) {
-      throw fieldProblem('too_large', 'members', {
-        en: `is over the limit of ${LIMITS.members} items.`,
-        zh: `超過 ${LIMITS.members} 項的上限。`,
-      });
-    }
+    if (before?.groupId !== groupId && group.members.length > LIMITS.members) throw tooManyMembers();
     refuseOversize(group);
     recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: { groupId } });
     return group;
@@ -66,12 +62,7 @@ export function removeMember(db: Database, actor: Actor, groupId: string, userId
       'DELETE FROM members WHERE user_id = $1 AND group_id = $2 RETURNING group_id AS "groupId"',
       [userId, groupId],
     );
-    if (!before) {
-      throw new Problem('not_found', {
-        en: `"${userId}" is not a member of group "${groupId}".`,
-        zh: `「${userId}」不是審核小組「${groupId}」的成員。`,
-      });
-    }
+    if (!before) throw notAMember(userId, groupId);
     recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: null });
   });
 }
@@ -96,11 +87,7 @@ export async function listGroups(
 }
 
 function refuseOversize(group: GroupRecord): void {
-  if (payloadBytes(JSON.stringify(group)) <= MAX_PAGE_BYTES) return;
-  throw fieldProblem('too_large', 'members', {
-    en: `would make the group larger than the ${MAX_PAGE_BYTES} bytes that a reply can hold.`,
-    zh: `會讓審核小組超過單一回應可容納的 ${MAX_PAGE_BYTES} 位元組。`,
-  });
+  if (payloadBytes(JSON.stringify(group)) > MAX_PAGE_BYTES) throw groupTooLarge(MAX_PAGE_BYTES);
 }
 
 export function groupsOf(db: Queryable, userId: string): Promise<MeRecord['groups']> {
@@ -124,11 +111,7 @@ export async function requireGroupsIn(
   const channels = new Map(found.map((group) => [group.id, group.channelId]));
   for (const [id, field] of fieldByGroupId) {
     if (!channels.has(id)) throw notFound('group', id, field);
-    if (channels.get(id) === channelId) continue;
-    throw fieldProblem('channel_mismatch', field ?? 'groupId', {
-      en: `group "${id}" is not in channel "${channelId}".`,
-      zh: `審核小組「${id}」不屬於頻道「${channelId}」。`,
-    });
+    if (channels.get(id) !== channelId) throw groupElsewhere(id, channelId, field);
   }
 }
 
@@ -139,12 +122,7 @@ async function checkParent(tx: Transaction, id: string, parentId: string, channe
      ) SELECT FROM above WHERE id = $2`,
     [parentId, id],
   );
-  if (cycle.length > 0) {
-    throw fieldProblem('group_cycle', 'parentId', {
-      en: `this would put group "${id}" below itself.`,
-      zh: `這會讓審核小組「${id}」成為自己的下層。`,
-    });
-  }
+  if (cycle.length > 0) throw groupCycle(id);
   await requireGroupsIn(tx, channelId, new Map([[parentId, 'parentId']]));
   await refuseExemption(tx, channelId, parentId);
 }
@@ -155,12 +133,7 @@ async function replaceMembers(tx: Transaction, groupId: string, channelId: strin
     'SELECT user_id AS "userId", group_id AS "groupId" FROM members WHERE channel_id = $1 AND user_id = ANY($2) LIMIT 1',
     [channelId, userIds],
   );
-  if (taken) {
-    throw fieldProblem('member_of_another_group', 'members', {
-      en: `"${taken.userId}" is in group "${taken.groupId}". PUT /v1/groups/${groupId}/members/{userId} moves a user.`,
-      zh: `「${taken.userId}」已屬於審核小組「${taken.groupId}」。請用 PUT /v1/groups/${groupId}/members/{userId} 調動。`,
-    });
-  }
+  if (taken) throw memberElsewhere(taken.userId, taken.groupId, groupId);
   tx.send('INSERT INTO members SELECT unnest($1::text[]), $2, $3', [[...new Set(userIds)], channelId, groupId]);
 }
 

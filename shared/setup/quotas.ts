@@ -1,8 +1,6 @@
-import { QUOTA_FIELDS } from '../approvals/load-round.js';
 import type { Actor, Quota } from '../contract/command.js';
 import { LIMITS } from '../contract/fields.js';
 import type { TransferInput } from '../contract/inputs.js';
-import { fieldProblem, Problem } from '../contract/problem.js';
 import type { Page, TransferRecord } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
@@ -12,6 +10,9 @@ import { claimRequest, saveRequest } from '../platform/db/requests.js';
 import { requireBatch } from './batches.js';
 import { recordChange } from './changes.js';
 import { requireGroupsIn } from './groups.js';
+import { quotaInUse, quotaTooLarge, transferToItself } from './problems.js';
+
+export const QUOTA_FIELDS = 'group_id AS "groupId", batch_id AS "batchId", quota_limit AS "limit", used';
 
 export function putQuota(db: Database, actor: Actor, batchId: string, groupId: string, limit: number): Promise<Quota> {
   return db.setUp(async (tx) => {
@@ -32,12 +33,7 @@ export function transferQuota(
   batchId: string,
   { fromGroupId, toGroupId, amount }: TransferInput,
 ): Promise<TransferRecord> {
-  if (fromGroupId === toGroupId) {
-    throw fieldProblem('invalid_request', 'toGroupId', {
-      en: 'must differ from fromGroupId.',
-      zh: '不可與 fromGroupId 相同。',
-    });
-  }
+  if (fromGroupId === toGroupId) throw transferToItself();
   const request = { userId: actor.userId, requestId };
   const print = fingerprint('transfer', batchId, fromGroupId, toGroupId, amount);
   return db.setUp(async (tx) => {
@@ -49,12 +45,7 @@ export function transferQuota(
       lockQuotas(tx, batchId, [fromGroupId, toGroupId]) as Promise<[Quota, Quota]>,
     ]);
     if (earlier) return { ...earlier.answer, replayed: true };
-    if (to.limit + amount > LIMITS.quota) {
-      throw fieldProblem('invalid_request', 'amount', {
-        en: `would take group "${toGroupId}" over the limit of ${LIMITS.quota}.`,
-        zh: `會讓審核小組「${toGroupId}」的配額超過 ${LIMITS.quota} 的上限。`,
-      });
-    }
+    if (to.limit + amount > LIMITS.quota) throw quotaTooLarge(toGroupId);
 
     const after = { from: setLimit(tx, from, from.limit - amount), to: setLimit(tx, to, to.limit + amount) };
     saveRequest(tx, request, print, after);
@@ -91,18 +82,9 @@ export function lockQuotaRows(tx: Transaction, batchId: string, groupIds: string
 
 /** The caller has locked the quota, so `used` stands still. */
 function setLimit(tx: Transaction, quota: Quota, limit: number): Quota {
-  const { groupId, batchId, used } = quota;
-  if (limit < used) {
-    const detail = {
-      en: `Group "${groupId}" has used ${used} of its ${quota.limit} places, so it can give up at most ${quota.limit - used}.`,
-      zh: `審核小組「${groupId}」的配額為 ${quota.limit} 件，已使用 ${used} 件，最多只能減少 ${quota.limit - used} 件。`,
-    };
-    throw new Problem('quota_in_use', detail, { quota });
-  }
-  tx.send('INSERT INTO quotas VALUES ($1, $2, $3) ON CONFLICT (batch_id, group_id) DO UPDATE SET quota_limit = $3', [
-    batchId,
-    groupId,
-    limit,
-  ]);
+  if (limit < quota.used) throw quotaInUse(quota);
+  const upsert =
+    'INSERT INTO quotas VALUES ($1, $2, $3) ON CONFLICT (batch_id, group_id) DO UPDATE SET quota_limit = $3';
+  tx.send(upsert, [quota.batchId, quota.groupId, limit]);
   return { ...quota, limit };
 }

@@ -1,18 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeError } from '../platform/telemetry.js';
-import type { Review } from '../services.js';
+import type { Database } from '../platform/db/database.js';
+import { describeError, type Telemetry } from '../platform/telemetry.js';
 import * as queue from './index-queue.js';
 import type { Solr } from './solr.js';
 
 const PAGE = 1_000;
 const PATIENT_TIMEOUT_MS = 5_000;
 
+export type Indexing = { db: Database; solr: Solr | undefined; telemetry: Telemetry };
+
 /** How long a caller's answer may wait for Solr. */
 export const AFTER_DECIDING_MS = 1_000;
 export const AFTER_LOADING_MS = 5_000;
 
 /** Writes these applications' changes to Solr, if it is on. It never fails: what it misses stays queued for the sweep. */
-export async function indexNow({ db, solr, telemetry }: Review, ids: string[], withinMs: number): Promise<void> {
+export async function indexNow({ db, solr, telemetry }: Indexing, ids: string[], withinMs: number): Promise<void> {
   if (!solr || solr.breaker.paused || ids.length === 0 || withinMs <= 0) return;
 
   const until = performance.now() + withinMs;
@@ -32,7 +34,7 @@ export async function indexNow({ db, solr, telemetry }: Review, ids: string[], w
 }
 
 /** The sweep's share: writes what was missed, notices an index that has lost documents, and goes on with a rebuild. */
-export async function repairIndex(review: Review, solr: Solr, inTime: () => boolean): Promise<void> {
+export async function repairIndex(review: Indexing, solr: Solr, inTime: () => boolean): Promise<void> {
   const { db, telemetry } = review;
   try {
     await drain(review, solr, inTime);
@@ -48,7 +50,7 @@ export async function repairIndex(review: Review, solr: Solr, inTime: () => bool
 }
 
 /** Writes every application again, a page at a time. Versions keep it from undoing what is decided meanwhile. */
-export async function rebuild({ db }: Review, solr: Solr, inTime: () => boolean): Promise<void> {
+export async function rebuild({ db }: Indexing, solr: Solr, inTime: () => boolean): Promise<void> {
   for (let run = await queue.readRebuild(db); run && inTime(); run = await queue.readRebuild(db)) {
     const documents = await queue.readDocumentsAfter(db, run.afterId, PAGE);
     if (documents.length > 0) await solr.write(documents, PATIENT_TIMEOUT_MS);
@@ -56,7 +58,7 @@ export async function rebuild({ db }: Review, solr: Solr, inTime: () => boolean)
   }
 }
 
-async function drain({ db }: Review, solr: Solr, inTime: () => boolean): Promise<void> {
+async function drain({ db }: Indexing, solr: Solr, inTime: () => boolean): Promise<void> {
   for (let more = true; more && inTime(); ) {
     const documents = await queue.readQueued(db, null, PAGE);
     if (documents.length === 0) return;
@@ -66,7 +68,7 @@ async function drain({ db }: Review, solr: Solr, inTime: () => boolean): Promise
   }
 }
 
-async function hasLostDocuments({ db }: Review, solr: Solr): Promise<boolean> {
+async function hasLostDocuments({ db }: Indexing, solr: Solr): Promise<boolean> {
   const sample = await queue.sampleIndexed(db);
   if (sample.length === 0) return false;
   const versions = await solr.versions(sample.map(({ id }) => id));

@@ -39,7 +39,7 @@ function stateOf({ applications = [application('a')], open = true, flashSale = t
   };
 }
 
-const partOf = ({ userId = 'ann', requestId = 'r', ...fields }) => ({
+const taskOf = ({ userId = 'ann', requestId = 'r', ...fields }) => ({
   attempt: `try-${requestId}`,
   requestId,
   fingerprint: requestId,
@@ -57,15 +57,15 @@ const partOf = ({ userId = 'ann', requestId = 'r', ...fields }) => ({
 
 /** The state as the database would give it after saving. */
 function saved(state, { decisions, applications, quotas }) {
-  const name = (part) => ({ userId: part.actor.userId, requestId: part.requestId });
+  const name = (task) => ({ userId: task.actor.userId, requestId: task.requestId });
   return {
     ...state,
     applications: state.applications.map((old) => applications.find(({ next }) => next.id === old.id)?.next ?? old),
     quotas: state.quotas.map((old) => quotas.find(({ groupId }) => groupId === old.groupId) ?? old),
-    requests: [...state.requests, ...decisions.map(({ part }) => ({ ...name(part), fingerprint: part.fingerprint }))],
+    requests: [...state.requests, ...decisions.map(({ task }) => ({ ...name(task), fingerprint: task.fingerprint }))],
     decisions: [
       ...state.decisions,
-      ...decisions.map(({ part, result }) => ({ ...name(part), attempt: part.attempt, ...result })),
+      ...decisions.map(({ task, result }) => ({ ...name(task), attempt: task.attempt, ...result })),
     ],
   };
 }
@@ -105,20 +105,20 @@ describe('the first line that fits gives the outcome', () => {
     ['withdraw', 'olivia', { status: 'withdrawn' }, {}, 'already_withdrawn', null],
   ])('%s by %s of %j with %j is %s', (action, userId, fields, sale, outcome, used) => {
     const state = stateOf({ applications: [application('a', fields)], ...sale });
-    const [result] = decideRound(state, [partOf({ action, userId })]).verdicts[0].results;
+    const [result] = decideRound(state, [taskOf({ action, userId })]).verdicts[0].results;
     expect([result.outcome, result.quota?.used ?? null]).toEqual([outcome, used]);
   });
 
   test('an unknown application is not found, even by a stranger', () => {
-    const { verdicts } = decideRound(stateOf({}), [partOf({ userId: 'stranger', applicationIds: ['z'] })]);
+    const { verdicts } = decideRound(stateOf({}), [taskOf({ userId: 'stranger', applicationIds: ['z'] })]);
     expect(verdicts[0].results).toEqual([{ applicationId: 'z', outcome: 'not_found', quota: null }]);
   });
 
   test.each([
     ['is past its deadline', { nowMs: 2 }],
     ['was abandoned', { abandonedAttempts: ['try-r'] }],
-  ])('a part that %s changes nothing', (_, fields) => {
-    const { verdicts, changes } = decideRound({ ...stateOf({}), ...fields }, [partOf({})]);
+  ])('a task that %s changes nothing', (_, fields) => {
+    const { verdicts, changes } = decideRound({ ...stateOf({}), ...fields }, [taskOf({})]);
     expect(verdicts).toEqual([{ results: [], replayed: false, cause: 'out_of_time' }]);
     expect(Object.values(changes).flat()).toEqual([]);
   });
@@ -139,7 +139,7 @@ describe(`for any sale and any commands (SEED=${SEED})`, () => {
       spare: fc.nat(3),
     })
     .map(stateOf);
-  const anyParts = fc
+  const anyTasks = fc
     .array(
       fc.record({
         userId: fc.constantFrom('ann', 'ann', 'bob', 'cat', 'head', 'olivia', 'stranger'),
@@ -149,14 +149,14 @@ describe(`for any sale and any commands (SEED=${SEED})`, () => {
       }),
       { minLength: 1, maxLength: 8 },
     )
-    .map((parts) => parts.map((fields, index) => partOf({ ...fields, requestId: `r${index}` })));
+    .map((tasks) => tasks.map((fields, index) => taskOf({ ...fields, requestId: `r${index}` })));
 
-  const forAll = (holds) => () => check(fc.property(anyState, anyParts, holds));
+  const forAll = (holds) => () => check(fc.property(anyState, anyTasks, holds));
 
   test(
     'no answer shows a quota exceeded, and the counter equals the rows',
-    forAll((state, parts) => {
-      const { verdicts, changes } = decideRound(state, parts);
+    forAll((state, tasks) => {
+      const { verdicts, changes } = decideRound(state, tasks);
       const after = saved(state, changes);
       const shown = verdicts.flatMap(({ results }) => results.flatMap(({ quota }) => quota ?? []));
       expect(shown.filter(({ used, limit }) => used < 0 || used > limit)).toEqual([]);
@@ -168,16 +168,16 @@ describe(`for any sale and any commands (SEED=${SEED})`, () => {
   );
 
   test(
-    'one round gives what one transaction per part would, and leaves its input alone',
-    forAll((state, parts) => {
+    'one round gives what one transaction per task would, and leaves its input alone',
+    forAll((state, tasks) => {
       const untouched = structuredClone(state);
       let stepwise = state;
-      const verdicts = parts.map((part) => {
-        const round = decideRound(stepwise, [part]);
+      const verdicts = tasks.map((task) => {
+        const round = decideRound(stepwise, [task]);
         stepwise = saved(stepwise, round.changes);
         return round.verdicts[0];
       });
-      const together = decideRound(state, parts);
+      const together = decideRound(state, tasks);
       expect(together.verdicts).toEqual(verdicts);
       expect(saved(state, together.changes)).toEqual(stepwise);
       expect(state).toEqual(untouched);
@@ -186,41 +186,41 @@ describe(`for any sale and any commands (SEED=${SEED})`, () => {
 
   test(
     'sending everything again gives the same results and changes nothing',
-    forAll((state, parts) => {
-      const first = decideRound(state, parts);
-      const retries = parts.map((part) => ({ ...part, attempt: 'again' }));
+    forAll((state, tasks) => {
+      const first = decideRound(state, tasks);
+      const retries = tasks.map((task) => ({ ...task, attempt: 'again' }));
       const second = decideRound(saved(state, first.changes), retries);
       expect(second.verdicts).toEqual(first.verdicts.map((verdict) => ({ ...verdict, replayed: true })));
       expect(Object.values(second.changes).flat()).toEqual([]);
-      expect(decideRound(state, [...parts, ...retries]).changes).toEqual(first.changes);
+      expect(decideRound(state, [...tasks, ...retries]).changes).toEqual(first.changes);
     }),
   );
 
   test(
-    'an atomic part with a refusal changes no application and no quota',
-    forAll((state, [part]) => {
-      const { verdicts, changes } = decideRound(state, [{ ...part, atomic: true }]);
+    'an atomic task with a refusal changes no application and no quota',
+    forAll((state, [task]) => {
+      const { verdicts, changes } = decideRound(state, [{ ...task, atomic: true }]);
       if (verdicts[0].results.some(({ outcome }) => isRefusal(outcome))) {
         expect([...changes.applications, ...changes.quotas]).toEqual([]);
-      } else expect(verdicts).toEqual(decideRound(state, [{ ...part, atomic: false }]).verdicts);
+      } else expect(verdicts).toEqual(decideRound(state, [{ ...task, atomic: false }]).verdicts);
     }),
   );
 
   test(
     'a dry run foretells the outcomes and stores nothing',
-    forAll((state, [part]) => {
-      const dry = decideRound(state, [{ ...part, dryRun: true }]);
-      expect(dry.verdicts).toEqual(decideRound(state, [part]).verdicts);
+    forAll((state, [task]) => {
+      const dry = decideRound(state, [{ ...task, dryRun: true }]);
+      expect(dry.verdicts).toEqual(decideRound(state, [task]).verdicts);
       expect(Object.values(dry.changes).flat()).toEqual([]);
     }),
   );
 
   test(
-    'outside an atomic part, only a full quota is exceeded',
-    forAll((state, parts) => {
+    'outside an atomic task, only a full quota is exceeded',
+    forAll((state, tasks) => {
       const { verdicts } = decideRound(
         state,
-        parts.map((part) => ({ ...part, atomic: false })),
+        tasks.map((task) => ({ ...task, atomic: false })),
       );
       const refused = verdicts.flatMap(({ results }) => results.filter(({ outcome }) => outcome === 'quota_exceeded'));
       expect(refused.filter(({ quota }) => quota.used !== quota.limit)).toEqual([]);

@@ -6,10 +6,10 @@ import { Redis as Upstash } from '@upstash/redis';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { Mutex, TimeoutError } from 'redis-semaphore';
-import { commitRound } from '../../shared/approvals/deciding.js';
 import { plan, readPlan } from '../../shared/approvals/plan.js';
 import { quotaLock } from '../../shared/approvals/quota-lock.js';
-import type { Part } from '../../shared/approvals/round.js';
+import type { Task } from '../../shared/approvals/round.js';
+import { commitRound } from '../../shared/approvals/transaction.js';
 import type { Answer, Command } from '../../shared/contract/command.js';
 import { DatabaseUnavailable } from '../../shared/platform/db/database.js';
 import { type Environment, readConfig } from '../../shared/platform/settings.js';
@@ -85,20 +85,20 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
   const under =
     (acquire: (key: string, retryDelayMs: number) => Promise<(() => Promise<unknown>) | undefined>): Approve =>
     async (applicationIds, retryDelayMs) => {
-      const [part] = (await plan(review, commandFor(applicationIds), Infinity)).parts as [Part];
-      const release = await acquire(part.lockKey as string, retryDelayMs);
+      const [task] = (await plan(review, commandFor(applicationIds), Infinity)).tasks as [Task];
+      const release = await acquire(task.lockKey as string, retryDelayMs);
       if (!release) return false;
       try {
-        return await commitPatiently(part);
+        return await commitPatiently(task);
       } finally {
         await release();
       }
     };
 
   /** A crowd on one row can pass the transaction's own time bounds; a peer gets the 10 s that checklock has. */
-  async function commitPatiently(part: Part): Promise<boolean> {
+  async function commitPatiently(task: Task): Promise<boolean> {
     for (const end = performance.now() + PATIENCE_MS; performance.now() < end; ) {
-      const verdicts = await commitRound(review.db, [part]).catch((error) => {
+      const verdicts = await commitRound(review.db, [task]).catch((error) => {
         if (!(error instanceof DatabaseUnavailable) || error.maybeCommitted) throw error;
       });
       if (verdicts) return verdicts.every((verdict) => !verdict.cause && allApproved(verdict));

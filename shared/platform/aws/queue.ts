@@ -1,4 +1,4 @@
-import type { RequestName } from '../../approvals/round.js';
+import type { RequestName } from '../../contract/command.js';
 import { type AwsCredentials, callAws } from './call.js';
 
 export interface JobQueue {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { RequestName } from '../../approvals/round.js';
+import type { RequestName } from '../../contract/command.js';
 import type { Transaction } from './database.js';
 
 // Every transaction locks in one order, and each kind sorted, so that none deadlocks:

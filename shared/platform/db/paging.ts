@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ID_PATTERN, LIMITS, payloadBytes } from '../../contract/fields.js';
-import { fieldProblem, type Problem } from '../../contract/problem.js';
+import { foreignCursor } from '../../contract/problem.js';
 import type { Page } from '../../contract/records.js';
 import type { Queryable } from './database.js';
 
@@ -109,13 +109,6 @@ function positionOf(cursor: string, order: keyof typeof POSITIONS): string {
   const [kind, position = ''] = fieldsOf(cursor);
   if (kind === order && POSITIONS[order].test(position)) return position;
   throw foreignCursor();
-}
-
-function foreignCursor(): Problem {
-  return fieldProblem('invalid_request', 'cursor', {
-    en: 'must be the "next" of an earlier page of this list.',
-    zh: '必須是這個清單前一頁的「next」。',
-  });
 }
 
 /** A timestamp column as the API shows it. */

@@ -1,4 +1,4 @@
-import type { RequestName } from '../../approvals/round.js';
+import type { RequestName } from '../../contract/command.js';
 import { keyReused } from '../../contract/problem.js';
 import type { Transaction } from './database.js';
 import { lockRequest } from './locks.js';

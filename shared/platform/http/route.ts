@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { Actor } from '../../contract/command.js';
 import { LIMITS } from '../../contract/fields.js';
 import type { Page } from '../../contract/records.js';
-import type { Services } from '../../jobs/enqueue.js';
+import type { Services } from '../../services.js';
 
 const DEFAULT_PAGE_ITEMS = 100;
 

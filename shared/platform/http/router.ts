@@ -4,7 +4,7 @@ import { idText, LIMITS, payloadBytes, userId } from '../../contract/fields.js';
 import { parse } from '../../contract/parse.js';
 import { Problem } from '../../contract/problem.js';
 import type { Page } from '../../contract/records.js';
-import type { Services } from '../../jobs/enqueue.js';
+import type { Services } from '../../services.js';
 import { nameCursor, requireCursorOf } from '../db/paging.js';
 import type { Identify } from './authenticate.js';
 import { jsonReply, Nothing, readBody, readQuery, readRequestId } from './http.js';

@@ -1,0 +1,80 @@
+import type { Quota } from '../contract/command.js';
+import { withCaseHint } from '../contract/explain.js';
+import { LIMITS } from '../contract/fields.js';
+import { fieldProblem, Problem } from '../contract/problem.js';
+
+export const notInChannel = (similarUserId?: string): Problem => {
+  const detail = { en: 'You are in no group of that channel.', zh: '您不屬於該頻道的任何審核小組。' };
+  return new Problem('forbidden', withCaseHint(detail, similarUserId), { similarUserId });
+};
+
+export const cannotMove = (channelId: string): Problem =>
+  fieldProblem('channel_mismatch', 'channelId', {
+    en: `this id belongs to channel "${channelId}" and cannot move.`,
+    zh: `這個編號屬於頻道「${channelId}」，不能移動。`,
+  });
+
+export const groupElsewhere = (id: string, channelId: string, field = 'groupId'): Problem =>
+  fieldProblem('channel_mismatch', field, {
+    en: `group "${id}" is not in channel "${channelId}".`,
+    zh: `審核小組「${id}」不屬於頻道「${channelId}」。`,
+  });
+
+export const groupCycle = (id: string): Problem =>
+  fieldProblem('group_cycle', 'parentId', {
+    en: `this would put group "${id}" below itself.`,
+    zh: `這會讓審核小組「${id}」成為自己的下層。`,
+  });
+
+export const tooManyMembers = (): Problem =>
+  fieldProblem('too_large', 'members', {
+    en: `is over the limit of ${LIMITS.members} items.`,
+    zh: `超過 ${LIMITS.members} 項的上限。`,
+  });
+
+export const groupTooLarge = (bytes: number): Problem =>
+  fieldProblem('too_large', 'members', {
+    en: `would make the group larger than the ${bytes} bytes that a reply can hold.`,
+    zh: `會讓審核小組超過單一回應可容納的 ${bytes} 位元組。`,
+  });
+
+export const notAMember = (userId: string, groupId: string): Problem =>
+  new Problem('not_found', {
+    en: `"${userId}" is not a member of group "${groupId}".`,
+    zh: `「${userId}」不是審核小組「${groupId}」的成員。`,
+  });
+
+export const memberElsewhere = (userId: string, theirGroupId: string, groupId: string): Problem =>
+  fieldProblem('member_of_another_group', 'members', {
+    en: `"${userId}" is in group "${theirGroupId}". PUT /v1/groups/${groupId}/members/{userId} moves a user.`,
+    zh: `「${userId}」已屬於審核小組「${theirGroupId}」。請用 PUT /v1/groups/${groupId}/members/{userId} 調動。`,
+  });
+
+export const transferToItself = (): Problem =>
+  fieldProblem('invalid_request', 'toGroupId', {
+    en: 'must differ from fromGroupId.',
+    zh: '不可與 fromGroupId 相同。',
+  });
+
+export const quotaTooLarge = (groupId: string): Problem =>
+  fieldProblem('invalid_request', 'amount', {
+    en: `would take group "${groupId}" over the limit of ${LIMITS.quota}.`,
+    zh: `會讓審核小組「${groupId}」的配額超過 ${LIMITS.quota} 的上限。`,
+  });
+
+export function quotaInUse(quota: Quota): Problem {
+  const { groupId, used, limit } = quota;
+  const detail = {
+    en: `Group "${groupId}" has used ${used} of its ${limit} places, so it can give up at most ${limit - used}.`,
+    zh: `審核小組「${groupId}」的配額為 ${limit} 件，已使用 ${used} 件，最多只能減少 ${limit - used} 件。`,
+  };
+  return new Problem('quota_in_use', detail, { quota });
+}
+
+export function wouldExempt(groupId: string, batchId: string): Problem {
+  const detail = {
+    en: `This would exempt group "${groupId}" from its quota in batch "${batchId}" while that is open. A quota binds only a group without children, in a flash-sale channel. To let go of the quota, set its limit to 0 first.`,
+    zh: `這項變更會讓審核小組「${groupId}」在開放中的檔期「${batchId}」不受配額限制。配額只適用於限時特賣頻道中沒有下層的小組。若不再需要這個配額，請先將它設為 0。`,
+  };
+  return new Problem('quota_exemption', detail, { groupId, batchId });
+}
