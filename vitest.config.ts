@@ -16,6 +16,7 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
+    coverage: { include: ['shared/**/*.ts', 'functions/*.ts', 'clients/{api,sheets}/**/*.ts'], reporter: ['text'] },
     env: { AWS_EC2_METADATA_DISABLED: 'true', POWERTOOLS_METRICS_DISABLED: 'true' },
   },
 }));
