@@ -1,6 +1,6 @@
 /**
- * Remembers that a service was silent, so that not every call pays its timeout. A refusal comes at once and costs
- * nothing, so it is not remembered. The pause doubles while the silence lasts.
+ * A circuit breaker: after a service times out, calls skip it for a pause that doubles while the timeouts go on.
+ * An error reply does not trip it, since that arrives at once and costs the caller no time.
  */
 export class Breaker {
   private pauseMs = 0;

@@ -3,7 +3,7 @@ import { type Handover, type LockStore, newToken, type QueueEntry, RedisUnavaila
 import { Pacing } from './pacing.js';
 import { Seal } from './seal.js';
 
-/** A waiter joins again this often, in case Redis has lost its queue. */
+/** A waiter rejoins the queue this often, in case Redis has lost its queue. */
 const REJOIN_MS = 1_000;
 
 export interface TurnOptions<Task> {
@@ -12,7 +12,7 @@ export interface TurnOptions<Task> {
   secret: string;
   /** Travels as JSON, as does the outcome. */
   task: Task;
-  /** What other holders are given in its place, if that differs. */
+  /** The version of the task to queue for other holders, if it differs from the caller's own. */
   queuedTask?: Task;
   /** Its place in line, on a clock that all callers share. */
   arrivalMs: number;
@@ -22,7 +22,7 @@ export interface TurnOptions<Task> {
 
 export interface Submission<Task, Outcome> extends TurnOptions<Task> {
   /**
-   * Runs tasks under the lock, oldest first, and returns an outcome for each of the first so many; the rest stay
+   * Runs tasks under the lock, oldest first, and returns their outcomes in order. If it stops early, the rest stay
    * queued. If a holder dies the next one runs its tasks again, so running one twice must be harmless.
    */
   work(tasks: Task[]): Promise<Outcome[]>;
@@ -124,7 +124,7 @@ export class Turn<Task, Outcome> {
     return false;
   }
 
-  /** Publishes an outcome for each of the first so many `tasks`, and frees the lock. The rest stay queued. */
+  /** Publishes the outcomes, in the order of `tasks`, and frees the lock. Tasks without an outcome stay queued. */
   async release(outcomes: Outcome[]): Promise<void> {
     const handover: Omit<Handover, 'queueKey'> = { outcomes: [], served: this.forged };
     for (const [index, { id, entry }] of this.line.slice(0, outcomes.length).entries()) {

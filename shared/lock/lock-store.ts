@@ -11,11 +11,11 @@ const DEFAULT_MAX_PAUSE_MS = 30_000;
 export interface RedisOptions {
   url: string;
   token: string;
-  /** After Redis was silent, calls fail at once for a while, at most this long. */
+  /** After Redis times out, calls fail at once for at most this long. */
   maxPauseMs?: number;
 }
 
-/** Redis is away, silent or refusing. That never means that a lock is free, nor that it is held. */
+/** Redis is down, timed out or returned an error. This says nothing about whether the lock is held. */
 export class RedisUnavailable extends Error {
   override readonly name = 'RedisUnavailable';
 

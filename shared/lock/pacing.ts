@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** No outcome comes sooner than a transaction takes. */
+/** Polling faster is pointless, since an outcome takes at least one transaction. */
 const ROUND_MS = 12;
 const TRIPS_BETWEEN_LOOKS = 1.5;
 const MIN_PAUSE_MS = 10;
@@ -8,8 +8,8 @@ const MAX_PAUSE_MS = 250;
 const SLOWDOWN = 8;
 
 /**
- * Spaces one caller's looks at a lock. Each is billed, so they follow the time that the last one took, which grows
- * when Redis or the network is busy, and thin out as the wait grows.
+ * Paces one caller's polling of a lock, since Upstash bills every poll. The pause grows with the time that the last
+ * poll took, which rises when Redis or the network is busy, and with how long the caller has waited.
  */
 export class Pacing {
   private readonly started = performance.now();
@@ -26,7 +26,7 @@ export class Pacing {
     return this.waitedMs >= this.waitMs;
   }
 
-  /** The jitter keeps a crowd from looking in step. */
+  /** The jitter keeps waiters from all polling at the same moment. */
   async pause(): Promise<void> {
     const byTrips = (performance.now() - this.woke) * TRIPS_BETWEEN_LOOKS + this.headStartMs;
     const typicalMs = Math.min(Math.max(MIN_PAUSE_MS, byTrips, this.waitedMs / SLOWDOWN), MAX_PAUSE_MS);

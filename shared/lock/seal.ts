@@ -5,7 +5,7 @@ const VERSION = 'v2';
 const SIGNATURE_CHARS = 43;
 const HEADER_CHARS = `${VERSION}.`.length + SIGNATURE_CHARS + '.'.length;
 
-/** Signs what passes through Redis, so that Redis's token alone can neither give a command nor fake an outcome. */
+/** Signs what is stored in Redis, so that someone with only the Redis token cannot forge a task or an outcome. */
 export class Seal {
   constructor(private readonly secret: string) {}
 
@@ -13,7 +13,7 @@ export class Seal {
     return `checklock:queue:${this.sign('queue', lockKey)}`;
   }
 
-  /** `place` is the key that the value is meant for; under any other it does not open. */
+  /** `place` is the Redis key that the value is for. Copied to another key, it fails verification. */
   close(place: string, value: unknown): string {
     const json = JSON.stringify(value);
     return this.header(place, json) + json;

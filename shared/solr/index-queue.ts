@@ -18,7 +18,7 @@ async function documents(db: Queryable, text: string, values: unknown[]): Promis
   return (await db.query<{ document: SearchDocument }>(text, values)).map((row) => row.document);
 }
 
-/** Those of `ids` that are queued, or without `ids` the oldest that are. */
+/** The queued applications among `ids`, or the oldest queued ones if `ids` is not given. */
 export function readQueued(db: Queryable, ids: string[] | null, limit: number): Promise<SearchDocument[]> {
   return documents(
     db,
@@ -29,7 +29,7 @@ export function readQueued(db: Queryable, ids: string[] | null, limit: number): 
   );
 }
 
-/** A row that has a newer version by now stays. So does a locked one, which is about to: this never waits. */
+/** A row stays queued if it has a newer version by now, or is locked and so about to get one. This never waits. */
 export async function dequeue(db: Queryable, written: SearchDocument[]): Promise<void> {
   await db.query(
     `DELETE FROM index_queue WHERE application_id = ANY(array(
@@ -74,7 +74,7 @@ export function readDocumentsAfter(db: Queryable, afterId: string, limit: number
   return documents(db, text, [afterId, limit]);
 }
 
-/** Moves a rebuild past `lastId`, or ends it if there is none; unless someone else has moved or restarted it. */
+/** Advances a rebuild past `lastId`, or ends it if there is none. Does nothing if another caller moved it first. */
 export async function advanceRebuild(
   db: Queryable,
   { run, afterId }: Rebuild,

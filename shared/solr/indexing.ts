@@ -33,7 +33,7 @@ export async function indexNow({ db, solr, telemetry }: Indexing, ids: string[],
     .finally(() => done.abort());
 }
 
-/** The sweep's share: writes what was missed, notices an index that has lost documents, and goes on with a rebuild. */
+/** Run by the sweep: writes what was missed, detects an index that has lost documents, and continues a rebuild. */
 export async function repairIndex(review: Indexing, solr: Solr, inTime: () => boolean): Promise<void> {
   const { db, telemetry } = review;
   try {

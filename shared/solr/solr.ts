@@ -10,7 +10,7 @@ type Parameters = [name: string, value: string][];
 
 /** One core or collection. Every value travels as a parameter of its own, so no text is ever Solr syntax. */
 export class Solr {
-  /** For callers that someone is waiting on. The sweep always asks. */
+  /** Lets requests skip Solr after a timeout. The sweep ignores it and always tries. */
   readonly breaker = new Breaker(PAUSE_MS, MAX_PAUSE_MS);
   private readonly base: string;
   private readonly headers: Record<string, string> = {};

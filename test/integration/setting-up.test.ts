@@ -14,7 +14,7 @@ const setLimit = (sale, limit) => system.operator.put(`/v1/batches/${sale.batch}
 const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
 
 describe('groups', () => {
-  test('a field that is left out stays, null clears, and a PUT that changes nothing leaves no trail', async () => {
+  test('a field that is left out stays, null clears, and a PUT that changes nothing logs no change', async () => {
     const sale = await seedSale(system);
     expect((await putGroup(sale, sale.group, {})).body).toMatchObject({
       parentId: sale.top,

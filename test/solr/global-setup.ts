@@ -1,7 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findSolr, startSolr } from '../../tools/local/solr.js';
+import { startSolr } from '../../tools/local/solr.js';
+import { findSolr } from '../../tools/local/solr-install.js';
 
 /** One Solr for the files that need not stop it. */
 export default async function setup(project) {

@@ -3,9 +3,10 @@ import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { type Figure, median, ratio } from './figures.js';
+import { type Figure, inTurns, median, ratio } from './figures.js';
 import type { Rig } from './rig.js';
 
+const run = promisify(execFile);
 const LOADER = fileURLToPath(new URL('cold-load.mjs', import.meta.url));
 const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue'];
 
@@ -17,14 +18,9 @@ export async function measureColdStart(rig: Rig): Promise<Figure[]> {
   const bundles = FUNCTIONS.map((name) => rig.bundles[name] as string);
   const loads = [[empty], ...bundles.map((file) => [file, env.JWT_JWKS_URL as string])];
 
-  // Each process times itself, since the cost of forking this one would flatter the ratio.
-  const times = loads.map((): number[] => []);
-  for (let repeat = 0; repeat < 31; repeat++) {
-    for (const [index, args] of loads.entries()) {
-      const { stdout } = await promisify(execFile)(process.execPath, [LOADER, ...args], { env });
-      times[index]?.push(Number(stdout));
-    }
-  }
+  // Each process times itself, since the cost of forking this one would hide the difference.
+  const load = (args: string[]) => async () => Number((await run(process.execPath, [LOADER, ...args], { env })).stdout);
+  const times = await inTurns(31, loads.map(load));
   const [emptyMs = Number.NaN, ...bundleMs] = times.map(median);
   const sizes = await Promise.all(bundles.map(async (file) => (await stat(file)).size));
   return [

@@ -1,11 +1,11 @@
 import { CONTENDERS, type Contender } from './contenders.js';
-import { type Figure, markdownTable, median, ratio } from './figures.js';
+import { type Figure, inTurns, markdownTable, median, ratio } from './figures.js';
 import { Load, type Run } from './load.js';
 import type { Rig } from './rig.js';
 
 const BURST = 50;
 const TUNED = 'upstash-lock-tuned';
-/** The classic recipe sleeps 2 s between tries, so one burst says all. */
+/** The classic recipe sleeps 2 s between tries, so it is measured in one burst only. */
 const SUSTAINED = CONTENDERS.filter((contender) => contender !== 'setnx-sleep');
 
 const FULL = { sizes: [1, 10, 50, 200], repeats: 3, windowMs: 2_000, delays: [1, 5, 10, 25, 50, 100] };
@@ -15,7 +15,7 @@ export type Row = Run & { contender: Contender; callers: number };
 
 export interface Crowd {
   rows: Row[];
-  /** The best that was found for each size of crowd. */
+  /** The best retry delay found for each number of callers. */
   retryDelaysMs: Map<number, number>;
   bursts: { contender: Contender; lastMs: number; gaveUp: number }[];
 }
@@ -31,13 +31,13 @@ export async function measureCrowd(rig: Rig, quick: boolean, progress: (step: st
     progress(`${callers} callers`);
     const delay = callers === 1 ? 0 : await bestRetryDelay(load, callers, delays);
     crowd.retryDelaysMs.set(callers, delay);
-    const runs = await inTurns(SUSTAINED, repeats, (contender) => load.sustain(contender, callers, windowMs, delay));
+    const runs = await compare(SUSTAINED, repeats, (contender) => load.sustain(contender, callers, windowMs, delay));
     crowd.rows.push(...runs.map((run) => ({ ...run, callers })));
   }
   if (!quick) {
     progress(`bursts of ${BURST}`);
     const burst = (contender: Contender) => load.burst(contender, BURST, crowd.retryDelaysMs.get(BURST));
-    crowd.bursts = [...(await inTurns(SUSTAINED, 5, burst)), ...(await inTurns(['setnx-sleep'], 1, burst))];
+    crowd.bursts = [...(await compare(SUSTAINED, 5, burst)), ...(await compare(['setnx-sleep'], 1, burst))];
   }
   await load.stop();
   return crowd;
@@ -52,17 +52,15 @@ async function bestRetryDelay(load: Load, callers: number, delays: number[]): Pr
   return best.delay;
 }
 
-/** Interleaves the contenders' repeats, and takes each measure's median; but the worst share that gave up. */
-async function inTurns<Measures extends { gaveUp: number }>(
+/** Interleaves the contenders' repeats, and takes the median of each measure, except `gaveUp`, which is the worst. */
+async function compare<Measures extends { gaveUp: number }>(
   contenders: Contender[],
   repeats: number,
   measure: (contender: Contender) => Promise<Measures>,
 ): Promise<(Measures & { contender: Contender })[]> {
-  const runs = new Map(contenders.map((contender): [Contender, Measures[]] => [contender, []]));
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    for (const [contender, taken] of runs) taken.push(await measure(contender));
-  }
-  return [...runs].map(([contender, taken]) => {
+  const measures = contenders.map((contender) => () => measure(contender));
+  return (await inTurns(repeats, measures)).map((taken, index) => {
+    const contender = contenders[index];
     const names = Object.keys(taken[0] as Measures) as (keyof Measures)[];
     const medians = names.map((name) => [name, median(taken.map((run) => run[name] as number))]);
     return { contender, ...Object.fromEntries(medians), gaveUp: Math.max(...taken.map(({ gaveUp }) => gaveUp)) };
@@ -74,30 +72,18 @@ const percent = (share: number): string => `${Math.round(share * 100)}%`;
 export function crowdTables({ rows, bursts, retryDelaysMs }: Crowd): string {
   const name = ({ contender, callers }: Row): string =>
     contender === TUNED && callers > 1 ? `${contender} (${retryDelaysMs.get(callers)} ms)` : contender;
-  const sustained = markdownTable(
-    [
-      'Callers',
-      'Contender',
-      'Approvals/s',
-      'p50 ms',
-      'p99 ms',
-      'Gave up',
-      'HTTP calls',
-      'Redis commands',
-      "Callers' CPU",
-    ],
-    rows.map((row) => [
-      row.callers,
-      name(row),
-      row.perSecond,
-      row.p50Ms,
-      row.p99Ms,
-      percent(row.gaveUp),
-      row.httpCalls,
-      row.redisCommands,
-      percent(row.generatorCpu),
-    ]),
-  );
+  const cells = rows.map((row) => ({
+    Callers: row.callers,
+    Contender: name(row),
+    'Approvals/s': row.perSecond,
+    'p50 ms': row.p50Ms,
+    'p99 ms': row.p99Ms,
+    'Gave up': percent(row.gaveUp),
+    'HTTP calls': row.httpCalls,
+    'Redis commands': row.redisCommands,
+    "Callers' CPU": percent(row.generatorCpu),
+  }));
+  const sustained = markdownTable(Object.keys(cells[0] ?? {}), cells.map(Object.values));
   if (bursts.length === 0) return sustained;
   const burstRows = bursts.map(({ contender, lastMs, gaveUp }) => [contender, lastMs, percent(gaveUp)]);
   return `${sustained}\n\n${markdownTable([`A burst of ${BURST}`, 'Last answer, ms', 'Gave up'], burstRows)}`;

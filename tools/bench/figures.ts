@@ -1,4 +1,4 @@
-/** A ratio within one run, or a count, beside what it should be if it has a target. */
+/** A ratio within one run, or a count, with its target if it has one. */
 export interface Figure {
   what: string;
   value: number;
@@ -21,16 +21,22 @@ export async function timeMs(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - started;
 }
 
-/** The median time of each piece of work, taken in turns so that drift in the machine falls on all alike. */
+/** Collects each measure's results, running them in turns so that drift in the machine affects all alike. */
+export async function inTurns<Result>(repeats: number, measures: (() => Promise<Result>)[]): Promise<Result[][]> {
+  const results = measures.map((): Result[] => []);
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    for (const [index, measure] of measures.entries()) results[index]?.push(await measure());
+  }
+  return results;
+}
+
+/** The median time of each piece of work, run in turns. */
 export async function interleaved<Work extends (() => Promise<unknown>)[]>(
   repeats: number,
   ...works: Work
 ): Promise<{ [Index in keyof Work]: number }> {
-  const times = works.map((): number[] => []);
-  for (let repeat = 0; repeat < repeats; repeat++) {
-    for (const [index, work] of works.entries()) times[index]?.push(await timeMs(work));
-  }
-  return times.map(median) as { [Index in keyof Work]: number };
+  const timed = works.map((work) => () => timeMs(work));
+  return (await inTurns(repeats, timed)).map(median) as { [Index in keyof Work]: number };
 }
 
 export function ratio(

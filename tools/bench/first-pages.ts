@@ -7,7 +7,7 @@ const APPLICATIONS = `/v1/batches/${BATCH}/applications`;
 
 type Side = Stage & Handlers & { size: number };
 
-/** The first pages that tempt the planner to read a whole batch or table, with 500,000 stored and with 50,000. */
+/** First pages for which the planner might scan a whole batch or table, with 500,000 stored and with 50,000. */
 export async function measureFirstPages(rig: Rig): Promise<Figure[]> {
   const [small, large] = [await justLoaded(rig, 50_000), await justLoaded(rig, 500_000)];
   const figures: Figure[] = [];
@@ -41,11 +41,8 @@ export async function measureFirstPages(rig: Rig): Promise<Figure[]> {
 }
 
 async function readPage({ call }: Side, user: User, url: string, rows: number): Promise<void> {
-  const { items } = await call<{ items: unknown[] }>(
-    user,
-    'GET',
-    `${url}${url.includes('?') ? '&' : '?'}limit=${PAGE}`,
-  );
+  const page = `${url}${url.includes('?') ? '&' : '?'}limit=${PAGE}`;
+  const { items } = await call<{ items: unknown[] }>(user, 'GET', page);
   if (items.length !== rows) throw new Error(`${url} gave ${items.length} rows, not ${rows}.`);
 }
 

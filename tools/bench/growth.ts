@@ -16,12 +16,10 @@ const LISTS = [
 export async function measureStored(rig: Rig): Promise<Figure[]> {
   const [small, large] = [await filled(rig, 10_000), await filled(rig, 1_000_000)];
   type Side = typeof small;
-  const compare = (request: (side: Side) => Promise<unknown>): Promise<[number, number]> =>
-    interleaved(
-      31,
-      () => request(large),
-      () => request(small),
-    );
+  function compare(request: (side: Side) => Promise<unknown>): Promise<[number, number]> {
+    const on = (side: Side) => () => request(side);
+    return interleaved(31, on(large), on(small));
+  }
 
   const approval = await compare(({ call, sale }) => call(REVIEWER, 'POST', `/v1/applications/${sale.take()}/approve`));
   const pages: Figure[] = [];

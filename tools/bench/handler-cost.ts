@@ -38,12 +38,8 @@ export async function measureMemory(rig: Rig): Promise<Figure[]> {
 
   const [early, late] = [await memoryAfter(10_000), await memoryAfter(90_000)];
   await stop();
-  return (['heap', 'resident'] as const).map((kind) =>
-    ratio(
-      `A handler's ${kind} memory after 100,000 approvals against 10,000`,
-      [late[kind] / MB, early[kind] / MB],
-      'MB',
-      { atMost: 1.5 },
-    ),
-  );
+  return (['heap', 'resident'] as const).map((kind) => {
+    const what = `A handler's ${kind} memory after 100,000 approvals against 10,000`;
+    return ratio(what, [late[kind] / MB, early[kind] / MB], 'MB', { atMost: 1.5 });
+  });
 }

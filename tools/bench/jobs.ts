@@ -16,7 +16,7 @@ export async function measureJobs(rig: Rig): Promise<Figure[]> {
   return [...(await measureLength(rig)), await measureList(rig)];
 }
 
-/** A job of 50,000 beside one of 5,000. Time is taken in warm workers, since their start would flatter the ratio. */
+/** A job of 50,000 beside one of 5,000. Time is taken in warm workers, since start-up would hide the difference. */
 async function measureLength(rig: Rig): Promise<Figure[]> {
   const [large, small] = [await warmWorker(rig, 50_000), await warmWorker(rig, 5_000)];
   const times = await interleaved(REPEATS, large.run, small.run);

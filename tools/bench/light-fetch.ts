@@ -1,4 +1,4 @@
-import { Agent, request } from 'node:http';
+import { Agent, type RequestOptions, request } from 'node:http';
 
 export interface HttpMeter {
   calls: number;
@@ -12,7 +12,7 @@ export interface HttpMeter {
  */
 export function useLightFetch(): HttpMeter {
   const builtIn = globalThis.fetch;
-  const targets = new Map<string, { agent: Agent; host: string; port: string; path: string }>();
+  const targets = new Map<string, RequestOptions & { agent: Agent }>();
   const meter: HttpMeter = {
     calls: 0,
     stop() {
@@ -21,24 +21,20 @@ export function useLightFetch(): HttpMeter {
     },
   };
 
-  function targetOf(url: string): object {
+  function targetOf(url: string): RequestOptions {
     if (!targets.has(url)) {
       const { hostname, port, pathname } = new URL(url);
       targets.set(url, { agent: new Agent({ keepAlive: true }), host: hostname, port, path: pathname });
     }
-    return targets.get(url) as object;
+    return targets.get(url) as RequestOptions;
   }
 
   globalThis.fetch = (url, init = {}) => {
     if (!String(url).includes('?caller=')) return builtIn(url, init);
     meter.calls += 1;
     return new Promise((resolve, reject) => {
-      const options = {
-        ...targetOf(String(url)),
-        method: init.method,
-        headers: init.headers as Record<string, string>,
-      };
-      const sent = request(options, (response) => {
+      const headers = init.headers as Record<string, string>;
+      const sent = request({ ...targetOf(String(url)), method: init.method, headers }, (response) => {
         let body = '';
         response.setEncoding('utf8').on('data', (chunk) => (body += chunk));
         response.on('end', () => {

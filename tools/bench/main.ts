@@ -34,19 +34,9 @@ const SECTIONS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
 const progress = (step: string): void => console.error(`… ${step}`);
 
 async function benchmark(teardown: Teardown): Promise<void> {
-  const {
-    quick = false,
-    json,
-    only,
-    chart,
-  } = parseArgs({
-    options: {
-      quick: { type: 'boolean' },
-      json: { type: 'boolean' },
-      only: { type: 'string' },
-      chart: { type: 'string' },
-    },
-  }).values;
+  const [flag, text] = [{ type: 'boolean' }, { type: 'string' }] as const;
+  const options = { quick: flag, json: flag, only: text, chart: text };
+  const { quick = false, json, only, chart } = parseArgs({ options }).values;
   const all = ['crowd', ...Object.keys(SECTIONS)];
   const names = quick || json ? ['crowd'] : (only?.split(',') ?? all);
   if (names.some((name) => !all.includes(name))) throw new Error(`--only takes some of: ${all.join(',')}.`);
@@ -68,7 +58,7 @@ async function benchmark(teardown: Teardown): Promise<void> {
   }
   for (const [name, measure] of Object.entries(SECTIONS).filter(([name]) => names.includes(name))) {
     progress(name);
-    // A section that cannot run, for want of Solr or Chromium, must not cost the figures of the others.
+    // If a section cannot run, as when Solr or Chromium is missing, the others still report their figures.
     const measured = await measure(rig).catch((error: Error) => {
       console.error(`${name} was not measured: ${describeError(error)}`);
       process.exitCode = 1;

@@ -1,4 +1,4 @@
-// The way to the servers, in a process of its own so that it takes no time from the callers.
+// Proxies that add network delay. They run in their own process, so as not to slow the callers' event loop.
 import { connect, createServer, type Socket } from 'node:net';
 import { LOOPBACK, listen } from '../local/loopback.js';
 import { startUpstashFront } from '../local/upstash-front.js';

@@ -39,7 +39,7 @@ export interface Rig {
 
 export interface Stage {
   sale: Sale;
-  /** The functions' settings, with the delay and without. */
+  /** The functions' settings, with the network delay (`far`) and without it (`near`). */
   far: Environment;
   near: Environment;
   /** Starts bundled functions in a process of their own. */
@@ -51,7 +51,7 @@ export interface Handlers extends FunctionProcess {
   call<Body>(userId: User, method: string, url: string, body?: unknown): Promise<Body>;
 }
 
-/** Real PostgreSQL, with fsync on, and real Redis, each also to be reached through a delay. */
+/** Real PostgreSQL, with fsync on, and real Redis, each reachable directly or through a delaying proxy. */
 export async function startRig(teardown: Teardown): Promise<Rig> {
   const folder = await mkdtemp(join(tmpdir(), 'checklock-bench-'));
   teardown.add({ stop: () => rm(folder, { recursive: true, force: true }) });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coreAt } from '../../test/solr/core-at.js';
-import { findSolr, startSolr } from '../local/solr.js';
+import { startSolr } from '../local/solr.js';
 import { type Figure, median, ratio, timeMs } from './figures.js';
 import { Load } from './load.js';
 import type { Rig } from './rig.js';
@@ -18,7 +18,6 @@ interface Index {
 
 /** What keeping Solr in step costs, and how soon it shows. */
 export async function measureSolr(rig: Rig): Promise<Figure[]> {
-  if (!findSolr()) throw new Error('Solr was not found. `npm start -- --solr` installs it.');
   const solr = rig.teardown.add(await startSolr({ dataDir: join(rig.folder, 'solr') }));
   const far = Object.assign(new URL(solr.url), { port: await rig.delayed(solr.port) });
   const index = { core: coreAt(solr.url), SOLR_URL: far.href };
@@ -50,11 +49,8 @@ async function visibility(rig: Rig, { core, SOLR_URL }: Index): Promise<Figure> 
     slowestMs = Math.max(slowestMs, ms);
   }
   await stop();
-  return {
-    what: `Seconds until an approval shows in Solr, slowest of ${repeats}`,
-    value: slowestMs / 1_000,
-    atMost: 2,
-  };
+  const what = `Seconds until an approval shows in Solr, slowest of ${repeats}`;
+  return { what, value: slowestMs / 1_000, atMost: 2 };
 }
 
 async function throughput(rig: Rig, { core, SOLR_URL }: Index): Promise<Figure> {
@@ -63,7 +59,7 @@ async function throughput(rig: Rig, { core, SOLR_URL }: Index): Promise<Figure> 
   const on = rig.teardown.add(new Load(rig, stage, { ...stage.far, SOLR_URL }));
   const perSecond = async (load: Load): Promise<number> => (await load.sustain('checklock', CALLERS, 2_000)).perSecond;
 
-  // The JVM compiles its write path first. And an approval that skipped Solr would be cheap, so none may have.
+  // Warm up the JVM's write path. An approval that skipped Solr would look fast, so check that all were indexed.
   await core.empty();
   for (let warm = 0; warm < 4; warm++) await perSecond(on);
   await untilApproved(core, stage.sale.acknowledged);
@@ -77,14 +73,8 @@ async function throughput(rig: Rig, { core, SOLR_URL }: Index): Promise<Figure> 
   }
   await on.stop();
   await off.stop();
-  return ratio(
-    `Throughput with Solr against without, ${CALLERS} calling`,
-    [median(runs.on), median(runs.off)],
-    'a second',
-    {
-      atLeast: 0.7,
-    },
-  );
+  const what = `Throughput with Solr against without, ${CALLERS} calling`;
+  return ratio(what, [median(runs.on), median(runs.off)], 'a second', { atLeast: 0.7 });
 }
 
 /** The sweep does the whole rebuild, in a process of its own. */

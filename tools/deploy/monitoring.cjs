@@ -8,13 +8,8 @@ function metricsOf(service) {
   const own = (name, statistic = 'Sum') => ['checklock', name, 'service', service, statistic];
   const lambda = (name, statistic = 'Sum') =>
     FUNCTIONS.map((short) => ['AWS/Lambda', name, 'FunctionName', `${service}-${short}`, statistic]);
-  const deadLetters = [
-    'AWS/SQS',
-    'ApproximateNumberOfMessagesVisible',
-    'QueueName',
-    { 'Fn::GetAtt': ['DeadLetterQueue', 'QueueName'] },
-    'Maximum',
-  ];
+  const deadLetterQueue = { 'Fn::GetAtt': ['DeadLetterQueue', 'QueueName'] };
+  const deadLetters = ['AWS/SQS', 'ApproximateNumberOfMessagesVisible', 'QueueName', deadLetterQueue, 'Maximum'];
   const outcomes = (...names) => names.map((name) => own(`Outcome.${name}`));
   const undecided = (...causes) => causes.map((cause) => own(`Undecided.${cause}`));
   const [busy, redis] = [undecided('lock_busy'), undecided('redis_unavailable')];
@@ -26,25 +21,17 @@ function metricsOf(service) {
     FailedRequests: { says: 'Requests failed with 500 or 503.', metrics: [own('FailedRequests')], minutes: 2 },
     FunctionErrors: { says: 'A function crashed, timed out or could not start.', metrics: lambda('Errors') },
     Throttles: { says: 'A function is at its concurrency cap.', metrics: lambda('Throttles'), minutes: 2 },
-    WithoutLock: {
-      says: 'Approvals are going on without the Redis lock.',
-      metrics: [own('DecidedWithoutLock')],
-      minutes: 2,
-    },
-    LockBusy: { says: 'Approvals are left undecided, because a lock stays held.', metrics: busy, minutes: 2 },
-    RedisUnavailable: {
-      says: 'Approvals are left undecided, because Redis is required and away.',
-      metrics: redis,
-      minutes: 2,
-    },
+    WithoutLock: { says: 'Approvals run without the Redis lock.', metrics: [own('DecidedWithoutLock')], minutes: 2 },
+    LockBusy: { says: 'Approvals are undecided: a lock stays held.', metrics: busy, minutes: 2 },
+    RedisUnavailable: { says: 'Approvals are undecided: Redis is required and down.', metrics: redis, minutes: 2 },
     DatabaseUnavailable: {
-      says: 'Approvals are left undecided, because PostgreSQL is away or slow.',
+      says: 'Approvals are undecided: PostgreSQL is down or slow.',
       metrics: database,
       minutes: 2,
     },
-    InternalErrors: { says: 'Approvals are left undecided, because of a bug.', metrics: undecided('internal_error') },
-    StalledJobs: { says: 'Jobs keep standing still.', metrics: [own('StalledJobs')], minutes: 5 },
-    FailedJobs: { says: 'A job was given up.', metrics: [own('FailedJobs')] },
+    InternalErrors: { says: 'Approvals are undecided because of a bug.', metrics: undecided('internal_error') },
+    StalledJobs: { says: 'Jobs keep stalling.', metrics: [own('StalledJobs')], minutes: 5 },
+    FailedJobs: { says: 'A job has failed.', metrics: [own('FailedJobs')] },
     IndexLag: { says: 'Solr is over five minutes behind.', metrics: [own('IndexLagMs', 'Maximum')], above: 300_000 },
   };
   const charts = {
@@ -61,7 +48,7 @@ function metricsOf(service) {
   return { alarms, charts };
 }
 
-/** Goes off when the metrics' sum is above the bound for so many minutes in a row. */
+/** Fires when the sum of the metrics exceeds `above` for `minutes` in a row. */
 function alarm(service, name, { says, metrics, above = 0, minutes = 1 }) {
   const sources = metrics.map(([Namespace, MetricName, Name, Value, Stat], index) => ({
     Id: `m${index}`,

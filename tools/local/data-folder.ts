@@ -37,14 +37,14 @@ export function claimDataFolder({ root, owner, env }: DataFolder): () => void {
     if (pid === process.pid ? claimedHere.has(root) : isRunning(pid)) {
       throw new Error(
         `Another stack (process ${pid}) is using ${root}. Stop it, or set CHECKLOCK_DATA_DIR to another folder. ` +
-          `If that process is no stack, delete ${owner}.`,
+          `If that process is not a checklock stack, delete ${owner}.`,
       );
     }
     rmSync(owner);
     writeFileSync(owner, String(process.pid), { flag: 'wx' });
   }
   claimedHere.add(root);
-  // The env file tells other programs that the stack is ready, so it must not outlast one.
+  // The env file tells other programs that the stack is ready, so it is removed whenever none is running.
   rmSync(env, { force: true });
   return () => {
     rmSync(env, { force: true });

@@ -4,11 +4,6 @@ import { PGlite } from '@electric-sql/pglite';
 import { LOOPBACK, listen } from './loopback.js';
 import { readRequests } from './postgres-wire.js';
 
-export interface EmbeddedPostgresOptions {
-  dataDir?: string;
-  port?: number;
-}
-
 export interface EmbeddedPostgres {
   url: string;
   stop(): Promise<void>;
@@ -18,10 +13,7 @@ export interface EmbeddedPostgres {
  * PGlite behind a TCP port, in memory unless `dataDir` is given. PGlite has one session, so connections take turns,
  * each keeping it until its transaction ends. That hides every race: only a real server can prove locking.
  */
-export async function startEmbeddedPostgres({
-  dataDir,
-  port,
-}: EmbeddedPostgresOptions = {}): Promise<EmbeddedPostgres> {
+export async function startEmbeddedPostgres(dataDir?: string, port?: number): Promise<EmbeddedPostgres> {
   if (dataDir) await mkdir(dataDir, { recursive: true });
   const database = await PGlite.create(dataDir);
   const takeTurn = turns();

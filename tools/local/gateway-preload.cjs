@@ -1,6 +1,6 @@
 // Node loads this ahead of serverless, in the gateway's process. It is plain JavaScript, as nothing compiles there.
 
-// The stack's end of our input closes however it dies, so even SIGKILL leaves no gateway holding the port.
+// Our stdin closes whenever the parent process dies, so even its SIGKILL leaves no gateway holding the port.
 process.stdin.on('end', () => process.exit()).resume();
 process.stdin.unref();
 

@@ -17,12 +17,10 @@ export interface GatewayOptions {
   onLine(line: string): void;
 }
 
-export type Invoke = (functionName: string, event: unknown, signal?: AbortSignal) => Promise<unknown>;
-
 export interface Gateway extends Program {
   url: string;
   /** Calls a function by its name in serverless.yml, as Lambda would. Rejects if the function throws. */
-  invoke: Invoke;
+  invoke(functionName: string, event: unknown, signal?: AbortSignal): Promise<unknown>;
 }
 
 /** Runs the bundles under serverless-offline, which stands in for API Gateway and Lambda. */

@@ -41,15 +41,12 @@ export function startPoller({ sqs, queueUrl: QueueUrl, invoke, onError, retryDel
     try {
       succeeded = successes(Records, await invoke({ Records }, signal));
     } finally {
-      await Promise.all(Records.map((record) => (succeeded.includes(record) ? remove(record) : retry(record))));
+      await Promise.all(Records.map((record) => settle(record, succeeded.includes(record))));
     }
   }
 
-  function remove({ receiptHandle: ReceiptHandle }: SQSRecord): Promise<unknown> {
-    return sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
-  }
-
-  function retry({ receiptHandle: ReceiptHandle }: SQSRecord): Promise<unknown> {
+  function settle({ receiptHandle: ReceiptHandle }: SQSRecord, succeeded: boolean): Promise<unknown> {
+    if (succeeded) return sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
     const VisibilityTimeout = retryDelayS ?? RETRY_DELAY_S;
     return sqs.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle, VisibilityTimeout }));
   }

@@ -13,6 +13,8 @@ export const LOCAL_AWS = {
   AWS_EC2_METADATA_DISABLED: 'true',
 };
 
+export type AwsSettings = typeof LOCAL_AWS & { AWS_SESSION_TOKEN?: string };
+
 export interface Queue {
   url: string;
   deadLetterUrl: string;
@@ -55,10 +57,7 @@ export async function startQueue(): Promise<Queue> {
 }
 
 /** A client for the server that holds `queueUrl`. `aws` has the names of the AWS environment variables. */
-export function sqsClient(
-  queueUrl: string,
-  aws: typeof LOCAL_AWS & { AWS_SESSION_TOKEN?: string } = LOCAL_AWS,
-): SQSClient {
+export function sqsClient(queueUrl: string, aws: AwsSettings = LOCAL_AWS): SQSClient {
   return new SQSClient({
     endpoint: new URL(queueUrl).origin,
     useQueueUrlAsEndpoint: false,

@@ -5,7 +5,7 @@ import { type Issuer, readKey, startIssuer } from './issuer.js';
 import { freePort, LOOPBACK } from './loopback.js';
 import { findPostgres, startPostgres } from './postgres.js';
 import type { Program } from './program.js';
-import { LOCAL_AWS, startQueue } from './queue.js';
+import { type AwsSettings, LOCAL_AWS, startQueue } from './queue.js';
 import { findRedis, startRedis } from './redis.js';
 import { startSignIn } from './sign-in.js';
 import { startSolr } from './solr.js';
@@ -19,19 +19,17 @@ export interface ServiceContext {
   solr: boolean;
   folder: DataFolder;
   teardown: Teardown;
-  /** Has the stack end when this program does. */
+  /** Stops the stack if this program exits. */
   watch(name: string, program: Program): void;
 }
 
 export interface Database {
   url: string;
-  /** Apart from the URL, so that the gateway can load while the database starts. */
+  /** Separate from the URL, so that the gateway can load while the database starts. */
   start(): Promise<void>;
 }
 
-export type AwsSettings = typeof LOCAL_AWS & { AWS_SESSION_TOKEN?: string };
-
-/** Names all that `--servers` lacks at once, before anything is started. */
+/** Reports every program that `--servers` is missing, before anything is started. */
 export function requireServers(env: NodeJS.ProcessEnv): void {
   const missing = [
     ...(env.DATABASE_URL || findPostgres() ? [] : ['PostgreSQL (initdb and postgres)']),
@@ -52,16 +50,13 @@ export async function provideDatabase({ env, servers, folder, teardown, watch }:
     async start() {
       if (servers) return watch('PostgreSQL', teardown.add(await startPostgres({ dataDir: folder.postgres, port })));
       const { startEmbeddedPostgres } = await import('./embedded-postgres.js');
-      teardown.add(await startEmbeddedPostgres({ dataDir: folder.embeddedPostgres, port }));
+      teardown.add(await startEmbeddedPostgres(folder.embeddedPostgres, port));
     },
   };
 }
 
-export async function provideRedis({
-  env,
-  servers,
-  teardown,
-}: ServiceContext): Promise<{ url: string; token: string }> {
+export async function provideRedis(context: ServiceContext): Promise<{ url: string; token: string }> {
+  const { env, servers, teardown } = context;
   if (env.UPSTASH_REDIS_REST_URL) {
     if (!env.UPSTASH_REDIS_REST_TOKEN) throw new Error('UPSTASH_REDIS_REST_URL needs UPSTASH_REDIS_REST_TOKEN too.');
     return { url: env.UPSTASH_REDIS_REST_URL, token: env.UPSTASH_REDIS_REST_TOKEN };
@@ -75,7 +70,7 @@ export async function provideRedis({
 export async function provideSolr(context: ServiceContext): Promise<string | undefined> {
   const { env, servers, solr, folder, teardown } = context;
   if (env.SOLR_URL || !solr) return env.SOLR_URL || undefined;
-  // Each database has an index of its own: against another's versions, its writes would be dropped as late.
+  // Each database has an index of its own: in a shared one, Solr would drop writes with lower versions as stale.
   const named = env.DATABASE_URL && createHash('sha256').update(env.DATABASE_URL).digest('hex').slice(0, 12);
   const dataDir = join(folder.solr, named || (servers ? 'postgres' : 'pglite'));
   // Like Redis, Solr is not watched.
@@ -106,14 +101,6 @@ export async function provideIssuer(
   const signIn = teardown.add(await startSignIn({ key: readKey(folder.signingKey), port }));
   // Our tokens have the default claims, so names meant for another provider's would lock everyone out.
   const defaultClaims = { JWT_AUDIENCE_CLAIM: '', JWT_USER_CLAIM: '', JWT_ROLES_CLAIM: '', JWT_OPERATOR_ROLE: '' };
-  return {
-    settings: {
-      JWT_ISSUER: issuer,
-      JWT_AUDIENCE: audience,
-      JWT_JWKS_URL: jwksUrl,
-      ...defaultClaims,
-      ...signIn.settings,
-    },
-    sign,
-  };
+  const ours = { JWT_ISSUER: issuer, JWT_AUDIENCE: audience, JWT_JWKS_URL: jwksUrl };
+  return { settings: { ...ours, ...defaultClaims, ...signIn.settings }, sign };
 }

@@ -11,7 +11,7 @@ const RESOURCE = 'urn:checklock:api';
 const DAY_S = 24 * 60 * 60;
 
 export interface SignInOptions {
-  /** The issuer's, so that the handlers accept the tokens. */
+  /** The local issuer's key, so that the handlers accept the tokens. */
   key: KeyObject;
   /** Where the stack serves the console. */
   port: number;

@@ -7,8 +7,6 @@ import { freePort, LOOPBACK } from './loopback.js';
 import { findPrograms, type Program, startServer } from './program.js';
 import { findSolr } from './solr-install.js';
 
-export { findSolr };
-
 const CORE = 'checklock';
 const CORE_TIMEOUT_MS = 60_000;
 const CORE_POLL_MS = 100;
@@ -26,7 +24,7 @@ export interface SolrOptions {
 }
 
 export interface Solr extends Program {
-  /** The core's, fit for SOLR_URL: with `basicAuth` it carries the credentials. */
+  /** The core's URL, for SOLR_URL. With `basicAuth` it includes the credentials. */
   url: string;
   port: number;
 }

@@ -6,13 +6,13 @@ import { apiClient } from './api-client.js';
 import { claimDataFolder, type DataFolder, dataFolder } from './data-folder.js';
 import { EXAMPLE, loadExampleSale } from './example-sale.js';
 import { openFunctionLog } from './function-log.js';
-import { type Gateway, startGateway } from './gateway.js';
+import { startGateway } from './gateway.js';
 import type { Issuer } from './issuer.js';
 import { freePort } from './loopback.js';
 import { startPoller } from './poller.js';
 import type { Program } from './program.js';
 import { sqsClient } from './queue.js';
-import { type Repeating, repeat } from './repeat.js';
+import { repeat } from './repeat.js';
 import { provideDatabase, provideIssuer, provideQueue, provideRedis, provideSolr, requireServers } from './services.js';
 import { findSolr, installSolr } from './solr-install.js';
 import { Teardown } from './teardown.js';
@@ -124,7 +124,8 @@ async function assemble(options: StackOptions, teardown: Teardown): Promise<Stac
       onError: (error) => onWarning(`Polling the queue failed: ${error.message}`),
     }),
   );
-  teardown.add(scheduleSweep(gateway, onWarning));
+  const sweep = (stopping: AbortSignal): Promise<unknown> => gateway.invoke('sweep', {}, stopping);
+  teardown.add(repeat(sweep, { pauseMs: SWEEP_PAUSE_MS, onError: (error) => onWarning(error.message) }));
 
   const settings = { CHECKLOCK_URL: gateway.url, ...services };
   await writeEnvFile(folder.env, settings);
@@ -166,13 +167,6 @@ async function migrateOrExplain(databaseUrl: string): Promise<void> {
 
 function withoutAws(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('AWS_')));
-}
-
-function scheduleSweep(gateway: Gateway, warn: (message: string) => void): Repeating {
-  return repeat((stopping) => gateway.invoke('sweep', {}, stopping), {
-    pauseMs: SWEEP_PAUSE_MS,
-    onError: (error) => warn(error.message),
-  });
 }
 
 /** Renamed into place, since others take the file's appearance to mean that the stack is ready. */

@@ -12,7 +12,7 @@ export class Teardown {
     return service;
   }
 
-  /** Stops everything, also past one that fails to stop, and only once however often it is called. */
+  /** Stops everything, even if one service fails to stop. Calling it again does nothing more. */
   run(): Promise<void> {
     this.stopping ??= this.stopAll();
     return this.stopping;

@@ -70,7 +70,7 @@ async function connect(redis: UpstashFrontOptions['redis']): Promise<Redis> {
     const { createIoredisMock } = await import('js-redis-server');
     return (await createIoredisMock()) as Redis;
   }
-  // While Redis is away a command fails at once; it is never kept, or sent again, to land later.
+  // While Redis is down a command fails at once. It is never queued or resent, so it cannot take effect later.
   const client = new Redis(redis.port, LOOPBACK, {
     lazyConnect: true,
     enableOfflineQueue: false,
@@ -151,7 +151,7 @@ function parseCommand(value: unknown): Command {
 
 function toAnswer(reply: unknown, encoding: BufferEncoding): Answer {
   if (reply instanceof Error) return { error: reply.message };
-  // Upstash never encodes a bare OK, and its client never decodes one.
+  // Upstash never encodes a plain OK, and its client never decodes one.
   const isOk = Buffer.isBuffer(reply) && reply.length === 2 && reply.toString() === 'OK';
   return { result: isOk ? 'OK' : encode(reply, encoding) };
 }

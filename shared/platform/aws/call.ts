@@ -2,7 +2,7 @@ import { AwsClient } from 'aws4fetch';
 
 const TIMEOUT_MS = 3_000;
 
-/** What Lambda sets. */
+/** The AWS environment variables that Lambda sets. */
 export interface AwsCredentials {
   AWS_REGION?: string | undefined;
   AWS_ACCESS_KEY_ID?: string | undefined;
@@ -39,7 +39,7 @@ export async function callAws<Output>(
   });
   const body = await response.text();
   if (response.ok) return JSON.parse(body);
-  // Only the type: the message of a refusal can quote the signed request, session token included.
+  // Report only the error's type: its message can quote the signed request, session token included.
   throw new Error(
     `${target} answered ${response.status} ${/"__type":\s*"(?:[^"]*#)?([\w.]+)"/.exec(body)?.[1] ?? ''}`.trim(),
   );

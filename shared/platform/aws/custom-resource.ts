@@ -2,7 +2,7 @@ import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
 import { describeError } from '../telemetry.js';
 
 const REPLY_TIMEOUT_MS = 10_000;
-/** The whole reply may have 4,096 bytes. */
+/** CloudFormation limits the whole reply to 4,096 bytes. */
 const MAX_REASON_CHARS = 800;
 
 /** Runs a step of a deployment, and tells CloudFormation how it went. Removing the stack runs nothing. */

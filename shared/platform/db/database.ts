@@ -6,7 +6,7 @@ export type { Queryable, Transaction };
 
 const CONNECT_TIMEOUT_MS = 3_000;
 const MAX_RETRIES = 2;
-/** The pool closes such a connection itself, but its timer cannot run while Lambda has the process frozen. */
+/** The pool closes idle connections itself, but its timer cannot run while Lambda has the process frozen. */
 const MAX_IDLE_MS = 10_000;
 const SHORT_WAITS = { count: 10, ms: 250 };
 
@@ -15,7 +15,7 @@ const CLASH = /^(40...|23505)$/;
 /** Connection, resources, locks not granted, timeouts, shutdown, a server that has become read-only. */
 const OUTAGE = /^(08...|53...|55P03|57...|58...|25006)$/;
 
-/** The database is away, full or blocked. */
+/** The database is down, out of resources or blocked. */
 export class DatabaseUnavailable extends Error {
   override readonly name = 'DatabaseUnavailable';
 
@@ -32,7 +32,7 @@ export class Database implements Queryable {
   private readonly pool: pg.Pool;
   /** When each connection last worked. The wall clock, since that also runs while the process is frozen. */
   private readonly workedAt = new WeakMap<pg.PoolClient, number>();
-  /** Connections that have not worked since this loss have probably gone the same way. */
+  /** When a connection was last lost. Any that has not been used since then is probably dead too. */
   private lostAt = 0;
 
   constructor(url: string, poolSize: number) {
@@ -65,8 +65,8 @@ export class Database implements Queryable {
   }
 
   /**
-   * A transaction that takes locks for which approvals wait. PostgreSQL queues them behind it even while it only waits
-   * itself, so it waits briefly, lets them pass and tries again. The last try waits as long as any other.
+   * A transaction whose locks block approvals. PostgreSQL queues approvals behind it even while it is only waiting for
+   * a lock, so it waits briefly, rolls back to let them through, and retries. The last try waits the normal time.
    */
   async setUp<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     for (let tries = 0; tries < SHORT_WAITS.count; tries++) {
@@ -103,7 +103,7 @@ export class Database implements Queryable {
         if (lost) this.lostAt = Date.now();
         else this.workedAt.set(client, Date.now());
         const code = (error instanceof pg.DatabaseError && error.code) || '';
-        // Silence is worth a second wait only on a connection that seems to have died while it was idle.
+        // Retry after a timeout only if the connection seems to have died while it was idle.
         const silent = error instanceof Error && error.message === 'Query read timeout';
         const hopeless = silent && (session.answered || !reused);
         const worthRetry = lost ? !hopeless && (mode !== 'once' || !maybeCommitted) : CLASH.test(code);

@@ -3,9 +3,9 @@ import type { RequestName } from '../../contract/command.js';
 import type { Transaction } from './database.js';
 
 // Every transaction locks in one order, and each kind sorted, so that none deadlocks:
-// channels, requests, a batch's loading, applications, a batch's set of quotas, quotas, and last the end of a trail.
+// channels, requests, a batch's loading, applications, a batch's set of quotas, quotas, and last the end of a log.
 
-/** Running releases share these keys, so their derivation must never change. */
+/** Two releases may run at once and must agree on these keys, so their derivation must never change. */
 export function advisoryKey(...name: string[]): string {
   return hash('sha256', `checklock\0${name.join('\0')}`, 'buffer')
     .readBigInt64BE()
@@ -14,7 +14,7 @@ export function advisoryKey(...name: string[]): string {
 
 const sorted = (keys: string[]): string[] => [...new Set(keys)].sort();
 
-/** Keeps the channels' set-up as it is, and makes this the only transaction at work on the requests. */
+/** Blocks changes to the channels' set-up, and any other transaction for the same requests. */
 export function lockToDecide(tx: Transaction, channelIds: string[], requests: RequestName[]): void {
   tx.send(
     `SELECT pg_advisory_xact_lock_shared(key) FROM unnest($1::bigint[]) key
@@ -43,7 +43,7 @@ export function lockToLoad(tx: Transaction, batchId: string): void {
   tx.send('SELECT pg_advisory_xact_lock($1)', [advisoryKey('load', batchId)]);
 }
 
-// A quota that was never set has no row to lock, so this lock stands for all of a batch's.
+// A quota that was never set has no row to lock, so one advisory lock covers all of a batch's quotas.
 const QUOTAS_KEY = "1, hashtext('checklock quotas ' || batch_id)";
 
 /** Keeps new quotas out of the batches of these applications. */

@@ -4,11 +4,11 @@ import { foreignCursor } from '../../contract/problem.js';
 import type { Page } from '../../contract/records.js';
 import type { Queryable } from './database.js';
 
-/** What a page's items may take together. The rest is for its cursor. */
+/** The bytes that a page's items may take together, leaving room for its cursor. */
 export const MAX_PAGE_BYTES = LIMITS.payloadBytes - 1_000;
 /** Rows asked for at once. An application can be 360 KB, so a thousand would not be safe to hold. */
 const PIECE_ROWS = 201;
-/** Keeps a client that follows cursors from spinning while a slow commit holds its place. */
+/** Keeps a client from polling in a tight loop while a slow commit stops its cursor from advancing. */
 const EMPTY_PAGE_PAUSE_MS = 200;
 
 const POSITIONS = { id: ID_PATTERN, seq: /^\d{1,15}$/ };
@@ -92,7 +92,7 @@ export async function selectUntilFull<Item>(
   return rows.map(({ item, cut }) => ({ ...item, cut }));
 }
 
-// A cursor is "order:position:list". The release before wrote and reads only the first two, so the third may be missing.
+// A cursor is "order:position:list". The previous release uses only the first two, so the third may be missing.
 const encode = (text: string): string => Buffer.from(text).toString('base64url');
 const fieldsOf = (cursor: string): string[] => Buffer.from(cursor, 'base64url').toString().split(':');
 

@@ -1,7 +1,7 @@
 import pg from 'pg';
 
 const IDLE_IN_TRANSACTION_MS = 1_500;
-/** Longer than the one above, so that a waiter outlasts a client that vanished with rows locked. */
+/** Longer than the one above, so that a waiter is still there when a dead client's row locks are freed. */
 const LOCK_TIMEOUT_MS = 2_000;
 const STATEMENT_TIMEOUT_MS = 5_000;
 export const REPLY_TIMEOUT_MS = STATEMENT_TIMEOUT_MS + 1_000;
@@ -48,7 +48,7 @@ export class Session implements Transaction {
     process.nextTick(() => socket.uncork());
 
     const reply = this.client.query(text, values).then(({ rows }) => rows as Row[]);
-    // Only the first failure says why: the statements behind it fail because of it.
+    // Keep the first error: later statements fail only because the transaction is aborted.
     this.replies.push(
       reply.then(
         () => (this.answered = true),
@@ -74,7 +74,7 @@ export class Session implements Transaction {
   async abort(thrown: unknown): Promise<{ error: unknown; lost: boolean; maybeCommitted: boolean }> {
     const { failure } = this;
     const lost = failure !== undefined && !(failure instanceof pg.DatabaseError && failure.severity === 'ERROR');
-    // After a failover this connection may lead to a server that only reads.
+    // After a failover this connection may point at a read-only server.
     const keep = !lost && (failure as pg.DatabaseError | undefined)?.code !== '25006';
     const rolledBack = keep && (await this.client.query('ROLLBACK').then(Boolean, () => false));
     if (!rolledBack) this.socket.destroy();

@@ -1,8 +1,8 @@
 -- Up Migration
 
--- The outcomes stored so far for one chunk of a job. The plan is kept for the connection's life, so it must not be one
--- that suits only a small table. `|| ''` rules out decisions_by_user, which looks as good for a user who is new to the
--- statistics, and would be read whole for each id.
+-- The outcomes stored so far for one chunk of a job. The query plan is cached per connection, so it must also suit a
+-- large table. `|| ''` stops the planner from using the index decisions_by_user: for a user who is not in the
+-- statistics yet it looks just as cheap, but all of that user's rows would be scanned for each id.
 CREATE FUNCTION count_chunk(owner_id text, job text, chunk_position integer) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off
 AS $$

@@ -11,9 +11,9 @@ const DECIDE = `INSERT INTO decisions
 describe.runIf(realServers).each([
   ['decisions', 'applicationId', `${DECIDE} $1, NULL, NULL, now()`],
   ['changes', 'subjectId', "INSERT INTO changes (user_id, kind, subject_id) VALUES ('u', 'batch', $1)"],
-])('while a writer of %s is slow to commit', (trail, field, append) => {
+])('while a writer of %s is slow to commit', (log, field, append) => {
   const system = useSystem();
-  const get = (query) => succeeds(system.operator.get(`/v1/${trail}?${query}`));
+  const get = (query) => succeeds(system.operator.get(`/v1/${log}?${query}`));
   const names = ({ items }) => items.map((item) => item[field]);
 
   test('a last page shows what is committed, and no cursor passes the slow row', async () => {
@@ -22,7 +22,7 @@ describe.runIf(realServers).each([
     for (const name of ['b', 'c', 'd']) await system.sql(append, [name]);
 
     expect(names(await get(''))).toEqual(['a', 'b', 'c', 'd']);
-    if (trail === 'changes') expect(names(await get('order=newest&limit=2'))).toEqual(['d', 'c']);
+    if (log === 'changes') expect(names(await get('order=newest&limit=2'))).toEqual(['d', 'c']);
     const first = await get('limit=2');
     expect(names(first)).toEqual(['a']);
     expect(await get(`limit=2&cursor=${first.next}`)).toEqual({ items: [], next: first.next });
@@ -30,9 +30,9 @@ describe.runIf(realServers).each([
     expect(names(await get(`limit=2&cursor=${first.next}`))).toEqual(['slow', 'b']);
   });
 
-  test('it holds the lock that readers of the release before wait for', async () => {
+  test('it holds the lock that readers of the previous release wait for', async () => {
     await system.inOpenTransaction(append, ['held']);
-    const tried = await system.sql('SELECT pg_try_advisory_xact_lock($1) AS got', [advisoryKey('trail', trail)]);
+    const tried = await system.sql('SELECT pg_try_advisory_xact_lock($1) AS got', [advisoryKey('trail', log)]);
     expect(tried).toEqual([{ got: false }]);
   });
 });

@@ -1,8 +1,8 @@
 -- Up Migration
 
--- Before a statement draws numbers for a trail, it announces where they start: until it commits it holds a shared lock
--- whose key is the trail's 16-bit tag and the last number drawn so far. Readers find that in pg_locks (see log-end.ts).
--- A trigger, so that writers of the release before announce too. The second lock is what its readers wait for.
+-- Before a statement inserts into a log, it announces where its sequence numbers start: until it commits, it holds a
+-- shared lock whose key is the log's 16-bit tag and the sequence's last value. log-end.ts reads that from pg_locks.
+-- It is a trigger so that the previous release's writers announce too. That release's readers wait for the second lock.
 CREATE FUNCTION announce_append() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM pg_advisory_xact_lock_shared(
