@@ -1,13 +1,22 @@
-import { DECIDING } from './approvals/deciding-operations.js';
-import { HEALTH } from './health.js';
-import { JOBS } from './jobs/routes.js';
-import { openApiRoute } from './platform/http/openapi.js';
-import type { Route } from './platform/http/route.js';
-import { READING } from './reading.js';
-import { SETTING_UP } from './setup/routes.js';
-import { REINDEXING } from './solr/routes.js';
+import { APPLICATION_ROUTES } from './applications/routes.js';
+import { APPROVAL_ROUTES } from './approvals/routes.js';
+import { getHealth } from './health.js';
+import { JOB_ROUTES } from './jobs/routes.js';
+import { describeApi } from './platform/http/openapi.js';
+import type { AllRoutes } from './platform/http/route.js';
+import type { Services } from './services.js';
+import { SETUP_ROUTES } from './setup/routes.js';
+import { SOLR_ROUTES } from './solr/routes.js';
 
-const SERVED = [...SETTING_UP, ...READING, ...JOBS, ...REINDEXING, HEALTH];
+let document: ReturnType<typeof describeApi> | undefined;
 
-/** Every route but those that decide, which have functions of their own. */
-export const ROUTES: Route[] = [...SERVED, openApiRoute([...DECIDING, ...SERVED])];
+/** The handlers of contract/operations.ts. One that is missing is a type error here. */
+export const ROUTES: AllRoutes<Services> = {
+  ...SETUP_ROUTES,
+  ...APPLICATION_ROUTES,
+  ...APPROVAL_ROUTES,
+  ...JOB_ROUTES,
+  ...SOLR_ROUTES,
+  getHealth,
+  getOpenApi: async () => (document ??= describeApi()),
+};

@@ -1,16 +1,7 @@
-import * as v from 'valibot';
-import { IndexRecord } from './contract/records.js';
+import type { HealthRecord } from './contract/records.js';
 import type { LockStore } from './lock/lock-store.js';
-import { type Route, route } from './platform/http/route.js';
+import type { Review } from './services.js';
 import { readIndexState } from './solr/index-queue.js';
-
-const Health = v.object({
-  status: v.picklist(['ok', 'degraded']),
-  database: v.literal('ok'),
-  redis: v.picklist(['ok', 'down']),
-  solr: v.picklist(['ok', 'down', 'off']),
-  index: v.nullable(IndexRecord),
-});
 
 const stateOf = (probe: Promise<unknown>): Promise<'ok' | 'down'> =>
   probe.then(
@@ -30,24 +21,17 @@ function redisState(locks: LockStore): Promise<'ok' | 'down'> {
   return state;
 }
 
-export const HEALTH: Route = route({
-  method: 'GET',
-  path: '/health',
-  summary: 'Whether approvals can be served: 503 without PostgreSQL, "degraded" without Redis or Solr',
-  access: 'anyone',
-  reply: Health,
-  async handle({ db, locks, solr: index }): Promise<v.InferOutput<typeof Health>> {
-    const [redis, solr, state] = await Promise.all([
-      redisState(locks),
-      index ? stateOf(index.versions(['health'])) : ('off' as const),
-      index ? readIndexState(db) : db.query('SELECT FROM installation').then(() => null),
-    ]);
-    return {
-      status: redis === 'down' || solr === 'down' ? 'degraded' : 'ok',
-      database: 'ok',
-      redis,
-      solr,
-      index: state,
-    };
-  },
-});
+export async function getHealth({ db, locks, solr: index }: Review): Promise<HealthRecord> {
+  const [redis, solr, state] = await Promise.all([
+    redisState(locks),
+    index ? stateOf(index.versions(['health'])) : ('off' as const),
+    index ? readIndexState(db) : db.query('SELECT FROM installation').then(() => null),
+  ]);
+  return {
+    status: redis === 'down' || solr === 'down' ? 'degraded' : 'ok',
+    database: 'ok',
+    redis,
+    solr,
+    index: state,
+  };
+}

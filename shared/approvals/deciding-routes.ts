@@ -1,8 +1,9 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as v from 'valibot';
 import { ACTIONS, type Action, type Answer, isRefusal, isUndecided, type Result } from '../contract/command.js';
+import { BulkInput, BulkReasonInput, ReasonInput } from '../contract/deciding-inputs.js';
 import { explain, withCaseHint } from '../contract/explain.js';
-import { idList, idText, LIMITS, reason } from '../contract/fields.js';
+import { idText } from '../contract/fields.js';
 import { parse } from '../contract/parse.js';
 import { Problem, type ProblemCode } from '../contract/problem.js';
 import type { ActorContext } from '../platform/http/authenticate.js';
@@ -14,20 +15,9 @@ type Event = APIGatewayProxyEventV2;
 type Why = { reason?: string | null };
 type Bulk = Why & { applicationIds: string[]; atomic?: boolean; dryRun?: boolean };
 
-const why = { reason: v.nullish(reason) };
-const bulk = {
-  applicationIds: idList(LIMITS.bulkIds),
-  atomic: v.optional(v.boolean()),
-  dryRun: v.optional(v.boolean()),
-};
-const SingleWithReason = v.strictObject(why);
-const BulkApproval = v.strictObject(bulk);
-const BulkWithReason = v.strictObject({ ...bulk, ...why });
-
-export const singleBody = (action: Action): v.GenericSchema<unknown, Why> =>
-  action === 'approve' ? Nothing : SingleWithReason;
-export const bulkBody = (action: Action): v.GenericSchema<unknown, Bulk> =>
-  action === 'approve' ? BulkApproval : BulkWithReason;
+const singleBody = (action: Action): v.GenericSchema<unknown, Why> => (action === 'approve' ? Nothing : ReasonInput);
+const bulkBody = (action: Action): v.GenericSchema<unknown, Bulk> =>
+  action === 'approve' ? BulkInput : BulkReasonInput;
 
 /** POST /v1/applications/{id}/approve, and the same for the other actions. */
 export function submitSingle(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { ACTIONS, STATUSES } from './command.js';
+import { ACTIONS, STATUSES, STORED_OUTCOMES } from './command.js';
 import * as field from './fields.js';
 import { BatchState, ChannelKind } from './records.js';
 
@@ -49,6 +49,42 @@ export const JobInput = v.strictObject({
   action: v.picklist(ACTIONS),
   applicationIds: field.idList(LIMITS.jobIds),
   reason: v.nullish(field.reason),
+});
+
+export const DEFAULT_PAGE_ITEMS = 100;
+
+const paging = {
+  limit: v.pipe(
+    v.optional(v.pipe(v.string(), v.regex(/^\d+$/, 'digits')), String(DEFAULT_PAGE_ITEMS)),
+    v.transform(Number),
+    v.minValue(1),
+    v.maxValue(LIMITS.pageItems),
+  ),
+  cursor: v.optional(v.string()),
+};
+const byId = v.optional(field.idText);
+const byUser = v.optional(field.text(LIMITS.chars.userId));
+
+export const PageQuery = v.strictObject(paging);
+export const ChannelQuery = v.strictObject({ channelId: byId, ...paging });
+export const ChangeQuery = v.strictObject({ order: v.optional(v.picklist(['oldest', 'newest']), 'oldest'), ...paging });
+export const OwnerQuery = v.strictObject({ userId: byUser });
+export const OwnerPageQuery = v.strictObject({ userId: byUser, ...paging });
+export const ApplicationQuery = v.strictObject({
+  status: v.optional(v.picklist(STATUSES)),
+  assignedGroupId: byId,
+  seller: v.optional(name),
+  decidedBy: byUser,
+  q: v.optional(field.text(LIMITS.chars.search, 0)),
+  ...paging,
+});
+export const DecisionQuery = v.strictObject({
+  batchId: byId,
+  applicationId: byId,
+  userId: byUser,
+  outcome: v.optional(v.picklist(STORED_OUTCOMES)),
+  since: v.optional(field.instant),
+  ...paging,
 });
 
 /** An SQS message from another system. The queue's policy vouches for `userId`. */

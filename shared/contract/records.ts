@@ -1,11 +1,13 @@
 import * as v from 'valibot';
 import { ACTIONS, OUTCOMES, STATUSES, STORED_OUTCOMES } from './command.js';
+import { PROBLEM_STATUS, type ProblemCode } from './problem.js';
 
 // What the API answers with. These schemas give the types here and the OpenAPI document, and validate nothing.
 
 const text = v.string();
 const maybeText = v.nullable(text);
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+const flag = v.optional(v.literal(true));
 const time = v.pipe(v.string(), v.isoTimestamp());
 
 export const ChannelKind = v.picklist(['flash_sale', 'regular']);
@@ -19,17 +21,27 @@ export const GroupRecord = v.object({
   parentId: maybeText,
   members: v.array(text),
   /** The members are left out, because no reply could hold them. */
-  truncated: v.optional(v.literal(true)),
+  truncated: flag,
 });
 export const BatchRecord = v.object({ id: text, channelId: text, name: text, state: BatchState });
 export const QuotaRecord = v.object({ groupId: text, batchId: text, limit: count, used: count });
-export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: v.optional(v.literal(true)) });
+export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: flag });
 
 export const ResultRecord = v.object({
   applicationId: text,
   outcome: v.picklist(OUTCOMES),
   quota: v.nullable(QuotaRecord),
 });
+
+const remarks = {
+  replayed: flag,
+  dryRun: flag,
+  requestId: v.optional(text),
+  cause: v.optional(text),
+  similarUserId: v.optional(text),
+};
+export const SingleAnswerRecord = v.object({ ...ResultRecord.entries, ...remarks });
+export const BulkAnswerRecord = v.object({ results: v.array(ResultRecord), ...remarks });
 
 export const ApplicationRecord = v.object({
   id: text,
@@ -75,7 +87,7 @@ export const ChangeRecord = v.object({
   after: v.unknown(),
   changedAt: time,
   /** The members are left out, because no reply could hold them. */
-  truncated: v.optional(v.literal(true)),
+  truncated: flag,
 });
 
 export const JobRecord = v.object({
@@ -89,6 +101,8 @@ export const JobRecord = v.object({
   error: maybeText,
   createdAt: time,
 });
+
+export const CreatedJobRecord = v.object({ ...JobRecord.entries, replayed: flag });
 
 export const SummaryRecord = v.object({
   ...BatchRecord.entries,
@@ -115,6 +129,31 @@ export const MeRecord = v.object({
   similarUserId: v.optional(text),
 });
 
+export const HealthRecord = v.object({
+  status: v.picklist(['ok', 'degraded']),
+  database: v.literal('ok'),
+  redis: v.picklist(['ok', 'down']),
+  solr: v.picklist(['ok', 'down', 'off']),
+  index: v.nullable(IndexRecord),
+});
+
+export const ProblemRecord = v.object({
+  type: text,
+  title: text,
+  status: count,
+  code: v.picklist(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
+  detail: text,
+  field: v.optional(text),
+  allow: v.optional(text),
+  groupId: v.optional(text),
+  batchId: v.optional(text),
+  groups: v.optional(v.array(v.object({ groupId: text, limit: v.number(), needed: v.number() }))),
+  ...v.partial(ResultRecord).entries,
+  ...remarks,
+});
+
+export type HealthRecord = v.InferOutput<typeof HealthRecord>;
+export type ProblemRecord = v.InferOutput<typeof ProblemRecord>;
 export type ChannelRecord = v.InferOutput<typeof ChannelRecord>;
 export type GroupRecord = v.InferOutput<typeof GroupRecord>;
 export type BatchRecord = v.InferOutput<typeof BatchRecord>;

@@ -2,13 +2,13 @@ import { generateKeyPairSync } from 'node:crypto';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ROUTES } from '../../shared/api.js';
-import { DECIDING } from '../../shared/approvals/deciding-operations.js';
+import { OPERATIONS } from '../../shared/contract/operations.js';
 import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 
 const system = useSystem();
-const guarded = [...ROUTES, ...DECIDING].filter(({ access }) => access !== 'anyone');
+const guarded = Object.values(OPERATIONS).filter(({ access }) => access !== 'anyone');
 const named = (routes) => routes.map(({ method, path }) => [method, path]);
 const anyUrl = (path) => path.replace(/\{\w+\}/g, 'x');
 
@@ -23,7 +23,10 @@ const claims = (changes = {}) => ({
 
 test('only these routes need no token, and only these need no role', () => {
   const paths = (access) =>
-    ROUTES.filter((route) => route.access === access).map(({ method, path }) => `${method} ${path}`);
+    Object.keys(ROUTES)
+      .map((id) => OPERATIONS[id])
+      .filter((route) => route.access === access)
+      .map(({ method, path }) => `${method} ${path}`);
   expect(paths('anyone').filter((path) => path.includes('/v1/'))).toEqual([]);
   expect(paths('user').filter((path) => !path.startsWith('GET') && !path.includes('/v1/jobs'))).toEqual([]);
   expect(paths('operator')).toEqual(expect.arrayContaining(['GET /v1/changes', 'GET /v1/batches/{id}/audit']));

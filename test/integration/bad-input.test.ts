@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ROUTES } from '../../shared/api.js';
-import { DECIDING } from '../../shared/approvals/deciding-operations.js';
+import { OPERATIONS } from '../../shared/contract/operations.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 
@@ -175,7 +174,7 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
 
   test('no request gives a 5xx', async () => {
     const good = goodValues();
-    const requests = [...ROUTES, ...DECIDING].map(({ method, path, query, body }) =>
+    const requests = Object.values(OPERATIONS).map(({ method, path, query, body }) =>
       fc.record({
         method: fc.constant(method),
         path: fc

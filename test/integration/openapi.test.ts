@@ -29,9 +29,9 @@ test('it has every route that API Gateway sends to a deciding function', async (
 });
 
 test('its request schemas carry the limits', async () => {
-  const { paths } = await served();
+  const { paths, components } = await served();
   const { schema } = paths['/v1/batches/{id}/applications'].post.requestBody.content['application/json'];
-  const accepts = new Ajv2020({ strict: false, validateFormats: false }).compile(schema);
+  const accepts = new Ajv2020({ strict: false, validateFormats: false }).compile({ ...schema, components });
   const load = (fields) =>
     accepts({ applications: [{ id: 7, title: 'Kettle', attributes: { price: 990 }, ...fields }] });
 

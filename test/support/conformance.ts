@@ -1,9 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { ROUTES } from '../../shared/api.js';
-import { DECIDING } from '../../shared/approvals/deciding-operations.js';
 import { describeApi } from '../../shared/platform/http/openapi.js';
 
-const api = describeApi([...DECIDING, ...ROUTES]);
+const api = describeApi();
 const ajv = new Ajv2020({ strict: false, validateFormats: false });
 const validators = new Map();
 
@@ -28,7 +26,10 @@ export function checkConformance(method, path, { status, headers, body }) {
   if (response && !response.content && body === undefined) return;
   if (!schema) throw new Error(`The OpenAPI document has no ${status} for ${method} ${path}.`);
 
-  if (!validators.has(schema)) validators.set(schema, ajv.compile(path.startsWith('/v1') ? closed(schema) : schema));
+  if (!validators.has(schema)) {
+    const whole = { ...schema, components: api.components };
+    validators.set(schema, ajv.compile(path.startsWith('/v1') ? closed(whole) : whole));
+  }
   const validate = validators.get(schema);
   if (!validate(body))
     throw new Error(`${method} ${path} departs from the OpenAPI document: ${ajv.errorsText(validate.errors)}`);

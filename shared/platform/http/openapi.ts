@@ -1,46 +1,36 @@
-import { type JsonSchema, toJsonSchema } from '@valibot/to-json-schema';
+import { type ConversionConfig, type JsonSchema, toJsonSchema, toJsonSchemaDefs } from '@valibot/to-json-schema';
 import * as v from 'valibot';
+import * as decidingInputs from '../../contract/deciding-inputs.js';
 import { idText, LIMITS, text } from '../../contract/fields.js';
-import { PROBLEM_STATUS, type ProblemCode } from '../../contract/problem.js';
-import { ResultRecord } from '../../contract/records.js';
+import * as inputs from '../../contract/inputs.js';
+import type { Operation } from '../../contract/operation.js';
+import { OPERATIONS } from '../../contract/operations.js';
+import * as records from '../../contract/records.js';
 import { IDEMPOTENCY_KEY } from './http.js';
-import { type Operation, type Route, route } from './route.js';
 
-const ProblemRecord = v.object({
-  type: v.string(),
-  title: v.string(),
-  status: v.pipe(v.number(), v.integer()),
-  code: v.picklist(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
-  detail: v.string(),
-  field: v.optional(v.string()),
-  requestId: v.optional(v.string()),
-  cause: v.optional(v.string()),
-  similarUserId: v.optional(v.string()),
-  replayed: v.optional(v.literal(true)),
-  allow: v.optional(v.string()),
-  groupId: v.optional(v.string()),
-  batchId: v.optional(v.string()),
-  groups: v.optional(v.array(v.object({ groupId: v.string(), limit: v.number(), needed: v.number() }))),
-  ...v.partial(ResultRecord).entries,
-});
+/** The document's named schemas: `BatchRecord` is `Batch` there, and `BatchInput` keeps its name. */
+const NAMED = Object.fromEntries(
+  Object.entries({ ...records, ...inputs, ...decidingInputs })
+    .filter(([name]) => /(?:Record|Input)$/.test(name))
+    .map(([name, schema]) => [name.replace(/Record$/, ''), schema as v.GenericSchema]),
+);
 
-/** Serves the document for these operations, made from the very schemas that check requests. */
-export function openApiRoute(operations: Operation[]): Route {
-  const self: Route = route({
-    method: 'GET',
-    path: '/openapi.json',
-    summary: 'This document',
-    access: 'anyone',
-    reply: v.looseObject({ openapi: v.string() }),
-    handle: async () => describeApi([...operations, self]),
-  });
-  return self;
-}
+const CONVERSION: ConversionConfig = {
+  target: 'draft-2020-12',
+  typeMode: 'input',
+  // What a `check` forbids, such as a NUL, has no form in JSON Schema. `text` states its `maxLength` itself.
+  ignoreActions: ['check', 'max_code_points'],
+  overrideRef: ({ referenceId }) => `#/components/schemas/${referenceId}`,
+};
 
-export function describeApi(operations: Operation[]): { openapi: string; [section: string]: unknown } {
+/** The server reads it as digits, as a query holds only text. */
+const PAGE_LIMIT = { type: 'integer', minimum: 1, maximum: LIMITS.pageItems, default: inputs.DEFAULT_PAGE_ITEMS };
+
+/** The OpenAPI document, made from the very schemas that check requests. */
+export function describeApi(): { openapi: string; [section: string]: unknown } {
   const paths: Record<string, object> = {};
-  for (const operation of operations) {
-    paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: describe(operation) };
+  for (const [id, operation] of Object.entries<Operation>(OPERATIONS)) {
+    paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: describe(id, operation) };
   }
   return {
     openapi: '3.1.0',
@@ -49,24 +39,25 @@ export function describeApi(operations: Operation[]): { openapi: string; [sectio
     security: [{ bearer: [] }],
     paths,
     components: {
+      schemas: toJsonSchemaDefs(NAMED, CONVERSION),
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' } },
       responses: {
         Problem: {
           description: 'An RFC 9457 problem. `code` is stable; `detail` follows Accept-Language.',
-          content: { 'application/problem+json': { schema: jsonSchema(ProblemRecord) } },
+          content: { 'application/problem+json': { schema: jsonSchema(records.ProblemRecord, NAMED) } },
         },
       },
     },
   };
 }
 
-function describe(operation: Operation): object {
-  const { method, path, summary, access, body, reply, status = reply ? 200 : 204 } = operation;
+function describe(operationId: string, operation: Operation): object {
+  const { summary, access, body, reply, status = reply ? 200 : 204 } = operation;
   const json = (schema: v.GenericSchema): object => ({
-    content: { 'application/json': { schema: jsonSchema(schema) } },
+    content: { 'application/json': { schema: jsonSchema(schema, NAMED) } },
   });
   return {
-    operationId: method.toLowerCase() + path.replace('/v1', '').replace(/\W+(\w?)/g, (_, first) => first.toUpperCase()),
+    operationId,
     summary: access === 'operator' ? `${summary} (operators)` : summary,
     ...(access === 'anyone' && { security: [] }),
     parameters: parameters(operation),
@@ -88,18 +79,13 @@ function parameters({ path, query, keyed }: Operation): object[] {
     };
   });
   const inQuery = Object.entries((query && jsonSchema(query).properties) ?? {}).map(([name, schema]) => {
-    return { name, in: 'query', schema };
+    return { name, in: 'query', schema: name === 'limit' ? PAGE_LIMIT : schema };
   });
   const key = { name: IDEMPOTENCY_KEY, in: 'header', schema: { type: 'string' } };
   return [...inPath, ...inQuery, ...(keyed ? [key] : [])];
 }
 
-function jsonSchema(schema: v.GenericSchema): JsonSchema {
-  const { $schema: _, ...converted } = toJsonSchema(schema, {
-    target: 'draft-2020-12',
-    typeMode: 'input',
-    // What a `check` forbids, such as a NUL, has no form in JSON Schema. `text` states its `maxLength` itself.
-    ignoreActions: ['check', 'max_code_points'],
-  });
+function jsonSchema(schema: v.GenericSchema, definitions?: typeof NAMED): JsonSchema {
+  const { $schema: _, $defs: __, ...converted } = toJsonSchema(schema, { ...CONVERSION, definitions });
   return converted;
 }

@@ -1,15 +1,15 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import { DECIDING } from '../../approvals/deciding-operations.js';
 import { idText, LIMITS, payloadBytes, userId } from '../../contract/fields.js';
+import type { Operation } from '../../contract/operation.js';
+import { OPERATIONS } from '../../contract/operations.js';
 import { parse } from '../../contract/parse.js';
 import { Problem } from '../../contract/problem.js';
 import type { Page } from '../../contract/records.js';
-import type { Services } from '../../services.js';
 import { nameCursor, requireCursorOf } from '../db/paging.js';
 import type { Identify } from './authenticate.js';
 import { jsonReply, Nothing, readBody, readQuery, readRequestId } from './http.js';
 import type { Reply } from './problem-replies.js';
-import type { Route } from './route.js';
+import type { AllRoutes, Handler } from './route.js';
 
 const NOBODY = { userId: '', operator: false };
 
@@ -22,19 +22,21 @@ function toPattern(path: string): RegExp {
 }
 
 /** Serves `ANY /{proxy+}`: finds the route, checks the caller and the input, and only then runs it. */
-export function router(
-  routes: Route[],
+export function router<Services>(
+  routes: AllRoutes<Services>,
   services: Services,
   identify: Identify,
 ): (event: APIGatewayProxyEventV2) => Promise<Reply> {
-  const patterns = [...routes, ...DECIDING].map((route) => ({ route, pattern: toPattern(route.path) }));
+  type Found = { route: Operation; handle: Handler<Services, Operation>; params: Record<string, string> };
+  const handlers = routes as unknown as Record<string, Found['handle']>;
+  const patterns = Object.entries<Operation>(OPERATIONS).map(([id, route]) => {
+    return { route, handle: handlers[id], pattern: toPattern(route.path) };
+  });
 
-  function find(method: string, path: string): { route: Route; params: Record<string, string> } {
+  function find(method: string, path: string): Found {
     const matches = patterns.filter(({ pattern }) => pattern.test(path));
     const match = matches.find(({ route }) => route.method === method);
-    if (match && 'handle' in match.route) {
-      return { route: match.route as Route, params: match.pattern.exec(path)?.groups ?? {} };
-    }
+    if (match?.handle) return { ...match, handle: match.handle, params: match.pattern.exec(path)?.groups ?? {} };
     if (match || matches.length === 0) {
       throw new Problem('not_found', {
         en: 'There is no such route. /openapi.json lists them.',
@@ -55,7 +57,7 @@ export function router(
     if (method === 'OPTIONS') return { statusCode: 204 };
     const path = event.pathParameters?.proxy === undefined ? event.rawPath : `/${event.pathParameters.proxy}`;
     // Monitors send HEAD, and API Gateway drops the body.
-    const { route, params } = find(method === 'HEAD' ? 'GET' : method, path);
+    const { route, handle, params } = find(method === 'HEAD' ? 'GET' : method, path);
     const actor = route.access === 'anyone' ? NOBODY : await identify(event);
     if (route.access === 'operator' && !actor.operator) {
       throw new Problem('forbidden', {
@@ -72,7 +74,7 @@ export function router(
     if (cursor) requireCursorOf(cursor, list);
 
     const headers = {};
-    const answer = await route.handle(services, {
+    const answer = await handle(services, {
       actor,
       params,
       headers,

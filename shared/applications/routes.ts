@@ -1,0 +1,32 @@
+import type { Routes } from '../platform/http/route.js';
+import type { Review } from '../services.js';
+import { readableBatch } from '../setup/batches.js';
+import { requireReader } from '../setup/channels.js';
+import { AFTER_DECIDING_MS, AFTER_LOADING_MS, indexNow } from '../solr/indexing.js';
+import { deleteApplication, requireApplication } from './applications.js';
+import { loadApplications } from './load.js';
+import { searchApplications } from './search.js';
+
+export const APPLICATION_ROUTES = {
+  async loadApplications(review, { actor, params, body }) {
+    const loaded = await loadApplications(review.db, actor, params.id, body);
+    const ids = body.applications.map(({ id }) => id);
+    if (!loaded.dryRun) await indexNow(review, ids, AFTER_LOADING_MS);
+    return loaded;
+  },
+  async listApplications(review, { actor, params, query, headers }) {
+    const batch = await readableBatch(review.db, actor, params.id);
+    const { page, by } = await searchApplications(review, batch.id, query);
+    if (query.q) headers['checklock-search'] = by;
+    return page;
+  },
+  async getApplication({ db }, { actor, params }) {
+    const application = await requireApplication(db, params.id);
+    await requireReader(db, actor, application.channelId);
+    return application;
+  },
+  async deleteApplication(review, { actor, params }) {
+    await deleteApplication(review.db, actor, params.id);
+    await indexNow(review, [params.id], AFTER_DECIDING_MS);
+  },
+} satisfies Routes<Review>;

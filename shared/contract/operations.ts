@@ -1,0 +1,149 @@
+import * as v from 'valibot';
+import { BulkInput, BulkReasonInput, ReasonInput } from './deciding-inputs.js';
+import * as input from './inputs.js';
+import { operation, pageOf } from './operation.js';
+import * as record from './records.js';
+
+const single = { keyed: true, reply: record.SingleAnswerRecord };
+const reasoned = { ...single, body: ReasonInput };
+const bulk = { keyed: true, body: BulkInput, reply: record.BulkAnswerRecord };
+const bulkReasoned = { ...bulk, body: BulkReasonInput };
+const ofJob = { query: input.OwnerQuery, reply: record.JobRecord };
+const jobChange = { ...ofJob, repeatable: true };
+const ONE = 'one application. A refusal is a problem whose code is the outcome';
+const MANY = 'many applications, each with its own outcome';
+
+/** Served by the functions approve-single and approve-batch. */
+const DECIDING = {
+  approve: operation('POST /v1/applications/{id}/approve', 'user', `Approve ${ONE}`, single),
+  approveMany: operation('POST /v1/applications/approve', 'user', `Approve ${MANY}`, bulk),
+  reject: operation('POST /v1/applications/{id}/reject', 'user', `Reject ${ONE}`, reasoned),
+  rejectMany: operation('POST /v1/applications/reject', 'user', `Reject ${MANY}`, bulkReasoned),
+  revoke: operation('POST /v1/applications/{id}/revoke', 'user', `Revoke ${ONE}`, reasoned),
+  revokeMany: operation('POST /v1/applications/revoke', 'user', `Revoke ${MANY}`, bulkReasoned),
+  withdraw: operation('POST /v1/applications/{id}/withdraw', 'user', `Withdraw ${ONE}`, reasoned),
+  withdrawMany: operation('POST /v1/applications/withdraw', 'user', `Withdraw ${MANY}`, bulkReasoned),
+};
+
+/** The whole HTTP API, by operation id. To add a route, add it here, and its handler to the feature's routes.ts. */
+export const OPERATIONS = {
+  getMe: operation('GET /v1/me', 'user', 'The caller, their role and their groups', { reply: record.MeRecord }),
+  putChannel: operation('PUT /v1/channels/{id}', 'operator', 'Create or update a channel', {
+    body: input.ChannelInput,
+    reply: record.ChannelRecord,
+  }),
+  getChannel: operation('GET /v1/channels/{id}', 'user', 'A channel', { reply: record.ChannelRecord }),
+  listChannels: operation('GET /v1/channels', 'user', 'Channels, by id', {
+    query: input.PageQuery,
+    reply: pageOf(record.ChannelRecord),
+  }),
+  putGroup: operation('PUT /v1/groups/{id}', 'operator', 'Create or update a review group', {
+    body: input.GroupInput,
+    reply: record.GroupRecord,
+  }),
+  getGroup: operation('GET /v1/groups/{id}', 'user', 'A review group', { reply: record.GroupRecord }),
+  listGroups: operation('GET /v1/groups', 'user', 'Review groups, by id', {
+    query: input.ChannelQuery,
+    reply: pageOf(record.GroupRecord),
+  }),
+  putMember: operation('PUT /v1/groups/{id}/members/{userId}', 'operator', 'Move a user into a group', {
+    reply: record.GroupRecord,
+  }),
+  removeMember: operation('DELETE /v1/groups/{id}/members/{userId}', 'operator', 'Remove a user from a group', {}),
+  putBatch: operation('PUT /v1/batches/{id}', 'operator', 'Create, update, close or reopen a batch', {
+    body: input.BatchInput,
+    reply: record.BatchRecord,
+  }),
+  getBatch: operation('GET /v1/batches/{id}', 'user', 'A batch, with counts by status and by group', {
+    reply: record.SummaryRecord,
+  }),
+  listBatches: operation('GET /v1/batches', 'user', 'Batches, by id', {
+    query: input.ChannelQuery,
+    reply: pageOf(record.BatchRecord),
+  }),
+  putQuota: operation('PUT /v1/batches/{id}/quotas/{groupId}', 'operator', "Set a group's quota", {
+    body: input.QuotaInput,
+    reply: record.QuotaRecord,
+  }),
+  listQuotas: operation('GET /v1/batches/{id}/quotas', 'user', "A batch's quotas, by group id", {
+    query: input.PageQuery,
+    reply: pageOf(record.QuotaRecord),
+  }),
+  transferQuota: operation('POST /v1/batches/{id}/quota-transfers', 'operator', 'Move unused quota between groups', {
+    keyed: true,
+    body: input.TransferInput,
+    reply: record.TransferRecord,
+  }),
+  auditBatch: operation('GET /v1/batches/{id}/audit', 'operator', "Each group's counter beside its approved rows", {
+    reply: record.AuditRecord,
+  }),
+  listChanges: operation(
+    'GET /v1/changes',
+    'operator',
+    'Set-up and quota changes, oldest first unless asked otherwise',
+    { query: input.ChangeQuery, reply: pageOf(record.ChangeRecord) },
+  ),
+
+  loadApplications: operation('POST /v1/batches/{id}/applications', 'operator', 'Load applications, all or none', {
+    repeatable: true,
+    body: input.LoadInput,
+    reply: record.LoadRecord,
+  }),
+  listApplications: operation(
+    'GET /v1/batches/{id}/applications',
+    'user',
+    "A batch's applications, in the order of loading",
+    { query: input.ApplicationQuery, reply: pageOf(record.ApplicationRecord) },
+  ),
+  deleteApplication: operation(
+    'DELETE /v1/applications/{id}',
+    'operator',
+    'Delete an application that was never decided',
+    {},
+  ),
+  getApplication: operation('GET /v1/applications/{id}', 'user', 'An application', { reply: record.ApplicationRecord }),
+
+  ...DECIDING,
+  listDecisions: operation('GET /v1/decisions', 'user', 'Who decided what and when, refusals included, oldest first', {
+    query: input.DecisionQuery,
+    reply: pageOf(record.DecisionRecord),
+  }),
+
+  createJob: operation('POST /v1/jobs', 'user', 'Decide a long list in the background', {
+    keyed: true,
+    body: input.JobInput,
+    status: 202,
+    reply: record.CreatedJobRecord,
+  }),
+  listJobs: operation('GET /v1/jobs', 'user', 'Jobs, newest first', {
+    query: input.OwnerPageQuery,
+    reply: pageOf(record.JobRecord),
+  }),
+  getJob: operation('GET /v1/jobs/{id}', 'user', 'A job and its progress', ofJob),
+  listJobResults: operation('GET /v1/jobs/{id}/results', 'user', "A job's results, in the order given", {
+    query: input.OwnerPageQuery,
+    reply: pageOf(record.ResultRecord),
+  }),
+  retryJob: operation('POST /v1/jobs/{id}/retry', 'user', 'Let a failed job go on where it stopped', jobChange),
+  cancelJob: operation('POST /v1/jobs/{id}/cancel', 'user', 'Stop a job, keeping what it decided', jobChange),
+
+  reindex: operation('POST /v1/reindex', 'operator', "Rebuild Solr's index while the sale runs", {
+    repeatable: true,
+    status: 202,
+    reply: record.IndexRecord,
+  }),
+  getIndex: operation('GET /v1/reindex', 'operator', "How far Solr's index is behind", { reply: record.IndexRecord }),
+  getHealth: operation(
+    'GET /health',
+    'anyone',
+    'Whether approvals can be served: 503 without PostgreSQL, "degraded" without Redis or Solr',
+    { reply: record.HealthRecord },
+  ),
+  getOpenApi: operation('GET /openapi.json', 'anyone', 'This document', {
+    reply: v.looseObject({ openapi: v.string() }),
+  }),
+};
+
+export type Operations = typeof OPERATIONS;
+export type OperationId = keyof Operations;
+export type DecidingId = keyof typeof DECIDING;
