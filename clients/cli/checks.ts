@@ -7,7 +7,7 @@ import { pendingMigrations } from '../../shared/platform/db/migrate.js';
 import { type Environment, readSettings } from '../../shared/platform/settings.js';
 import { Solr } from '../../shared/solr/solr.js';
 import { LOCAL_AWS } from '../../tools/local/queue.js';
-import { Api } from './api.js';
+import { connect } from './api.js';
 import { findLocalStack } from './local-stack.js';
 
 const LEASE_MS = 5_000;
@@ -72,7 +72,7 @@ export const CHECKS: Check[] = [
     mend: "JWT_JWKS_URL is the `jwks_uri` in the provider's /.well-known/openid-configuration.",
     async run(env) {
       if (!env.JWT_JWKS_URL && findLocalStack(env)) {
-        await (await Api.connect({}, env)).get('/v1/me');
+        await (await connect({}, env)).call('getMe');
         return "the local stack accepts its own issuer's tokens";
       }
       const keySet = createRemoteJWKSet(

@@ -5,10 +5,12 @@ import * as v from 'valibot';
 import { type Action, countOutcomes, isRefusal, isUndecided, type Result } from '../../shared/contract/command.js';
 import { explain } from '../../shared/contract/explain.js';
 import { idText, LIMITS } from '../../shared/contract/fields.js';
+import type { JobInput } from '../../shared/contract/inputs.js';
 import { explainIssue } from '../../shared/contract/parse.js';
 import type { JobRecord } from '../../shared/contract/records.js';
+import { ApiError, type Client } from '../api/index.js';
 import { readIds } from '../sheets/read-ids.js';
-import { Api, ApiError, type ApiOptions } from './api.js';
+import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { EXIT, note, print, showProgress, table } from './output.js';
 
@@ -71,18 +73,19 @@ async function run(action: Action, given: string[], options: Options): Promise<v
     );
   }
 
-  const api = await Api.connect(options);
+  const api = await connect(options);
   const { reason, atomic, dryRun = false, key = randomUUID() } = options;
   const again = `Run it again with --key ${key} to finish; nothing is done twice.`;
-  const deciding = asJob
+  const deciding: Promise<Decided> = asJob
     ? runJob(api, key, { action, applicationIds, reason })
-    : api.send<Decided>('POST', `/v1/applications/${action}`, { applicationIds, reason, atomic, dryRun }, key);
+    : api.call(`${action}Many`, { body: { applicationIds, reason, atomic, dryRun }, key });
   const {
     results,
     job,
     replayed = false,
   } = await deciding.catch((error) => {
-    throw error instanceof ApiError && error.problem.status < 500 ? error : new Error(`${error.message}\n${again}`);
+    const settled = error instanceof ApiError && error.status >= 400 && error.status < 500 && !error.mayHaveApplied;
+    throw settled ? error : new Error(`${error.message}\n${again}`);
   });
 
   const counts = countOutcomes(results);
@@ -105,23 +108,19 @@ async function run(action: Action, given: string[], options: Options): Promise<v
   if (results.some(({ outcome }) => isRefusal(outcome))) process.exitCode = EXIT.refused;
 }
 
-async function runJob(api: Api, key: string, body: object): Promise<Decided> {
-  const path = `/v1/jobs/${key}`;
-  const created = await api.send<JobRecord & { replayed?: boolean }>('POST', '/v1/jobs', body, key);
-  let job: JobRecord = created.state === 'failed' ? await api.send('POST', `${path}/retry`) : created;
+async function runJob(api: Client, key: string, body: JobInput): Promise<Decided> {
+  const created = await api.call('createJob', { body, key });
+  let job: JobRecord = created.state === 'failed' ? await api.call('retryJob', { id: key }) : created;
   note(
     `Job ${key} has ${job.total} ids. It goes on if you stop this; the same command with --key ${key} follows it again.`,
   );
   while (job.state === 'queued' || job.state === 'running') {
     showProgress(job.decided, job.total);
     await sleep(POLL_MS);
-    job = await api.get(path);
+    job = await api.call('getJob', { id: key });
   }
   showProgress();
-
-  const results: Result[] = [];
-  for await (const result of api.list<Result>(`${path}/results`)) results.push(result);
-  return { results, job, replayed: created.replayed };
+  return { results: await api.all('listJobResults', { id: key }), job, replayed: created.replayed };
 }
 
 /** Every result of a short list; of a long one, the first of those that need a look. */

@@ -1,16 +1,17 @@
 import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
+import type { Client } from '../api/index.js';
 import {
   EXPORTS,
   type ExportKind,
   type ExportRow,
   type ExportTable,
   exportTable,
-  listRecords,
+  RECORDS,
 } from '../sheets/export-tables.js';
 import { writeWhole } from '../sheets/write-whole.js';
-import { Api, type ApiOptions, batchPath } from './api.js';
+import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { note, print } from './output.js';
 
@@ -22,7 +23,7 @@ interface Options extends ApiOptions {
   out?: string;
 }
 
-async function toFile(api: Api, kind: ExportKind, file: string, options: Options): Promise<void> {
+async function toFile(api: Client, kind: ExportKind, file: string, options: Options): Promise<void> {
   const format = extname(file).toLowerCase();
   if (format !== '.csv' && format !== '.xlsx') throw new Error('--out must end in .csv or .xlsx.');
   let rows = 0;
@@ -46,10 +47,10 @@ async function toFile(api: Api, kind: ExportKind, file: string, options: Options
   print(options, { file, rows }, () => [`Wrote ${rows} ${rows === 1 ? 'row' : 'rows'} to ${file}.`]);
 }
 
-async function toStandardOutput(api: Api, kind: ExportKind, options: Options): Promise<void> {
+async function toStandardOutput(api: Client, kind: ExportKind, options: Options): Promise<void> {
   if (options.json) {
     const records: unknown[] = [];
-    for await (const record of listRecords(api, kind, options.batch)) records.push(record);
+    for await (const record of RECORDS[kind](api, options.batch)) records.push(record);
     return print(options, records, () => []);
   }
   const { csvPieces } = await import('../sheets/write-csv.js');
@@ -70,9 +71,9 @@ export function exportCommand(): Command {
     .requiredOption('--batch <id>', 'the batch to export')
     .option('--out <file>', 'a .csv or .xlsx file for Excel, in place of CSV on standard output')
     .action(async (kind: ExportKind, options: Options) => {
-      const api = await Api.connect(options);
+      const api = await connect(options);
       // A filter on a mistyped batch would give an empty list, and no error.
-      await api.get(`${batchPath(options.batch)}/quotas?limit=1`);
+      await api.call('listQuotas', { id: options.batch, query: { limit: 1 } });
       await (options.out === undefined
         ? toStandardOutput(api, kind, options)
         : toFile(api, kind, options.out, options));

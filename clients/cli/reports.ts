@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import type { AuditRecord, IndexRecord, SummaryRecord } from '../../shared/contract/records.js';
-import { Api, type ApiOptions, batchPath } from './api.js';
+import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { bar, EXIT, note, print, table } from './output.js';
 
@@ -16,7 +15,7 @@ function reportCommand(name: string, description: string): Command {
 
 export function statusCommand(): Command {
   return reportCommand('status', "draw each group's use of its quota").action(async (options: BatchOptions) => {
-    const batch = await (await Api.connect(options)).get<SummaryRecord>(batchPath(options.batch));
+    const batch = await (await connect(options)).call('getBatch', { id: options.batch });
     const counts = Object.entries(batch.counts).map(([status, count]) => `${count} ${status}`);
     const rows = batch.groups.map(({ groupId, name, used, limit, enforced }) => {
       return [groupId, bar(used, limit), `${used}/${limit}`, enforced ? name : `${name} (exempt)`];
@@ -33,7 +32,7 @@ export function statusCommand(): Command {
 export function auditCommand(): Command {
   return reportCommand('audit', "check each group's counter against its approved rows").action(
     async (options: BatchOptions) => {
-      const audit = await (await Api.connect(options)).get<AuditRecord>(`${batchPath(options.batch)}/audit`);
+      const audit = await (await connect(options)).call('auditBatch', { id: options.batch });
       const rows = audit.groups.map(({ groupId, limit, used, rows, solr }) => {
         const remark =
           used !== rows
@@ -53,15 +52,15 @@ export function auditCommand(): Command {
 export function reindexCommand(): Command {
   return apiCommand('reindex', "rebuild Solr's index, while the sale runs", ['reindex']).action(
     async (options: ApiOptions) => {
-      const api = await Api.connect(options);
-      let index = await api.send<IndexRecord>('POST', '/v1/reindex');
+      const api = await connect(options);
+      let index = await api.call('reindex');
       if (index.rebuilding) note('Rebuilding. The sweep function goes on with it, also if you stop this.');
       for (
         const until = performance.now() + MAX_WAIT_MINUTES * 60_000;
         index.rebuilding;
-        index = await api.get('/v1/reindex')
+        index = await api.call('getIndex')
       ) {
-        if ((await api.get<{ solr: string }>('/health')).solr === 'down')
+        if ((await api.call('getHealth')).solr === 'down')
           throw new Error('Solr is away. The rebuild goes on once it is back.');
         if (performance.now() > until)
           throw new Error(`The rebuild is still under way after ${MAX_WAIT_MINUTES} minutes.`);

@@ -1,19 +1,12 @@
 import { type Command, Option } from 'commander';
 import { type BatchRecord, BatchState, ChannelKind, type ChannelRecord } from '../../shared/contract/records.js';
-import { Api, ApiError, type ApiOptions, batchPath, channelPath } from './api.js';
+import { unlessNotFound } from '../api/index.js';
+import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { print } from './output.js';
 
 type ChannelOptions = ApiOptions & Partial<Pick<ChannelRecord, 'name' | 'kind'>>;
 type BatchOptions = ApiOptions & Partial<Pick<BatchRecord, 'name' | 'state'>> & { channel?: string };
-
-/** A PUT needs the required fields again, also to change another one. */
-function findStored<Stored>(api: Api, path: string): Promise<Stored | undefined> {
-  return api.get<Stored>(path).catch((error) => {
-    if (error instanceof ApiError && error.problem.code === 'not_found') return undefined;
-    throw error;
-  });
-}
 
 export function channelCommand(): Command {
   return apiCommand('channel', 'create or change a sales channel', ['channel weekend-deals --name "Weekend deals"'])
@@ -23,10 +16,11 @@ export function channelCommand(): Command {
       new Option('--kind <kind>', 'quotas apply only in a flash sale, the default').choices(ChannelKind.options),
     )
     .action(async (id: string, options: ChannelOptions) => {
-      const api = await Api.connect(options);
-      const before = await findStored<ChannelRecord>(api, channelPath(id));
+      const api = await connect(options);
+      // A PUT needs the required fields again, also to change another one.
+      const before = await api.call('getChannel', { id }).catch(unlessNotFound);
       const { name = before?.name ?? id, kind = before?.kind ?? 'flash_sale' } = options;
-      const channel = await api.send<ChannelRecord>('PUT', channelPath(id), { name, kind });
+      const channel = await api.call('putChannel', { id, body: { name, kind } });
       print(options, channel, () => [`${before ? 'Saved' : 'Created'} channel ${id}: ${name}, ${kind}.`]);
     });
 }
@@ -41,11 +35,11 @@ export function batchCommand(): Command {
     .option('--name <name>', 'a new batch is named after its id without this')
     .addOption(new Option('--state <state>', 'a new batch is open without this').choices(BatchState.options))
     .action(async (id: string, options: BatchOptions) => {
-      const api = await Api.connect(options);
-      const before = await findStored<BatchRecord>(api, batchPath(id));
+      const api = await connect(options);
+      const before = await api.call('getBatch', { id }).catch(unlessNotFound);
       const { channel: channelId = before?.channelId, name = before?.name ?? id, state } = options;
       if (!channelId) throw new Error(`There is no batch "${id}". To create it, add --channel.`);
-      const batch = await api.send<BatchRecord>('PUT', batchPath(id), { channelId, name, state });
+      const batch = await api.call('putBatch', { id, body: { channelId, name, state } });
       print(options, batch, () => [`${before ? 'Saved' : 'Created'} batch ${id}: ${name}, ${batch.state}.`]);
     });
 }

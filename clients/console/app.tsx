@@ -1,7 +1,7 @@
 import { type JSX, render } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { type ApiError, Client } from '../api/index.js';
 import { Button, Dialog, Waiting } from './parts/basics.js';
-import { Api } from './state/api.js';
 import { SessionContext } from './state/session.js';
 import { prepareSignIn } from './state/sign-in.js';
 import { useKept } from './state/use-kept.js';
@@ -18,18 +18,15 @@ function App(): JSX.Element {
   const signIn = loaded.data;
 
   const t = chinese ? zh : en;
-  const texts = useRef(t);
-  texts.current = t;
-  const token = signIn?.token;
-  const api = useMemo(
-    () =>
-      new Api(
-        token ?? '',
-        () => texts.current,
-        () => setExpired(true),
-      ),
-    [token],
-  );
+  const token = signIn?.token ?? '';
+  const api = useMemo(() => {
+    function onError(error: ApiError): void {
+      if (error.status === 401) setExpired(true);
+      error.message = error.problem?.detail ?? t.offline;
+    }
+    // No retries: the reviewer sees a failure at once, with a button to try again.
+    return new Client({ url: '', token, language: t.locale, retryPausesMs: [], onError });
+  }, [token, t]);
   useLayoutEffect(() => {
     document.documentElement.lang = t.locale;
     document.documentElement.dataset.theme = dark ? 'dark' : 'light';
@@ -64,7 +61,7 @@ function App(): JSX.Element {
   );
 
   return (
-    <SessionContext.Provider value={{ api, t }}>
+    <SessionContext.Provider value={{ api, token, t }}>
       {token ? (
         <Workspace brand={brand} settings={settings} />
       ) : (

@@ -1,6 +1,6 @@
 import type { Quota } from '../../shared/contract/command.js';
 import type { ApplicationRecord, DecisionRecord } from '../../shared/contract/records.js';
-import { type Api, batchPath } from '../cli/api.js';
+import type { Client } from '../api/index.js';
 import { attributeHeader } from './headers.js';
 import { APPLICATION_LAYOUT } from './read-applications.js';
 import type { Value } from './values.js';
@@ -24,9 +24,11 @@ export interface ExportTable {
 const columnsOf = (holds: ExportColumn['holds'], headers: readonly string[]): ExportColumn[] =>
   headers.map((header) => ({ header, holds }));
 
-export function listRecords<Item>(api: Api, kind: ExportKind, batchId: string): AsyncGenerator<Item> {
-  return kind === 'decisions' ? api.list('/v1/decisions', { batchId }) : api.list(`${batchPath(batchId)}/${kind}`);
-}
+export const RECORDS = {
+  applications: (api: Client, id: string) => api.list('listApplications', { id }),
+  quotas: (api: Client, id: string) => api.list('listQuotas', { id }),
+  decisions: (api: Client, batchId: string) => api.list('listDecisions', { query: { batchId } }),
+};
 
 async function* rowsOf<Item>(items: AsyncIterable<Item>, toRow: (item: Item) => ExportRow): AsyncGenerator<ExportRow> {
   for await (const item of items) yield toRow(item);
@@ -79,13 +81,13 @@ function decisions(records: AsyncIterable<DecisionRecord>): ExportTable {
   };
 }
 
-export async function exportTable(api: Api, kind: ExportKind, batchId: string): Promise<ExportTable> {
+export async function exportTable(api: Client, kind: ExportKind, batchId: string): Promise<ExportTable> {
   switch (kind) {
     case 'applications':
-      return applications(listRecords(api, kind, batchId));
+      return applications(RECORDS[kind](api, batchId));
     case 'quotas':
-      return quotas(listRecords(api, kind, batchId));
+      return quotas(RECORDS[kind](api, batchId));
     case 'decisions':
-      return decisions(listRecords(api, kind, batchId));
+      return decisions(RECORDS[kind](api, batchId));
   }
 }

@@ -1,5 +1,5 @@
 import type { ApplicationRecord, LoadRecord, SummaryRecord } from '../../shared/contract/records.js';
-import { type Api, ApiError, batchPath } from '../cli/api.js';
+import { ApiError, type Client, type Input } from '../api/index.js';
 import { type ImportOptions, type ImportResult, listGroups, sendSteps } from './importing.js';
 import { addToLoads, type Load } from './loads.js';
 import {
@@ -18,11 +18,9 @@ interface Plan extends Pick<ImportResult, 'attributes'> {
   loads: Load[];
 }
 
-async function listKnown(api: Api, batchId: string): Promise<Map<string, Attributes>> {
+async function listKnown(api: Client, batchId: string): Promise<Map<string, Attributes>> {
   const known = new Map<string, Attributes>();
-  for await (const { id, attributes } of api.list<ApplicationRecord>(`${batchPath(batchId)}/applications`)) {
-    known.set(id, attributes);
-  }
+  for await (const { id, attributes } of api.list('listApplications', { id: batchId })) known.set(id, attributes);
   return known;
 }
 
@@ -37,8 +35,8 @@ function checkCharges(table: ApplicationTable, batch: SummaryRecord, chargedLine
   }
 }
 
-async function plan(api: Api, table: ApplicationTable, batchId: string): Promise<Plan> {
-  const batch = await api.get<SummaryRecord>(batchPath(batchId));
+async function plan(api: Client, table: ApplicationTable, batchId: string): Promise<Plan> {
+  const batch = await api.call('getBatch', { id: batchId });
   const [groups, known] = await Promise.all([listGroups(api, { channelId: batch.channelId }), listKnown(api, batchId)]);
   const columns = attributeColumns(table);
   const idLines = new Map<string, number>();
@@ -70,7 +68,7 @@ async function plan(api: Api, table: ApplicationTable, batchId: string): Promise
 
 /** Turns the API's refusal of one application into a fault at its line. */
 function noteRefusal(table: ApplicationTable, load: Load, error: unknown): undefined {
-  const { field = '', detail = '' } = error instanceof ApiError ? error.problem : {};
+  const { field = '', detail = '' } = (error instanceof ApiError && error.problem) || {};
   const [, index, name] = /^applications\[(\d+)]\.(\w+)/.exec(field) ?? [];
   const line = load.lines[Number(index)];
   if (line === undefined) throw error;
@@ -89,7 +87,7 @@ function sum(answers: (LoadRecord | undefined)[]): ImportResult {
 }
 
 export function importApplications(
-  api: Api,
+  api: Client,
   file: string,
   batchId: string,
   options: ImportOptions,
@@ -97,7 +95,10 @@ export function importApplications(
   return Table.read(file, APPLICATION_LAYOUT, options, async (table) => {
     const { loads, ...found } = await plan(api, table, batchId);
     const post = ({ applications }: Load, dryRun: boolean): Promise<LoadRecord> =>
-      api.send('POST', `${batchPath(batchId)}/applications`, { applications, dryRun });
+      api.call('loadApplications', {
+        id: batchId,
+        body: { applications, dryRun } as Input<'loadApplications'>['body'],
+      });
 
     // Only the API knows whether an id is taken in some other batch, so every load is tried before any is stored.
     const tried: (LoadRecord | undefined)[] = [];
@@ -106,7 +107,10 @@ export function importApplications(
 
     const changing = loads.filter((load, index) => tried[index]?.unchanged !== load.lines.length);
     if (!options.dryRun)
-      await sendSteps(changing.map((load) => ({ line: load.lines[0] ?? 0, send: () => post(load, false) })));
+      await sendSteps(
+        changing.map((load) => ({ line: load.lines[0] ?? 0, send: () => post(load, false) })),
+        options,
+      );
     return { ...sum(tried), ...found };
   });
 }

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../shared/contract/fields.js';
-import type { BatchRecord, GroupRecord, SummaryRecord } from '../../shared/contract/records.js';
-import { type Api, batchPath, channelPath } from '../cli/api.js';
+import type { GroupInput } from '../../shared/contract/inputs.js';
+import type { GroupRecord } from '../../shared/contract/records.js';
+import type { Client } from '../api/index.js';
 import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
 import { type GivenGroup, GROUP_LAYOUT, type GroupTable, readGroups } from './read-groups.js';
 import { Table } from './table.js';
@@ -23,18 +24,18 @@ function fromTheTop(table: GroupTable, given: Map<string, GivenGroup>, stored: S
 }
 
 /** The groups that may get no child, each with an open batch in which its quota binds it. */
-async function boundGroups(api: Api, channelId: string): Promise<Map<string, string>> {
+async function boundGroups(api: Client, channelId: string): Promise<Map<string, string>> {
   const bound = new Map<string, string>();
-  for await (const { id, state } of api.list<BatchRecord>('/v1/batches', { channelId })) {
+  for await (const { id, state } of api.list('listBatches', { query: { channelId } })) {
     if (state !== 'open') continue;
-    const { groups } = await api.get<SummaryRecord>(batchPath(id));
+    const { groups } = await api.call('getBatch', { id });
     for (const { groupId, limit, enforced } of groups) if (enforced && limit > 0) bound.set(groupId, id);
   }
   return bound;
 }
 
 async function check(
-  api: Api,
+  api: Client,
   table: GroupTable,
   given: Map<string, GivenGroup>,
   all: Stored,
@@ -58,9 +59,14 @@ async function check(
   }
 }
 
-export function importGroups(api: Api, file: string, channelId: string, options: ImportOptions): Promise<ImportResult> {
+export function importGroups(
+  api: Client,
+  file: string,
+  channelId: string,
+  options: ImportOptions,
+): Promise<ImportResult> {
   return Table.read(file, GROUP_LAYOUT, options, async (table) => {
-    await api.get(channelPath(channelId));
+    await api.call('getChannel', { id: channelId });
     const stored = await listGroups(api, {});
     // Without a group's members, the plan below would neither move them nor count their removal.
     const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
@@ -80,12 +86,12 @@ export function importGroups(api: Api, file: string, channelId: string, options:
 
     for (const { id, line, name, parentId, members } of ordered) {
       const before = stored.get(id);
-      const put = (path: string, body?: object): Step => ({
+      const put = (fields: Partial<GroupInput>): Step => ({
         line,
-        send: () => api.send('PUT', `/v1/groups/${id}${path}`, body),
+        send: () => api.call('putGroup', { id, body: { channelId, name: name as string, ...fields } }),
       });
       const reshaped = !before || before.name !== name || (parentId !== undefined && parentId !== before.parentId);
-      if (reshaped) tree.push(put('', { channelId, name, parentId }));
+      if (reshaped) tree.push(put({ parentId }));
 
       const joining = members.filter((userId) => groupOf.get(userId) !== id);
       const restaffed =
@@ -94,16 +100,16 @@ export function importGroups(api: Api, file: string, channelId: string, options:
         const moving = joining.filter((userId) => groupOf.has(userId));
         // Where those who move in would overfill the group, those who leave go first.
         if ((before?.members.length ?? 0) + moving.length > LIMITS.members) {
-          tree.push(put('', { channelId, name, members: members.filter((userId) => groupOf.get(userId) === id) }));
+          tree.push(put({ members: members.filter((userId) => groupOf.get(userId) === id) }));
         }
-        for (const userId of moving) moves.push(put(`/members/${encodeURIComponent(userId)}`));
-        lists.push(put('', { channelId, name, members }));
+        for (const userId of moving) moves.push({ line, send: () => api.call('putMember', { id, userId }) });
+        lists.push(put({ members }));
         counts.membersRemoved += before?.members.filter((userId) => !listed.has(userId)).length ?? 0;
       }
       counts[!before ? 'created' : reshaped || restaffed ? 'updated' : 'unchanged']++;
     }
 
-    if (!options.dryRun) await sendSteps([...tree, ...moves, ...lists]);
+    if (!options.dryRun) await sendSteps([...tree, ...moves, ...lists], options);
     return { ...counts, membersMoved: moves.length, ignoredColumns: headersOf(table.others) };
   });
 }

@@ -1,7 +1,6 @@
 import { id } from '../../shared/contract/fields.js';
 import { QuotaInput } from '../../shared/contract/inputs.js';
-import type { SummaryRecord } from '../../shared/contract/records.js';
-import { type Api, batchPath } from '../cli/api.js';
+import type { Client } from '../api/index.js';
 import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
 import { type Layout, Table } from './table.js';
 import { asCode, asCount } from './values.js';
@@ -14,9 +13,14 @@ const LAYOUT: Layout<'groupId' | 'limit'> = {
   readOnly: ['batchId', 'used'],
 };
 
-export function importQuotas(api: Api, file: string, batchId: string, options: ImportOptions): Promise<ImportResult> {
+export function importQuotas(
+  api: Client,
+  file: string,
+  batchId: string,
+  options: ImportOptions,
+): Promise<ImportResult> {
   return Table.read(file, LAYOUT, options, async (table) => {
-    const batch = await api.get<SummaryRecord>(batchPath(batchId));
+    const batch = await api.call('getBatch', { id: batchId });
     const groups = await listGroups(api, { channelId: batch.channelId });
     const stored = new Map(batch.groups.map((quota) => [quota.groupId, quota]));
     const counts = { created: 0, updated: 0, unchanged: 0 };
@@ -36,12 +40,12 @@ export function importQuotas(api: Api, file: string, batchId: string, options: I
         table.fault(line, 'limit', `${limit} is below the ${before.used} that "${groupId}" has used.`);
       }
       counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
-      if (before?.limit === limit) continue;
-      steps.push({ line, send: () => api.send('PUT', `${batchPath(batchId)}/quotas/${groupId}`, { limit }) });
+      if (before?.limit === limit || typeof limit !== 'number') continue;
+      steps.push({ line, send: () => api.call('putQuota', { id: batchId, groupId, body: { limit } }) });
     }
     table.faults.throwIfAny();
 
-    if (!options.dryRun) await sendSteps(steps);
+    if (!options.dryRun) await sendSteps(steps, options);
     return { ...counts, ignoredColumns: headersOf(table.others) };
   });
 }

@@ -1,11 +1,12 @@
 import type { GroupRecord } from '../../shared/contract/records.js';
-import type { Api } from '../cli/api.js';
-import { showProgress } from '../cli/output.js';
+import type { Client } from '../api/index.js';
 import type { Column } from './faults.js';
 import type { ReadOptions } from './table.js';
 
 export interface ImportOptions extends ReadOptions {
   dryRun?: boolean;
+  /** Called before each request that stores something, and without arguments at the end. */
+  showProgress?(done?: number, total?: number): void;
 }
 
 export interface Counts {
@@ -28,10 +29,8 @@ export interface ImportResult extends Counts {
 
 export const headersOf = (columns: Column[]): string[] => columns.map(({ header }) => header);
 
-export async function listGroups(api: Api, query: { channelId?: string }): Promise<Map<string, GroupRecord>> {
-  const groups = new Map<string, GroupRecord>();
-  for await (const group of api.list<GroupRecord>('/v1/groups', query)) groups.set(group.id, group);
-  return groups;
+export async function listGroups(api: Client, query: { channelId?: string }): Promise<Map<string, GroupRecord>> {
+  return new Map((await api.all('listGroups', { query })).map((group) => [group.id, group]));
 }
 
 export interface Step {
@@ -41,16 +40,16 @@ export interface Step {
 }
 
 /** Every step is safe to repeat, so what is cut off is finished by running the import again. */
-export async function sendSteps(steps: Step[]): Promise<void> {
+export async function sendSteps(steps: Step[], { showProgress }: ImportOptions): Promise<void> {
   try {
     for (const [index, { line, send }] of steps.entries()) {
-      showProgress(index, steps.length);
+      showProgress?.(index, steps.length);
       await send().catch((cause: Error) => {
         const state = index === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.';
         throw new Error(`The import stopped at line ${line}: ${cause.message}\n${state}`, { cause });
       });
     }
   } finally {
-    showProgress();
+    showProgress?.();
   }
 }

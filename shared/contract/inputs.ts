@@ -1,11 +1,10 @@
 import * as v from 'valibot';
 import { ACTIONS, STATUSES, STORED_OUTCOMES } from './command.js';
 import * as field from './fields.js';
+import { id, LIMITS, name, userId } from './fields.js';
 import { BatchState, ChannelKind } from './records.js';
 
 // What callers send. An optional field that is left out stays as it is; null clears it.
-
-const { id, name, userId, LIMITS } = field;
 
 export const ChannelInput = v.strictObject({ name, kind: ChannelKind });
 

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { apiClient } from '../../tools/local/api-client.js';
 import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { startStack } from '../../tools/local/stack.js';
+import { apiClient } from '../support/raw-api.js';
 import { realServers } from '../support/system.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'checklock-cli-'));

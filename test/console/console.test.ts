@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { apiClient } from '../../tools/local/api-client.js';
 import { barrier } from '../support/barrier.js';
+import { apiClient } from '../support/raw-api.js';
 import { seriousAxeFindings, useConsole } from './console.js';
 
 const { rig, sale: newSale, open } = useConsole();

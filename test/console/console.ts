@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { apiClient } from '../../tools/local/api-client.js';
 import { startStack } from '../../tools/local/stack.js';
 import { withPostgres, withRedis } from '../local/servers.js';
 import { launchChromium, signIn } from '../support/browser.js';
+import { apiClient } from '../support/raw-api.js';
 
 /** The local stack and a Chromium, for the tests of one file. */
 export function useConsole() {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { apiClient } from '../../tools/local/api-client.js';
 import { startStack } from '../../tools/local/stack.js';
 import { scratchFolder } from '../local/servers.js';
+import { apiClient } from '../support/raw-api.js';
 import { realServers } from '../support/system.js';
 
 test('a sale, from set-up to closing report, through HTTP alone', async () => {

@@ -7,7 +7,6 @@ import { parseEnv, promisify } from 'node:util';
 import { ReceiveMessageCommand, SendMessageCommand } from '@aws-sdk/client-sqs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../tools/build/package-root.js';
-import { apiClient } from '../../tools/local/api-client.js';
 import { claimDataFolder, dataFolder } from '../../tools/local/data-folder.js';
 import { playDemo } from '../../tools/local/demo-story.js';
 import { startEmbeddedPostgres } from '../../tools/local/embedded-postgres.js';
@@ -15,6 +14,7 @@ import { listen } from '../../tools/local/loopback.js';
 import { sqsClient, startQueue } from '../../tools/local/queue.js';
 import { startStack } from '../../tools/local/stack.js';
 import { issueToken } from '../../tools/local/token.js';
+import { apiClient } from '../support/raw-api.js';
 import { scratchFolder, stoppedAfterTest, withPostgres, withRedis } from './servers.js';
 
 const SLOW = { timeout: 180_000 };

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { expect, test } from 'vitest';
-import { apiClient } from '../../tools/local/api-client.js';
 import { EXAMPLE } from '../../tools/local/example-sale.js';
 import { startStack } from '../../tools/local/stack.js';
 import { welcome } from '../../tools/local/welcome.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
+import { apiClient } from '../support/raw-api.js';
 import { coreAt } from './core-at.js';
 
 test('--solr indexes the example sale, says where, and leaves no process', { timeout: 180_000 }, async () => {

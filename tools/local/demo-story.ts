@@ -1,12 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { SendMessageCommand } from '@aws-sdk/client-sqs';
-import { type ApiClient, apiClient } from './api-client.js';
+import { type ApiError, Client, unlessNotFound } from '../../clients/api/index.js';
+import type { Result } from '../../shared/contract/command.js';
 import { sqsClient } from './queue.js';
 import type { Stack } from './stack.js';
 
 const REVIEWER = 'alice';
-const BATCH = '/v1/batches/tonight';
-const QUOTA = `${BATCH}/quotas/kitchen`;
+const BATCH = { id: 'tonight' };
+const QUOTA = { ...BATCH, groupId: 'kitchen' };
 const JOB_TIMEOUT_MS = 30_000;
 const JOB_POLL_MS = 50;
 
@@ -15,21 +16,11 @@ const CLICKED = ['kettle', 'toaster', 'blender', 'wok', 'grinder', 'juicer', 'st
 const IN_BULK = ['skillet', 'ladle', 'grater'];
 const QUEUED = ['mixer', 'peeler', 'sieve', 'tongs'];
 
-interface Result {
-  applicationId: string;
-  outcome: string;
-  quota?: { used: number; limit: number } | null;
-}
-
-interface List<Item> {
-  items: Item[];
-}
-
 /** Approves by each of the three ways in, and tells whether answers, counter and rows all agree with the quota. */
 export async function playDemo({ url, settings, sign }: Stack, print: (line: string) => void): Promise<boolean> {
   if (!sign) throw new Error('The demo needs a stack that issues its own tokens.');
-  const operator = apiClient(url, await sign('olivia', { operator: true }));
-  const reviewer = apiClient(url, await sign(REVIEWER));
+  const operator = new Client({ url, token: await sign('olivia', { operator: true }) });
+  const reviewer = new Client({ url, token: await sign(REVIEWER) });
   await setUp(operator);
   await approveInBulk(reviewer, EARLIER);
 
@@ -47,52 +38,53 @@ export async function playDemo({ url, settings, sign }: Stack, print: (line: str
   const raced = await Promise.all(CLICKED.map((id) => approveOne(reviewer, id)));
   show('A review group has used 9 of 10. Ten approvals arrive at once:', raced, { approved: 1, refused: 9 });
 
-  await operator.call('PUT', QUOTA, { limit: 15 });
+  await operator.call('putQuota', { ...QUOTA, body: { limit: 15 } });
   const bulk = await approveInBulk(reviewer, IN_BULK);
   show('An operator raises the quota to 15. One bulk request asks for three:', bulk, { approved: 3, refused: 0 });
 
   const queued = await approveByQueue(reviewer, settings.SQS_QUEUE_URL, QUEUED);
   show('One SQS message asks for four more:', queued, { approved: 2, refused: 2 });
 
-  const [quota] = (await operator.call<List<Result['quota']>>('GET', `${BATCH}/quotas`)).items;
-  const rows = (await operator.call<List<unknown>>('GET', `${BATCH}/applications?status=approved`)).items.length;
+  const [quota] = await operator.all('listQuotas', BATCH);
+  const rows = (await operator.all('listApplications', { ...BATCH, query: { status: 'approved' } })).length;
   correct &&= quota?.used === 15 && rows === 15;
   const verdict = correct ? 'The quota held.' : 'THE COUNT IS WRONG.';
   print(`\nFinal count: ${quota?.used} of ${quota?.limit} used, ${rows} applications approved. ${verdict}`);
   return correct;
 }
 
-async function setUp(operator: ApiClient): Promise<void> {
+async function setUp(operator: Client): Promise<void> {
   const channelId = 'flash';
   const applications = [...EARLIER, ...CLICKED, ...IN_BULK, ...QUEUED].map((id) => ({ id, title: id }));
-  await operator.call('PUT', `/v1/channels/${channelId}`, { name: 'Flash sale', kind: 'flash_sale' });
-  await operator.call('PUT', '/v1/groups/kitchen', { channelId, name: 'Kitchen', members: [REVIEWER] });
-  await operator.call('PUT', BATCH, { channelId, name: 'Tonight' });
-  await operator.call('PUT', QUOTA, { limit: 10 });
-  await operator.call('POST', `${BATCH}/applications`, { applications });
+  await operator.call('putChannel', { id: channelId, body: { name: 'Flash sale', kind: 'flash_sale' } });
+  await operator.call('putGroup', { id: 'kitchen', body: { channelId, name: 'Kitchen', members: [REVIEWER] } });
+  await operator.call('putBatch', { ...BATCH, body: { channelId, name: 'Tonight' } });
+  await operator.call('putQuota', { ...QUOTA, body: { limit: 10 } });
+  await operator.call('loadApplications', { ...BATCH, body: { applications } });
 }
 
-async function approveOne(reviewer: ApiClient, applicationId: string): Promise<Result> {
-  const path = `/v1/applications/${applicationId}/approve`;
-  const { status, body } = await reviewer.attempt<Partial<Result> & { code?: string }>('POST', path);
-  return { applicationId, outcome: body.outcome ?? body.code ?? `HTTP ${status}`, quota: body.quota };
+async function approveOne(reviewer: Client, applicationId: string): Promise<Result> {
+  return reviewer.call('approve', { id: applicationId }).catch((error: ApiError) => {
+    if (!error.problem?.outcome) throw error;
+    return error.problem as Result;
+  });
 }
 
-async function approveInBulk(reviewer: ApiClient, applicationIds: string[]): Promise<Result[]> {
-  return (await reviewer.call<{ results: Result[] }>('POST', '/v1/applications/approve', { applicationIds })).results;
+async function approveInBulk(reviewer: Client, applicationIds: string[]): Promise<Result[]> {
+  return (await reviewer.call('approveMany', { body: { applicationIds } })).results;
 }
 
-async function approveByQueue(reviewer: ApiClient, QueueUrl: string, applicationIds: string[]): Promise<Result[]> {
+async function approveByQueue(reviewer: Client, QueueUrl: string, applicationIds: string[]): Promise<Result[]> {
   const requestId = 'from-the-queue';
   const sqs = sqsClient(QueueUrl);
   const MessageBody = JSON.stringify({ requestId, userId: REVIEWER, applicationIds });
   await sqs.send(new SendMessageCommand({ QueueUrl, MessageBody })).finally(() => sqs.destroy());
 
-  const job = `/v1/jobs/${requestId}`;
+  const job = { id: requestId };
   const deadline = Date.now() + JOB_TIMEOUT_MS;
-  while ((await reviewer.attempt<{ state?: string }>('GET', job)).body.state !== 'done') {
+  while ((await reviewer.call('getJob', job).catch(unlessNotFound))?.state !== 'done') {
     if (Date.now() > deadline) throw new Error(`The SQS message was not decided within ${JOB_TIMEOUT_MS / 1000} s.`);
     await setTimeout(JOB_POLL_MS);
   }
-  return (await reviewer.call<List<Result>>('GET', `${job}/results`)).items;
+  return reviewer.all('listJobResults', job);
 }

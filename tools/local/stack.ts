@@ -1,8 +1,8 @@
 import { rename, writeFile } from 'node:fs/promises';
+import { Client } from '../../clients/api/index.js';
 import { migrate } from '../../shared/platform/db/migrate.js';
 import { readConfig } from '../../shared/platform/settings.js';
 import { buildService } from '../build/service.js';
-import { apiClient } from './api-client.js';
 import { claimDataFolder, type DataFolder, dataFolder } from './data-folder.js';
 import { EXAMPLE, loadExampleSale } from './example-sale.js';
 import { openFunctionLog } from './function-log.js';
@@ -111,7 +111,8 @@ async function assemble(options: StackOptions, teardown: Teardown): Promise<Stac
   signal?.throwIfAborted();
 
   const sign = example && !env.DATABASE_URL ? issuer.sign : undefined;
-  if (sign) await loadExampleSale(apiClient(gateway.url, await sign('example-loader', { operator: true })));
+  if (sign)
+    await loadExampleSale(new Client({ url: gateway.url, token: await sign('example-loader', { operator: true }) }));
   if (issuer.sign) await writeFile(folder.exampleToken, await issuer.sign(EXAMPLE.reviewer), { mode: 0o600 });
 
   const sqs = sqsClient(queue.url, queue.aws);

@@ -8,12 +8,12 @@ const SAID_MS = 5_000;
 
 /** The command needs an operator's token, and signing in here is the one way to get it that every provider has. */
 export function CopyToken(): JSX.Element {
-  const { api, t } = useSession();
+  const { token, t } = useSession();
   const [copied, setCopied] = useState(false);
   const task = useTask();
   const copy = (): Promise<void> =>
     task.run(async () => {
-      await navigator.clipboard.writeText(api.token);
+      await navigator.clipboard.writeText(token);
       setCopied(true);
       setTimeout(() => setCopied(false), SAID_MS);
     });

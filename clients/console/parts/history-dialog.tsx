@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { ApplicationRecord, DecisionRecord } from '../../../shared/contract/records.js';
+import type { ApplicationRecord } from '../../../shared/contract/records.js';
 import { useSession } from '../state/session.js';
 import { useLoad } from '../state/use-load.js';
 import { Dialog, figure, Time, Waiting } from './basics.js';
@@ -17,7 +17,7 @@ export function HistoryDialog({
   const { api, t } = useSession();
   const { id, title, sku, seller, url, attributes, status, decidedBy, decidedAt } = application;
   const history = useLoad(
-    () => api.all<DecisionRecord>('/v1/decisions', { applicationId: id }, (count) => count < MAX_SHOWN),
+    () => api.all('listDecisions', { query: { applicationId: id } }, (count) => count < MAX_SHOWN),
     [id],
   );
   const labels = new Map([

@@ -1,10 +1,11 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { Client } from '../../api/index.js';
 import type { Texts } from '../text/en.js';
-import type { Api } from './api.js';
 
 export interface Session {
-  api: Api;
+  api: Client;
+  token: string;
   t: Texts;
 }
 

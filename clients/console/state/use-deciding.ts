@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { type Action, isUndecided, type Result } from '../../../shared/contract/command.js';
 import type { JobRecord } from '../../../shared/contract/records.js';
-import type { ApiError } from './api.js';
+import type { ApiError } from '../../api/index.js';
 import { useSession } from './session.js';
 import { useKept } from './use-kept.js';
 import { type Task, useTask } from './use-task.js';
@@ -44,17 +44,17 @@ export function useDeciding(name: string, onResults: (results: Result[]) => void
   const [last, setLast] = useState<Result[]>([]);
 
   async function runJob({ key, request }: Keyed): Promise<{ results: Result[]; final: boolean }> {
-    let current = await api.send<JobRecord>('POST', '/v1/jobs', request, key);
-    if (current.state === 'failed') current = await api.send('POST', `/v1/jobs/${key}/retry`);
+    let current: JobRecord = await api.call('createJob', { body: request, key });
+    if (current.state === 'failed') current = await api.call('retryJob', { id: key });
     for (setJob(current); isActive(current); setJob(current)) {
       await new Promise((resolve) => setTimeout(resolve, JOB_POLL_MS));
-      current = await api.get(`/v1/jobs/${key}`);
+      current = await api.call('getJob', { id: key });
     }
-    return { results: await api.all(`/v1/jobs/${key}/results`), final: current.state !== 'failed' };
+    return { results: await api.all('listJobResults', { id: key }), final: current.state !== 'failed' };
   }
 
   async function runBulk({ key, request: { action, ...body } }: Keyed): Promise<{ results: Result[]; final: boolean }> {
-    const { results } = await api.send<{ results: Result[] }>('POST', `/v1/applications/${action}`, body, key);
+    const { results } = await api.call(`${action}Many`, { body, key });
     return { results, final: results.every(({ outcome }) => !isUndecided(outcome)) };
   }
 
@@ -65,7 +65,7 @@ export function useDeciding(name: string, onResults: (results: Result[]) => void
       setLast([]);
       const run = keyed.request.applicationIds.length > MAX_BULK ? runJob : runBulk;
       const { results, final } = await run(keyed).catch((error: ApiError) => {
-        if (error.final) setPending(null);
+        if (error.refused) setPending(null);
         throw error;
       });
       if (final) setPending(null);
@@ -89,7 +89,7 @@ export function useDeciding(name: string, onResults: (results: Result[]) => void
     },
     retry: () => pending && void send(pending),
     // If the job has ended meanwhile, or this call is lost, the next poll shows how things stand.
-    cancelJob: () => void api.send('POST', `/v1/jobs/${job?.id}/cancel`).catch(() => {}),
+    cancelJob: () => job && void api.call('cancelJob', { id: job.id }).catch(() => {}),
     dismiss() {
       setPending(null);
       setJob(undefined);

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Quota, Result } from '../../../shared/contract/command.js';
+import type { Quota } from '../../../shared/contract/command.js';
 import { useSession } from './session.js';
 import { MAX_BULK } from './use-deciding.js';
 import { type Loaded, useLoad } from './use-load.js';
@@ -19,7 +19,7 @@ export function useMeter(batchId: string, groupId: string | undefined, selection
   const quota = useLoad(
     async () => {
       if (!groupId) return null;
-      const quotas = await api.all<Quota>(`/v1/batches/${batchId}/quotas`);
+      const quotas = await api.all('listQuotas', { id: batchId });
       return quotas.find((one) => one.groupId === groupId) ?? { groupId, batchId, limit: 0, used: 0 };
     },
     [batchId, groupId],
@@ -37,9 +37,7 @@ export function useMeter(batchId: string, groupId: string | undefined, selection
     const timer = setTimeout(async () => {
       const body = { applicationIds: selection, dryRun: true };
       // Without a forecast the reviewer can still act.
-      const dry = await api
-        .send<{ results: Result[] }>('POST', '/v1/applications/approve', body)
-        .catch(() => undefined);
+      const dry = await api.call('approveMany', { body }).catch(() => undefined);
       if (current) setFit(dry?.results.filter(({ outcome }) => outcome === 'approved').length);
     }, TICKING_PAUSE_MS);
     return () => {

@@ -45,7 +45,7 @@ export function useOutcomes(): Outcomes {
     for (const result of results) {
       const id = result.applicationId;
       if (result.outcome !== 'invalid_state' || !shownIds.has(id)) continue;
-      const { status } = await api.get<ApplicationRecord>(`/v1/applications/${id}`);
+      const { status } = await api.call('getApplication', { id });
       setById((all) => (all.get(id)?.result === result ? new Map(all).set(id, { result, status }) : all));
     }
   }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { AuditRecord, ChangeRecord, Page, TransferRecord } from '../../../shared/contract/records.js';
+import type { ChangeRecord, TransferRecord } from '../../../shared/contract/records.js';
 import { Button, figure, Time, Waiting } from '../parts/basics.js';
 import { useSession } from '../state/session.js';
 import { useLoad } from '../state/use-load.js';
@@ -10,10 +10,10 @@ const MAX_CHANGE_CHARS = 300;
 
 export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element {
   const { api, t } = useSession();
-  const audit = useLoad(() => api.get<AuditRecord>(`/v1/batches/${batch.id}/audit`), []);
+  const audit = useLoad(() => api.call('auditBatch', { id: batch.id }), []);
   const [cursors, setCursors] = useState<string[]>([]);
   const changes = useLoad(
-    () => api.get<Page<ChangeRecord>>('/v1/changes', { order: 'newest', limit: '20', cursor: cursors.at(-1) }),
+    () => api.call('listChanges', { query: { order: 'newest', limit: 20, cursor: cursors.at(-1) } }),
     [cursors],
   );
   const next = changes.data?.next;

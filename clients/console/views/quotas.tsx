@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Status } from '../../../shared/contract/command.js';
-import type { SummaryRecord } from '../../../shared/contract/records.js';
+import type { ApiError } from '../../api/index.js';
 import { Bar, Button, Dialog, Empty, submitting, Waiting } from '../parts/basics.js';
-import type { ApiError } from '../state/api.js';
 import { useSession } from '../state/session.js';
 import { useLoad } from '../state/use-load.js';
 import { useTask } from '../state/use-task.js';
@@ -15,8 +14,8 @@ const MAX_QUOTA = 1e9;
 export function Quotas({ sale, onBatchChanged }: { sale: Sale; onBatchChanged(): void }): JSX.Element {
   const { api, t } = useSession();
   const { batch, groups, flashSale } = sale;
-  const path = `/v1/batches/${batch.id}`;
-  const summary = useLoad(() => api.get<SummaryRecord>(path), [], POLL_MS);
+  const { id } = batch;
+  const summary = useLoad(() => api.call('getBatch', { id }), [], POLL_MS);
   const task = useTask();
   const [said, setSaid] = useState('');
   const [closing, setClosing] = useState(false);
@@ -34,21 +33,22 @@ export function Quotas({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
   function setState(state: 'open' | 'closed'): void {
     setClosing(false);
     void change(() =>
-      api.send('PUT', path, { channelId: batch.channelId, name: batch.name, state }).then(onBatchChanged),
+      api.call('putBatch', { id, body: { channelId: batch.channelId, name: batch.name, state } }).then(onBatchChanged),
     );
   }
 
   function transfer(event: Event): void {
     const element = event.currentTarget as HTMLFormElement;
     submitting((form) => {
-      const body = { fromGroupId: form.get('from'), toGroupId: form.get('to'), amount: Number(form.get('amount')) };
+      const [fromGroupId, toGroupId] = [String(form.get('from')), String(form.get('to'))];
+      const body = { fromGroupId, toGroupId, amount: Number(form.get('amount')) };
       const name = JSON.stringify(body);
       const key = transferKeys.current.get(name) ?? crypto.randomUUID();
       void change(async () => {
         if (body.fromGroupId === body.toGroupId) throw new Error(t.sameGroup);
         transferKeys.current.set(name, key);
-        await api.send('POST', `${path}/quota-transfers`, body, key).catch((error: ApiError) => {
-          if (error.final) transferKeys.current.delete(name);
+        await api.call('transferQuota', { id, body, key }).catch((error: ApiError) => {
+          if (error.refused) transferKeys.current.delete(name);
           throw error;
         });
         transferKeys.current.delete(name);
@@ -113,7 +113,7 @@ export function Quotas({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
             onSubmit={submitting((form) => {
               const wanted = Number(form.get('limit'));
               void change(
-                () => api.send('PUT', `${path}/quotas/${groupId}`, { limit: wanted }),
+                () => api.call('putQuota', { id, groupId, body: { limit: wanted } }),
                 t.limitSaved(name, wanted),
               );
             })}

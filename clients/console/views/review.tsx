@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { isUndecided } from '../../../shared/contract/command.js';
-import type { ApplicationRecord, Page, SummaryRecord } from '../../../shared/contract/records.js';
+import type { ApplicationRecord } from '../../../shared/contract/records.js';
 import { ActionBar } from '../parts/action-bar.js';
 import { ApplicationTable } from '../parts/application-table.js';
 import { Bar, Button, Empty, Waiting } from '../parts/basics.js';
@@ -17,13 +17,12 @@ import { useOutcomes } from '../state/use-outcomes.js';
 import { useTask } from '../state/use-task.js';
 import type { Sale } from './workspace.js';
 
-const PAGE_SIZE = '50';
+const PAGE_SIZE = 50;
 const NOTHING: string[] = [];
 
 export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged(): void }): JSX.Element {
   const { me, batch, groups, flashSale } = sale;
   const { api, t } = useSession();
-  const path = `/v1/batches/${batch.id}`;
   const name = `${me.userId}.${batch.id}`;
   const [filter, setFilter] = useKept<Filter>(`filter.${name}`, {
     q: '',
@@ -31,6 +30,7 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
     assignedGroupId: '',
     seller: '',
   });
+  const query = Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
   const [selection, setSelection] = useKept<string[]>(`selection.${name}`, []);
   const selected = useMemo(() => new Set(selection), [selection]);
   const [cursors, setCursors] = useState<string[]>([]);
@@ -41,12 +41,11 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
   const gathering = useTask();
 
   const page = useLoad(
-    () =>
-      api.get<Page<ApplicationRecord>>(`${path}/applications`, { ...filter, limit: PAGE_SIZE, cursor: cursors.at(-1) }),
+    () => api.call('listApplications', { id: batch.id, query: { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) } }),
     [filter, cursors, refreshes],
   );
   // Counting a large batch takes a while, so nothing waits for it.
-  const summary = useLoad(() => api.get<SummaryRecord>(path), [refreshes]);
+  const summary = useLoad(() => api.call('getBatch', { id: batch.id }), [refreshes]);
   const group = me.groups.find(({ channelId }) => channelId === batch.channelId);
   const closed = batch.state === 'closed';
   const meter = useMeter(
@@ -82,7 +81,7 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
 
   async function selectMatching(): Promise<void> {
     setGathered(0);
-    const matches = await api.all<ApplicationRecord>(`${path}/applications`, filter, (count) => {
+    const matches = await api.all('listApplications', { id: batch.id, query }, (count) => {
       setGathered(count);
       return count <= MAX_JOB;
     });

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { BatchRecord, ChannelRecord, GroupRecord, MeRecord } from '../../../shared/contract/records.js';
+import type { BatchRecord, GroupRecord, MeRecord } from '../../../shared/contract/records.js';
 import { Empty, Waiting } from '../parts/basics.js';
 import { CopyToken } from '../parts/copy-token.js';
 import { useSession } from '../state/session.js';
@@ -26,10 +26,10 @@ export function Workspace({ brand, settings }: { brand: ComponentChildren; setti
   const world = useLoad(
     () =>
       Promise.all([
-        api.get<MeRecord>('/v1/me'),
-        api.all<ChannelRecord>('/v1/channels'),
-        api.all<BatchRecord>('/v1/batches'),
-        api.all<GroupRecord>('/v1/groups'),
+        api.call('getMe'),
+        api.all('listChannels', {}),
+        api.all('listBatches', {}),
+        api.all('listGroups', {}),
       ]),
     [],
     POLL_MS,

@@ -1,0 +1,104 @@
+import { LIMITS } from '../../shared/contract/fields.js';
+import type { Operation, Parsed, PathParams, Sent } from '../../shared/contract/operation.js';
+import { OPERATIONS, type OperationId, type Operations } from '../../shared/contract/operations.js';
+import type { Page } from '../../shared/contract/records.js';
+import { ApiError } from './api-error.js';
+import { send } from './send.js';
+
+export type * from '../../shared/contract/records.js';
+export { ApiError, unlessNotFound } from './api-error.js';
+export type { OperationId };
+
+const RETRY_PAUSES_MS = [500, 1_500, 3_000];
+
+export interface ClientOptions {
+  /** The API's address, without /v1. */
+  url: string;
+  token: string;
+  /** Sent as Accept-Language. */
+  language?: string;
+  /** The pause before each retry. `[]` turns retries off. */
+  retryPausesMs?: readonly number[];
+  /** Sees each error before it is thrown. */
+  onError?(error: ApiError): void;
+}
+
+type Query<Text> = { [Name in keyof Text]: Name extends 'limit' ? number : Text[Name] };
+type Body<Value> = Value extends undefined
+  ? { body?: never }
+  : object extends Value
+    ? { body?: Value }
+    : { body: Value };
+
+/** The path's parameters by name, and beside them the query, the body, the Idempotency-Key and a signal. */
+export type Input<Id extends OperationId> = PathParams<Operations[Id]> &
+  Body<Sent<Operations[Id], 'body'>> & {
+    query?: Query<Sent<Operations[Id], 'query'>>;
+    key?: Operations[Id] extends { keyed: boolean } ? string : never;
+    signal?: AbortSignal;
+  };
+export type Reply<Id extends OperationId> = Parsed<Operations[Id], 'reply'>;
+export type ListId = { [Id in OperationId]: Reply<Id> extends Page<unknown> ? Id : never }[OperationId];
+export type Item<Id extends ListId> = Reply<Id> extends Page<infer One> ? One : never;
+
+type Arguments<Id extends OperationId> = object extends Input<Id> ? [input?: Input<Id>] : [input: Input<Id>];
+type AnyInput = { query?: object; body?: unknown; key?: string; signal?: AbortSignal };
+
+export class Client {
+  constructor(private readonly options: ClientOptions) {}
+
+  async call<Id extends OperationId>(id: Id, ...[input]: Arguments<Id>): Promise<Reply<Id>> {
+    return (await this.send(OPERATIONS[id], input)) as Reply<Id>;
+  }
+
+  /** Every item of a list, fetched a page at a time. */
+  async *list<Id extends ListId>(id: Id, ...[input]: Arguments<Id>): AsyncGenerator<Item<Id>> {
+    for await (const items of this.pages(id, input)) yield* items;
+  }
+
+  /** The items of a list in one array. After each page, `goOn` is asked whether to fetch the next. */
+  async all<Id extends ListId>(id: Id, input: Input<Id>, goOn?: (count: number) => boolean): Promise<Item<Id>[]> {
+    const all: Item<Id>[] = [];
+    for await (const items of this.pages(id, input)) {
+      all.push(...items);
+      if (goOn?.(all.length) === false) break;
+    }
+    return all;
+  }
+
+  private async *pages<Id extends ListId>(id: Id, input: AnyInput = {}): AsyncGenerator<Item<Id>[]> {
+    let query: object = { limit: LIMITS.pageItems, ...input.query };
+    for (;;) {
+      const { items, next } = (await this.send(OPERATIONS[id], { ...input, query })) as Page<Item<Id>>;
+      yield items;
+      if (next === null) return;
+      query = { ...query, cursor: next };
+    }
+  }
+
+  private send(operation: Operation, { query = {}, body, key, signal, ...params }: AnyInput = {}): Promise<unknown> {
+    const { url, token, language, retryPausesMs = RETRY_PAUSES_MS, onError } = this.options;
+    const search = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined)));
+    const path = fillPath(operation.path, params) + (search && `?${search}`);
+    const headers = {
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      ...(language && { 'accept-language': language }),
+      ...(operation.keyed && { 'idempotency-key': key ?? crypto.randomUUID() }),
+    };
+    const request = { url: url.replace(/\/$/, ''), path, headers, body: JSON.stringify(body), signal };
+    return send(operation, request, retryPausesMs).catch((error) => {
+      if (error instanceof ApiError) onError?.(error);
+      throw error;
+    });
+  }
+}
+
+function fillPath(template: string, params: Record<string, string>): string {
+  return template.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = params[name] ?? '';
+    // A URL drops such a segment, and the request would reach another route.
+    if (/^\.{0,2}$/.test(value)) throw new TypeError(`${name} cannot be "${value}" in a path.`);
+    return encodeURIComponent(value);
+  });
+}
