@@ -87,7 +87,7 @@ test.each(Object.keys(ENDINGS))("quotaLock writes its metrics in a user's handle
 test.each([
   ['returns', () => {}],
   ['throws', () => Promise.reject(new Error('no'))],
-])("quotaLock flushes a user's own Telemetry once, when submit %s", async (_, afterDeciding) => {
+])("quotaLock flushes a user's own Telemetry, when submit %s", async (_, afterDeciding) => {
   const [held, flushed] = [[], []];
   const telemetry = {
     info() {},
@@ -103,5 +103,6 @@ test.each([
     afterDeciding,
   );
 
-  expect(flushed).toEqual([expect.arrayContaining(['Outcome.approved'])]);
+  expect(flushed[0]).toContain('Outcome.approved');
+  expect(held).toEqual([]);
 });

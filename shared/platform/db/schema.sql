@@ -60,13 +60,9 @@ BEGIN
     'batches', array(
       SELECT json_build_object(
         'batchId', batch_id, 'channelId', channel_id, 'applicationIds', array_agg(id),
-        'chargedGroupId', CASE WHEN bool_or(status = 'pending') THEN (
-          SELECT m.group_id FROM members m
-          WHERE m.user_id = actor_id COLLATE "C" AND m.channel_id = a.channel_id
-            AND (SELECT kind FROM channels WHERE id = a.channel_id) = 'flash_sale'
-            AND (SELECT state FROM batches WHERE id = a.batch_id) = 'open'
-            AND (SELECT true FROM review_groups WHERE parent_id = m.group_id LIMIT 1) IS NULL
-        ) END)
+        'chargedGroupId', CASE WHEN bool_or(status = 'pending') AND (SELECT state FROM batches WHERE id = a.batch_id) = 'open'
+          THEN (SELECT id FROM charged_groups WHERE id = (
+            SELECT group_id FROM members WHERE user_id = actor_id COLLATE "C" AND channel_id = a.channel_id)) END)
       FROM (SELECT id, batch_id, channel_id, status FROM applications WHERE id = ANY(application_ids) OFFSET 0) a
       GROUP BY batch_id, channel_id));
 END $$;
@@ -148,6 +144,23 @@ CREATE TABLE channels (
     kind text NOT NULL,
     CONSTRAINT channels_kind_check CHECK ((kind = ANY (ARRAY['flash_sale'::text, 'regular'::text])))
 );
+
+CREATE TABLE review_groups (
+    id text NOT NULL COLLATE pg_catalog."C",
+    channel_id text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL,
+    parent_id text COLLATE pg_catalog."C"
+);
+
+CREATE VIEW charged_groups AS
+ SELECT id
+   FROM review_groups g
+  WHERE ((( SELECT channels.kind
+           FROM channels
+          WHERE (channels.id = g.channel_id)) = 'flash_sale'::text) AND (( SELECT true
+           FROM review_groups
+          WHERE (review_groups.parent_id = g.id)
+         LIMIT 1) IS NULL));
 
 CREATE TABLE checklock_migrations (
     id integer NOT NULL,
@@ -266,13 +279,6 @@ CREATE TABLE requests (
     fingerprint text NOT NULL,
     answer json,
     reason text
-);
-
-CREATE TABLE review_groups (
-    id text NOT NULL COLLATE pg_catalog."C",
-    channel_id text NOT NULL COLLATE pg_catalog."C",
-    name text NOT NULL,
-    parent_id text COLLATE pg_catalog."C"
 );
 
 ALTER TABLE ONLY checklock_migrations ALTER COLUMN id SET DEFAULT nextval('checklock_migrations_id_seq'::regclass);
