@@ -102,7 +102,7 @@ function wordPatterns(q: string): [patterns: string[] | undefined, capitals: str
   return [patterns, small.map((letter) => letter.toUpperCase()).join(''), small.join('')];
 }
 
-/** Only one that nobody has acted on, so that the trail of decisions never points at nothing. */
+/** Only one that nobody has acted on, so that the log of decisions never points at nothing. */
 export function deleteApplication(db: Database, actor: Actor, id: string): Promise<void> {
   return db.transaction(async (tx) => {
     const [before, decisions] = await Promise.all([
