@@ -16,9 +16,11 @@ local lockKey, queueKey = KEYS[1], KEYS[2]
 local token, leaseMs, entry, arrival = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local ours, foreignLeaseMs, queueTtlMs, maxEntries, maxBytes = '${TOKEN_PREFIX}', 120000, 90000, 250, 1000000
 
--- A caller whose first reply was lost finds its own token.
-local holder = redis.call('SET', lockKey, token, 'NX', 'PX', leaseMs) and token or redis.call('GET', lockKey)
+local taken = redis.call('SET', lockKey, token, 'NX', 'PX', leaseMs)
+local holder = taken and token or redis.call('GET', lockKey)
 if holder == token then
+  -- A caller whose first reply was lost finds its own token, and counts its lease from this request.
+  if not taken then redis.call('PEXPIRE', lockKey, leaseMs) end
   local reply, bytes = {1}, 0
   for _, waiting in ipairs(queueKey and redis.call('ZRANGE', queueKey, 0, maxEntries - 1) or {}) do
     if bytes > maxBytes then break end

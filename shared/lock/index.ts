@@ -1,49 +1,72 @@
 import { type Ending, type Report, type Submission, submit } from './combining-lock.js';
-import { LockStore, newToken, type RedisOptions, RedisUnavailable } from './lock-store.js';
-import { Pacing } from './pacing.js';
+import { hold, type Lease } from './lease.js';
+import { type ClientOptions, LockStore, type RedisOptions } from './lock-store.js';
+import { type LockMiddleware, type MiddlewareOptions, middleware } from './middleware.js';
+import { checkKey, checkTimes, demand, type LockOptions } from './options.js';
 
-export type { Ending, RedisOptions, Report, Submission };
-export { RedisUnavailable };
+export { GuardRefused, LeaseLost, LockTimeout } from './errors.js';
+export type { GuardClient, GuardTimes } from './guard.js';
+export { RedisUnavailable } from './lock-store.js';
+export type { LeaseContext } from './middleware.js';
+export type { LockTimes } from './options.js';
+export type {
+  ClientOptions,
+  Ending,
+  Lease,
+  LockMiddleware,
+  LockOptions,
+  MiddlewareOptions,
+  RedisOptions,
+  Report,
+  Submission,
+};
 
-export interface LockTimes {
-  /** The lock frees itself after this long, even if `work` is still running. 3,000 by default. */
-  leaseMs?: number;
-  /** 10,000 by default. */
-  waitMs?: number;
-}
+type Defaulted = 'secret' | 'arrivalMs' | 'leaseMs' | 'waitMs';
+
+/** `arrivalMs` is now by default. Without a `secret`, anyone who can write to Redis can queue a task. */
+export type CombineOptions<Task, Outcome> = Omit<Submission<Task, Outcome>, Defaulted> &
+  Partial<Pick<Submission<Task, Outcome>, Defaulted>>;
 
 export interface Lock {
   /**
-   * Runs `work` under the lock and releases it in `finally`. Throws `LockTimeout` or `RedisUnavailable` without having
-   * run it. A lease can run out and Redis can lose a key, so what must never happen twice needs a guard of its own.
+   * A middy middleware that holds the lock around the handler, which gets `context.lease`. Add it last: when a later
+   * middleware answers early, the lock stays taken until its lease runs out or this instance is next invoked.
    */
-  withLock<T>(key: string, work: () => Promise<T>, times?: LockTimes): Promise<T>;
+  // biome-ignore lint/suspicious/noExplicitAny: `key` can read an event whose type was not given
+  middleware<Event = any>(options: MiddlewareOptions<Event>): LockMiddleware<Event>;
+  /**
+   * Runs `work` under the lock and releases it in `finally`. Throws `LockTimeout` or `RedisUnavailable` without having
+   * run it. A lease can run out and Redis can lose a key, so what must never happen twice needs `lease.guard`.
+   * `work` gets the lease only if it declares a plain parameter, so one with a default value keeps that value.
+   */
+  withLock<T>(key: string, work: (lease: Lease) => Promise<T>, options?: LockOptions): Promise<T>;
   /** Leaves a task for whoever holds the lock next, who runs all that wait in one go. */
-  combine<Task, Outcome>(submission: Submission<Task, Outcome>): Promise<Ending<Outcome> & Report>;
+  combine<Task, Outcome>(options: CombineOptions<Task, Outcome>): Promise<Ending<Outcome> & Report>;
 }
 
-export class LockTimeout extends Error {
-  override readonly name = 'LockTimeout';
-}
-
-/** The lock alone, on Upstash Redis, for work that is not an approval. */
-export function createLock(options: RedisOptions): Lock {
-  const store = new LockStore(options);
+/** A lock on Upstash Redis, from its URL and token or from a client that you already have. */
+export function createLock(connection: RedisOptions | ClientOptions): Lock {
+  const { url, token, redis } = { ...connection } as Partial<RedisOptions & ClientOptions>;
+  demand(redis ? redis.createScript : url && token, 'The options', '{url, token}, or {redis} with an Upstash client');
+  const store = new LockStore(connection);
   return {
-    async withLock(key, work, { leaseMs = 3_000, waitMs = 10_000 } = {}) {
-      const token = newToken();
-      const pacing = new Pacing(waitMs);
-      while (!(await store.acquire(key, token, leaseMs))) {
-        if (pacing.expired) throw new LockTimeout(`${key} was still held after ${waitMs} ms.`);
-        await pacing.pause();
-      }
+    middleware: (options) => middleware(store, options),
+    async withLock(key, work, options = {}) {
+      demand(typeof work === 'function', 'work', 'a function');
+      const { renew = false, required = true } = options;
+      const { lease, release } = await hold(store, checkKey(key), { ...checkTimes(options), renew, required });
       try {
-        return await work();
+        return await (work.length > 0 ? work(lease) : (work as () => ReturnType<typeof work>)());
       } finally {
-        // The lease frees a lock whose release fails.
-        await store.release(key, token).catch(() => {});
+        await release();
       }
     },
-    combine: (submission) => submit(store, submission),
+    async combine(options) {
+      const { key, task, queuedTask, secret = '', arrivalMs = Date.now() } = options;
+      demand(typeof options.work === 'function', 'work', 'a function');
+      demand(Number.isFinite(+arrivalMs), 'arrivalMs', 'a number');
+      const turn = { ...checkTimes(options), key: checkKey(key), task, queuedTask, secret, arrivalMs };
+      return submit(store, { ...turn, work: (tasks) => options.work(tasks) });
+    },
   };
 }

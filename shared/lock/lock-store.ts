@@ -3,6 +3,7 @@ import { Redis } from '@upstash/redis';
 import { ACQUIRE, TOKEN_PREFIX } from './acquire-script.js';
 import { Breaker } from './breaker.js';
 import { RELEASE } from './release-script.js';
+import { RENEW } from './renew-script.js';
 
 const REQUEST_TIMEOUT_MS = 600;
 const FIRST_PAUSE_MS = 5_000;
@@ -13,6 +14,16 @@ export interface RedisOptions {
   token: string;
   /** After Redis times out, calls fail at once for at most this long. */
   maxPauseMs?: number;
+}
+
+/** What the lock uses of @upstash/redis, so that a client of another version fits too. */
+export interface UpstashClient {
+  createScript(script: string): { exec(keys: string[], args: string[]): Promise<unknown> };
+  mget(...keys: string[]): Promise<unknown>;
+}
+
+export interface ClientOptions extends Pick<RedisOptions, 'maxPauseMs'> {
+  redis: UpstashClient;
 }
 
 /** Redis is down, timed out or returned an error. This says nothing about whether the lock is held. */
@@ -42,26 +53,43 @@ export interface Handover {
 
 export const newToken = (): string => TOKEN_PREFIX + randomUUID();
 
-/** The lock's three calls to Upstash, each one round trip and each safe to send twice. */
+/** A caller's own client may have no timeout, and may retry for seconds. */
+function inTime<T>(reply: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new DOMException('timed out', 'TimeoutError')), REQUEST_TIMEOUT_MS).unref();
+    reply.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** The lock's calls to Upstash, each one round trip and each safe to send twice. */
 export class LockStore {
-  private readonly redis: Redis;
-  private readonly scripts: Record<'acquire' | 'release', { exec(keys: string[], args: string[]): Promise<unknown> }>;
+  private readonly redis: UpstashClient;
+  private readonly borrowed: boolean;
+  private readonly scripts: Record<'acquire' | 'renew' | 'release', ReturnType<UpstashClient['createScript']>>;
   private readonly breaker: Breaker;
 
-  constructor({ url, token, maxPauseMs = DEFAULT_MAX_PAUSE_MS }: RedisOptions) {
+  constructor(options: RedisOptions | ClientOptions) {
+    const { url, token, redis, maxPauseMs = DEFAULT_MAX_PAUSE_MS } = options as Partial<RedisOptions & ClientOptions>;
     this.breaker = new Breaker(FIRST_PAUSE_MS, maxPauseMs);
-    this.redis = new Redis({
-      url,
-      token,
-      // The client's own retries take seconds, and a plain signal would turn a timeout into a null reply.
-      retry: false,
-      signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-      enableAutoPipelining: false,
-      automaticDeserialization: false,
-      responseEncoding: false,
-      enableTelemetry: false,
-    });
-    this.scripts = { acquire: this.redis.createScript(ACQUIRE), release: this.redis.createScript(RELEASE) };
+    this.borrowed = Boolean(redis);
+    this.redis =
+      redis ??
+      new Redis({
+        url,
+        token,
+        // The client's own retries take seconds, and a plain signal would turn a timeout into a null reply.
+        retry: false,
+        signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+        enableAutoPipelining: false,
+        automaticDeserialization: false,
+        responseEncoding: false,
+        enableTelemetry: false,
+      });
+    this.scripts = {
+      acquire: this.redis.createScript(ACQUIRE),
+      renew: this.redis.createScript(RENEW),
+      release: this.redis.createScript(RELEASE),
+    };
   }
 
   /** The waiting entries if the caller now holds the lock, or undefined if someone else does. */
@@ -75,6 +103,12 @@ export class LockStore {
     return held === 1 ? waiting : undefined;
   }
 
+  /** False if the lock is gone or has another holder. */
+  async renew(key: string, token: string, leaseMs: number): Promise<boolean> {
+    const send = () => this.scripts.renew.exec([key], [token, String(leaseMs)]);
+    return (await this.call(send, Number.isInteger, true)) === 1;
+  }
+
   /** False if the lease had run out. */
   async release(key: string, token: string, handover?: Handover): Promise<boolean> {
     const keys = handover ? [key, handover.queueKey, ...handover.outcomes.map(([where]) => where)] : [key];
@@ -83,13 +117,14 @@ export class LockStore {
   }
 
   read(...keys: string[]): Promise<(string | null)[]> {
-    return this.call(() => this.redis.mget<(string | null)[]>(...keys), Array.isArray);
+    return this.call(() => this.redis.mget(...keys) as Promise<(string | null)[]>, Array.isArray);
   }
 
   private async call<T>(send: () => Promise<T>, isReply: (reply: unknown) => boolean, always = false): Promise<T> {
     if (!always && this.breaker.paused) throw new RedisUnavailable('Redis was silent just now', false);
+    const attempt = this.borrowed ? () => inTime(send()) : send;
     try {
-      const reply = await this.breaker.watch(send().catch(send));
+      const reply = await this.breaker.watch(attempt().catch(attempt));
       if (!isReply(reply)) throw new Error('not an answer from Upstash');
       return reply;
     } catch (thrown) {

@@ -3,25 +3,32 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { ACQUIRE } from '../../shared/lock/acquire-script.js';
 import { RELEASE } from '../../shared/lock/release-script.js';
+import { RENEW } from '../../shared/lock/renew-script.js';
 import { LOOPBACK, listen } from '../../tools/local/loopback.js';
 
 const sha1 = (script) => createHash('sha1').update(script).digest('hex');
-const SCRIPTS = { [sha1(ACQUIRE)]: 'acquire', [sha1(RELEASE)]: 'release', [ACQUIRE]: 'acquire', [RELEASE]: 'release' };
+const SCRIPTS = { [ACQUIRE]: 'acquire', [RENEW]: 'renew', [RELEASE]: 'release' };
+const KINDS = Object.fromEntries(
+  Object.entries(SCRIPTS).flatMap(([script, kind]) => [
+    [script, kind],
+    [sha1(script), kind],
+  ]),
+);
 
 /**
  * Sits between the real Upstash client and Redis. `tap.handle(kind, forward)` returns the reply to give, or 'cut';
- * `kind` is 'acquire', 'release' or the command's name.
+ * `kind` is 'acquire', 'renew', 'release' or the command's name.
  */
 export async function startUpstashTap(front) {
   const send = (body) =>
     fetch(front.url, { method: 'POST', body, headers: { authorization: `Bearer ${front.token}` } });
   // With the scripts cached, each call of the lock is one request.
-  for (const script of [ACQUIRE, RELEASE]) await send(JSON.stringify(['script', 'load', script]));
+  for (const script of Object.keys(SCRIPTS)) await send(JSON.stringify(['script', 'load', script]));
 
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const [command, script] = JSON.parse(body);
-    const kind = SCRIPTS[script] ?? command;
+    const kind = KINDS[script] ?? command;
     tap.calls.push(kind);
     const reply = await tap.handle(kind, () => send(body));
     if (reply === 'cut') return response.destroy();
