@@ -3,28 +3,30 @@
  * An error reply does not trip it, since that arrives at once and costs the caller no time.
  */
 export class Breaker {
-  private pauseMs = 0;
-  private pausedUntil = 0;
+  #pauseMs = 0;
+  #pausedUntil = 0;
+  readonly #firstPauseMs: number;
+  readonly #maxPauseMs: number;
 
-  constructor(
-    private readonly firstPauseMs: number,
-    private readonly maxPauseMs: number,
-  ) {}
+  constructor(firstPauseMs: number, maxPauseMs: number) {
+    this.#firstPauseMs = firstPauseMs;
+    this.#maxPauseMs = maxPauseMs;
+  }
 
   get paused(): boolean {
-    return performance.now() < this.pausedUntil;
+    return performance.now() < this.#pausedUntil;
   }
 
   async watch<T>(call: Promise<T>): Promise<T> {
     try {
       const reply = await call;
-      this.pauseMs = 0;
-      this.pausedUntil = 0;
+      this.#pauseMs = 0;
+      this.#pausedUntil = 0;
       return reply;
     } catch (error) {
       if ((error as Error).name === 'TimeoutError' && !this.paused) {
-        this.pauseMs = Math.min(this.pauseMs * 2 || this.firstPauseMs, this.maxPauseMs);
-        this.pausedUntil = performance.now() + this.pauseMs;
+        this.#pauseMs = Math.min(this.#pauseMs * 2 || this.#firstPauseMs, this.#maxPauseMs);
+        this.#pausedUntil = performance.now() + this.#pauseMs;
       }
       throw error;
     }

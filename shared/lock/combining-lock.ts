@@ -74,47 +74,49 @@ export class Turn<Task, Outcome> {
   readonly report: Report = { tries: 0, waitedMs: 0, queued: false, rounds: [], forged: 0 };
   /** What became of the caller's own task, once `take` has returned false. */
   ending: Ending<Outcome> = { kind: 'timeout' };
-  private readonly token = newToken();
-  private readonly seal: Seal;
-  private readonly pacing: Pacing;
-  private readonly self: Waiter<Task>;
-  private readonly place: QueueEntry;
-  private line: (Waiter<Task> & { entry: string })[] = [];
-  private forged: string[] = [];
+  readonly #token = newToken();
+  readonly #seal: Seal;
+  readonly #pacing: Pacing;
+  readonly #self: Waiter<Task>;
+  readonly #place: QueueEntry;
+  #line: (Waiter<Task> & { entry: string })[] = [];
+  #forged: string[] = [];
+  readonly #store: LockStore;
+  readonly #options: TurnOptions<Task>;
 
-  constructor(
-    private readonly store: LockStore,
-    private readonly options: TurnOptions<Task>,
-  ) {
+  constructor(store: LockStore, options: TurnOptions<Task>) {
+    this.#store = store;
+    this.#options = options;
+
     const { key, secret, task, queuedTask = task, arrivalMs, waitMs } = options;
-    this.seal = new Seal(secret);
-    this.pacing = new Pacing(waitMs);
-    this.self = { id: randomUUID(), arrivalMs, task };
-    const queueKey = this.seal.queueKey(key);
-    this.place = { queueKey, entry: this.seal.close(queueKey, { ...this.self, task: queuedTask }), arrivalMs };
+    this.#seal = new Seal(secret);
+    this.#pacing = new Pacing(waitMs);
+    this.#self = { id: randomUUID(), arrivalMs, task };
+    const queueKey = this.#seal.queueKey(key);
+    this.#place = { queueKey, entry: this.#seal.close(queueKey, { ...this.#self, task: queuedTask }), arrivalMs };
   }
 
   /** While the caller holds the lock: all that waits, its own task included, oldest first. */
   get tasks(): Task[] {
-    return this.line.map(({ task }) => task);
+    return this.#line.map(({ task }) => task);
   }
 
   /** Waits until the caller holds the lock, and returns true; or until its turn has ended, and returns false. */
   async take(): Promise<boolean> {
     try {
       while (this.ending.kind !== 'done') {
-        if (this.report.tries > 0 && this.pacing.expired) {
-          await this.handOver({ outcomes: [], served: [this.place.entry] });
+        if (this.report.tries > 0 && this.#pacing.expired) {
+          await this.#handOver({ outcomes: [], served: [this.#place.entry] });
           break;
         }
         this.report.tries += 1;
-        const entries = await this.store.acquire(this.options.key, this.token, this.options.leaseMs, this.place);
-        this.report.waitedMs = this.pacing.waitedMs;
+        const entries = await this.#store.acquire(this.#options.key, this.#token, this.#options.leaseMs, this.#place);
+        this.report.waitedMs = this.#pacing.waitedMs;
         if (entries) {
-          this.lineUp(entries);
+          this.#lineUp(entries);
           return true;
         }
-        this.finish(await this.wait());
+        this.#finish(await this.#wait());
       }
     } catch (error) {
       if (!(error instanceof RedisUnavailable)) throw error;
@@ -126,51 +128,51 @@ export class Turn<Task, Outcome> {
 
   /** Publishes the outcomes, in the order of `tasks`, and frees the lock. Tasks without an outcome stay queued. */
   async release(outcomes: Outcome[]): Promise<void> {
-    const handover: Omit<Handover, 'queueKey'> = { outcomes: [], served: this.forged };
-    for (const [index, { id, entry }] of this.line.slice(0, outcomes.length).entries()) {
-      if (id === this.self.id) this.finish(outcomes[index]);
-      else handover.outcomes.push([outcomeKey(id), this.seal.close(outcomeKey(id), outcomes[index])]);
-      if (id !== this.self.id || this.report.queued) handover.served.push(entry);
+    const handover: Omit<Handover, 'queueKey'> = { outcomes: [], served: this.#forged };
+    for (const [index, { id, entry }] of this.#line.slice(0, outcomes.length).entries()) {
+      if (id === this.#self.id) this.#finish(outcomes[index]);
+      else handover.outcomes.push([outcomeKey(id), this.#seal.close(outcomeKey(id), outcomes[index])]);
+      if (id !== this.#self.id || this.report.queued) handover.served.push(entry);
     }
-    this.report.rounds.push({ size: outcomes.length, release: await this.handOver(handover) });
+    this.report.rounds.push({ size: outcomes.length, release: await this.#handOver(handover) });
   }
 
-  private finish(outcome: Outcome | undefined): void {
+  #finish(outcome: Outcome | undefined): void {
     if (outcome !== undefined) this.ending = { kind: 'done', outcome };
   }
 
-  private lineUp(entries: string[]): void {
-    this.line = [{ ...this.self, entry: this.place.entry }];
-    this.forged = [];
-    this.report.queued ||= entries.includes(this.place.entry);
-    for (const entry of entries.filter((other) => other !== this.place.entry)) {
-      const waiter = this.seal.open<Waiter<Task>>(this.place.queueKey, entry);
-      if (waiter) this.line.push({ ...waiter, entry });
-      else this.forged.push(entry);
+  #lineUp(entries: string[]): void {
+    this.#line = [{ ...this.#self, entry: this.#place.entry }];
+    this.#forged = [];
+    this.report.queued ||= entries.includes(this.#place.entry);
+    for (const entry of entries.filter((other) => other !== this.#place.entry)) {
+      const waiter = this.#seal.open<Waiter<Task>>(this.#place.queueKey, entry);
+      if (waiter) this.#line.push({ ...waiter, entry });
+      else this.#forged.push(entry);
     }
-    this.report.forged += this.forged.length;
-    this.line.sort((a, b) => a.arrivalMs - b.arrivalMs);
+    this.report.forged += this.#forged.length;
+    this.#line.sort((a, b) => a.arrivalMs - b.arrivalMs);
   }
 
   /** Returns the outcome once it is published, or nothing when it is time to try for the lock again. */
-  private async wait(): Promise<Outcome | undefined> {
+  async #wait(): Promise<Outcome | undefined> {
     this.report.queued = true;
-    const where = outcomeKey(this.self.id);
-    const rejoinAt = this.pacing.waitedMs + REJOIN_MS;
+    const where = outcomeKey(this.#self.id);
+    const rejoinAt = this.#pacing.waitedMs + REJOIN_MS;
     for (;;) {
-      await this.pacing.pause();
-      const [sealed, holder] = await this.store.read(where, this.options.key);
-      this.report.waitedMs = this.pacing.waitedMs;
-      const outcome = sealed ? this.seal.open<Outcome>(where, sealed) : undefined;
-      if (outcome !== undefined || holder === null || this.pacing.expired || this.pacing.waitedMs > rejoinAt) {
+      await this.#pacing.pause();
+      const [sealed, holder] = await this.#store.read(where, this.#options.key);
+      this.report.waitedMs = this.#pacing.waitedMs;
+      const outcome = sealed ? this.#seal.open<Outcome>(where, sealed) : undefined;
+      if (outcome !== undefined || holder === null || this.#pacing.expired || this.#pacing.waitedMs > rejoinAt) {
         return outcome;
       }
     }
   }
 
   /** A release that fails never changes the answer: the lease frees the lock. */
-  private handOver(handover: Omit<Handover, 'queueKey'>): Promise<Report['rounds'][number]['release']> {
-    return this.store.release(this.options.key, this.token, { ...handover, queueKey: this.place.queueKey }).then(
+  #handOver(handover: Omit<Handover, 'queueKey'>): Promise<Report['rounds'][number]['release']> {
+    return this.#store.release(this.#options.key, this.#token, { ...handover, queueKey: this.#place.queueKey }).then(
       (held) => (held ? 'released' : 'lease_lost'),
       () => 'failed',
     );

@@ -46,7 +46,7 @@ export interface Lock {
 
 /** A lock on Upstash Redis, from its URL and token or from a client that you already have. */
 export function createLock(connection: RedisOptions | ClientOptions): Lock {
-  const { url, token, redis } = { ...connection } as Partial<RedisOptions & ClientOptions>;
+  const { url, token, redis } = (connection ?? {}) as Partial<RedisOptions & ClientOptions>;
   demand(redis ? redis.createScript : url && token, 'The options', '{url, token}, or {redis} with an Upstash client');
   const store = new LockStore(connection);
   return {

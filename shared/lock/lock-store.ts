@@ -63,16 +63,16 @@ function inTime<T>(reply: Promise<T>): Promise<T> {
 
 /** The lock's calls to Upstash, each one round trip and each safe to send twice. */
 export class LockStore {
-  private readonly redis: UpstashClient;
-  private readonly borrowed: boolean;
-  private readonly scripts: Record<'acquire' | 'renew' | 'release', ReturnType<UpstashClient['createScript']>>;
-  private readonly breaker: Breaker;
+  readonly #redis: UpstashClient;
+  readonly #borrowed: boolean;
+  readonly #scripts: Record<'acquire' | 'renew' | 'release', ReturnType<UpstashClient['createScript']>>;
+  readonly #breaker: Breaker;
 
   constructor(options: RedisOptions | ClientOptions) {
     const { url, token, redis, maxPauseMs = DEFAULT_MAX_PAUSE_MS } = options as Partial<RedisOptions & ClientOptions>;
-    this.breaker = new Breaker(FIRST_PAUSE_MS, maxPauseMs);
-    this.borrowed = Boolean(redis);
-    this.redis =
+    this.#breaker = new Breaker(FIRST_PAUSE_MS, maxPauseMs);
+    this.#borrowed = Boolean(redis);
+    this.#redis =
       redis ??
       new Redis({
         url,
@@ -85,10 +85,10 @@ export class LockStore {
         responseEncoding: false,
         enableTelemetry: false,
       });
-    this.scripts = {
-      acquire: this.redis.createScript(ACQUIRE),
-      renew: this.redis.createScript(RENEW),
-      release: this.redis.createScript(RELEASE),
+    this.#scripts = {
+      acquire: this.#redis.createScript(ACQUIRE),
+      renew: this.#redis.createScript(RENEW),
+      release: this.#redis.createScript(RELEASE),
     };
   }
 
@@ -96,8 +96,8 @@ export class LockStore {
   async acquire(key: string, token: string, leaseMs: number, join?: QueueEntry): Promise<string[] | undefined> {
     const keys = join ? [key, join.queueKey] : [key];
     const args = [token, String(leaseMs), ...(join ? [join.entry, String(join.arrivalMs)] : [])];
-    const [held, ...waiting] = await this.call(
-      () => this.scripts.acquire.exec(keys, args) as Promise<[number, ...string[]]>,
+    const [held, ...waiting] = await this.#call(
+      () => this.#scripts.acquire.exec(keys, args) as Promise<[number, ...string[]]>,
       Array.isArray,
     );
     return held === 1 ? waiting : undefined;
@@ -105,26 +105,26 @@ export class LockStore {
 
   /** False if the lock is gone or has another holder. */
   async renew(key: string, token: string, leaseMs: number): Promise<boolean> {
-    const send = () => this.scripts.renew.exec([key], [token, String(leaseMs)]);
-    return (await this.call(send, Number.isInteger, true)) === 1;
+    const send = () => this.#scripts.renew.exec([key], [token, String(leaseMs)]);
+    return (await this.#call(send, Number.isInteger, true)) === 1;
   }
 
   /** False if the lease had run out. */
   async release(key: string, token: string, handover?: Handover): Promise<boolean> {
     const keys = handover ? [key, handover.queueKey, ...handover.outcomes.map(([where]) => where)] : [key];
     const args = handover ? [token, ...handover.outcomes.map(([, outcome]) => outcome), ...handover.served] : [token];
-    return (await this.call(() => this.scripts.release.exec(keys, args), Number.isInteger, true)) === 1;
+    return (await this.#call(() => this.#scripts.release.exec(keys, args), Number.isInteger, true)) === 1;
   }
 
   read(...keys: string[]): Promise<(string | null)[]> {
-    return this.call(() => this.redis.mget(...keys) as Promise<(string | null)[]>, Array.isArray);
+    return this.#call(() => this.#redis.mget(...keys) as Promise<(string | null)[]>, Array.isArray);
   }
 
-  private async call<T>(send: () => Promise<T>, isReply: (reply: unknown) => boolean, always = false): Promise<T> {
-    if (!always && this.breaker.paused) throw new RedisUnavailable('Redis was silent just now', false);
-    const attempt = this.borrowed ? () => inTime(send()) : send;
+  async #call<T>(send: () => Promise<T>, isReply: (reply: unknown) => boolean, always = false): Promise<T> {
+    if (!always && this.#breaker.paused) throw new RedisUnavailable('Redis was silent just now', false);
+    const attempt = this.#borrowed ? () => inTime(send()) : send;
     try {
-      const reply = await this.breaker.watch(attempt().catch(attempt));
+      const reply = await this.#breaker.watch(attempt().catch(attempt));
       if (!isReply(reply)) throw new Error('not an answer from Upstash');
       return reply;
     } catch (thrown) {

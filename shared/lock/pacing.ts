@@ -12,26 +12,29 @@ const SLOWDOWN = 8;
  * poll took, which rises when Redis or the network is busy, and with how long the caller has waited.
  */
 export class Pacing {
-  private readonly started = performance.now();
-  private woke = this.started;
-  private headStartMs = ROUND_MS;
+  readonly #started = performance.now();
+  #woke = this.#started;
+  #headStartMs = ROUND_MS;
+  readonly #waitMs: number;
 
-  constructor(private readonly waitMs: number) {}
+  constructor(waitMs: number) {
+    this.#waitMs = waitMs;
+  }
 
   get waitedMs(): number {
-    return performance.now() - this.started;
+    return performance.now() - this.#started;
   }
 
   get expired(): boolean {
-    return this.waitedMs >= this.waitMs;
+    return this.waitedMs >= this.#waitMs;
   }
 
   /** The jitter keeps waiters from all polling at the same moment. */
   async pause(): Promise<void> {
-    const byTrips = (performance.now() - this.woke) * TRIPS_BETWEEN_LOOKS + this.headStartMs;
+    const byTrips = (performance.now() - this.#woke) * TRIPS_BETWEEN_LOOKS + this.#headStartMs;
     const typicalMs = Math.min(Math.max(MIN_PAUSE_MS, byTrips, this.waitedMs / SLOWDOWN), MAX_PAUSE_MS);
-    await sleep(Math.max(0, Math.min(typicalMs * (0.5 + Math.random()), this.waitMs - this.waitedMs)));
-    this.woke = performance.now();
-    this.headStartMs = 0;
+    await sleep(Math.max(0, Math.min(typicalMs * (0.5 + Math.random()), this.#waitMs - this.waitedMs)));
+    this.#woke = performance.now();
+    this.#headStartMs = 0;
   }
 }
