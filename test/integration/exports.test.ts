@@ -10,26 +10,26 @@ vi.mock('checklock/lock', () => import('../../shared/lock/index.js'));
 const system = useSystem();
 
 /** With no queue and no token settings, which a user's own handler need not have. */
-async function loadExample(name) {
+async function loadProgram(path) {
   for (const setting of ['DATABASE_URL', 'UPSTASH_REDIS_REST_URL', 'UPSTASH_REDIS_REST_TOKEN', 'LOG_LEVEL']) {
     vi.stubEnv(setting, system.settings[setting]);
   }
-  return import(/* @vite-ignore */ `../../examples/handlers/${name}.ts`).finally(vi.unstubAllEnvs);
+  return import(/* @vite-ignore */ `../../${path}`).finally(vi.unstubAllEnvs);
 }
 
 test("a user's own handler shares the quota with the deployed ones, and decides an event once", async () => {
   const sale = await seedSale(system, { limit: 2 });
   await system.operator.put(`/v1/groups/${sale.group}/members/scoring-service`);
   await system.as(sale.ann).approve(sale.ids[0]);
-  const { handler } = await loadExample('auto-approve');
+  const { handler } = await loadProgram('examples/handlers/auto-approve.ts');
   const event = { id: 'event-1', detail: { passed: sale.ids.slice(1) } };
 
   expect(await handler(event, lambdaContext())).toEqual(['approved', 'quota_exceeded']);
   expect(await handler(event, lambdaContext())).toEqual(['approved', 'quota_exceeded']);
 });
 
-test('the lock alone keeps a second caller out, and is released after an error', async () => {
-  const { publishPage } = await loadExample('publish-page');
+test('a program for the released lock keeps a second caller out, and is released after an error', async () => {
+  const { publishPage } = await loadProgram('test/lock/example-released.ts');
   const building = barrier();
   const first = publishPage('friday', building.wait);
   await building.reached;
@@ -41,18 +41,11 @@ test('the lock alone keeps a second caller out, and is released after an error',
   expect(await system.redis.exists('publish:friday')).toBe(0);
 });
 
-test('the lock alone combines the tasks that wait', async () => {
-  const { createLock } = await import('checklock/lock');
-  const lock = createLock({
-    url: system.settings.UPSTASH_REDIS_REST_URL,
-    token: system.settings.UPSTASH_REDIS_REST_TOKEN,
-  });
+test('a program for the released lock combines the tasks that wait', async () => {
+  const { double } = await loadProgram('test/lock/example-released.ts');
   const rounds = [];
-  const work = async (tasks) => rounds.push(tasks) && tasks.map((task) => task * 2);
   await system.redis.set('sums', '1');
-  const endings = [3, 1, 2].map((task) =>
-    lock.combine({ key: 'sums', secret: 's', task, arrivalMs: task, leaseMs: 3_000, waitMs: 20_000, work }),
-  );
+  const endings = [3, 1, 2].map((task) => double(task, rounds));
   await expect.poll(async () => system.redis.zcard((await system.redis.keys('checklock:queue:*'))[0] ?? '')).toBe(3);
   await system.redis.del('sums');
 

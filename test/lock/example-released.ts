@@ -1,4 +1,4 @@
-// Lets one Lambda at a time rebuild a sale's page, so that an older build does not overwrite a newer one.
+// Written for 0.1.0 and kept as it was: it must go on compiling and running.
 import { createLock, LockTimeout } from 'checklock/lock';
 
 const lock = createLock({
@@ -15,3 +15,17 @@ export async function publishPage(batchId: string, build: () => Promise<void>): 
     throw error;
   }
 }
+
+export const double = (task: number, rounds: number[][]) =>
+  lock.combine<number, number>({
+    key: 'sums',
+    secret: 's',
+    task,
+    arrivalMs: task,
+    leaseMs: 3_000,
+    waitMs: 20_000,
+    async work(tasks) {
+      rounds.push(tasks);
+      return tasks.map((each) => each * 2);
+    },
+  });

@@ -1,0 +1,27 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { withPostgres, withRedis } from '../local/servers.js';
+import { approveInTheEnd, KEY, startSale } from './example-sale.js';
+
+test.runIf(withPostgres && withRedis)('200 waiters hold at most 2 database connections', async () => {
+  const sale = await startSale('as written', 0);
+  const instances = await sale.processes(4);
+  await sale.redis.set(KEY, '1');
+  const tokens = new Set();
+  const monitor = await sale.redis.monitor();
+  onTestFinished(() => monitor.disconnect());
+  monitor.on('monitor', (_time, [command, key, token]) => command === 'SET' && key === KEY && tokens.add(token));
+
+  let [retries, ended, peak] = [0, false, 0];
+  const crowd = Promise.all(
+    Array.from({ length: 200 }, (_, n) => approveInTheEnd(instances[n % 4], n + 1, () => retries++)),
+  ).finally(() => (ended = true));
+  await expect.poll(() => tokens.size - retries).toBeGreaterThanOrEqual(200);
+  monitor.disconnect();
+  expect(await sale.connections()).toBe(0);
+  await sale.redis.del(KEY);
+  while (!ended) peak = Math.max(peak, await sale.connections());
+
+  expect((await crowd).filter((outcome) => outcome === 'approved')).toHaveLength(10);
+  expect(await sale.approved()).toBe(10);
+  expect([1, 2]).toContain(peak);
+});
