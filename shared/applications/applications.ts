@@ -2,6 +2,7 @@ import type { Actor, Status } from '../contract/command.js';
 import { notDeletable, notFound } from '../contract/problem.js';
 import type { ApplicationRecord, Page } from '../contract/records.js';
 import type { Database, Queryable } from '../platform/db/database.js';
+import { lockToLoad } from '../platform/db/locks.js';
 import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { recordChange } from '../setup/changes.js';
 
@@ -104,7 +105,9 @@ function wordPatterns(q: string): [patterns: string[] | undefined, capitals: str
 
 /** Only one that nobody has acted on, so that the log of decisions never points at nothing. */
 export function deleteApplication(db: Database, actor: Actor, id: string): Promise<void> {
-  return db.transaction(async (tx) => {
+  return db.setUp(async (tx) => {
+    // A load does not lock the rows that it sends unchanged, and must find them still there when it commits.
+    lockToLoad(tx, (await requireApplication(tx, id)).batchId);
     const [before, decisions] = await Promise.all([
       requireApplication(tx, id, 'FOR UPDATE'),
       tx.query(

@@ -24,6 +24,21 @@ describe.runIf(realServers)('one slow thing stalls no other', () => {
     expect((await load).body).toMatchObject({ created: 1, unchanged: 3 });
   });
 
+  test('deleting waits for a load that sends the application unchanged', async () => {
+    const sale = await seedSale(system);
+    const stall = await stallWrites(system, 'applications', "NEW.id = 'slower'");
+    const load = sale.load([
+      { id: sale.ids[0], title: `Item ${sale.ids[0]}` },
+      { id: 'slower', title: 'T' },
+    ]);
+    await stall.reached();
+    const deletion = system.operator.delete(`/v1/applications/${sale.ids[0]}`);
+
+    await expect.poll(() => waitingForLocks(system)).toBe(1);
+    await stall.end();
+    expect([(await load).body.unchanged, (await deletion).status]).toEqual([1, 204]);
+  });
+
   test('set-up that waits for a slow decision lets other clicks pass, and then succeeds', async () => {
     const sale = await seedSale(system);
     const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
