@@ -1,5 +1,6 @@
 import { APPLICATION_ROUTES } from './applications/routes.js';
 import { APPROVAL_ROUTES } from './approvals/routes.js';
+import { EVENT_ROUTES } from './events/routes.js';
 import { getHealth } from './health.js';
 import { JOB_ROUTES } from './jobs/routes.js';
 import { describeApi } from './platform/http/openapi.js';
@@ -15,6 +16,7 @@ export const ROUTES: AllRoutes<Services> = {
   ...SETUP_ROUTES,
   ...APPLICATION_ROUTES,
   ...APPROVAL_ROUTES,
+  ...EVENT_ROUTES,
   ...JOB_ROUTES,
   ...SOLR_ROUTES,
   getHealth,

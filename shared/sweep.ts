@@ -1,4 +1,5 @@
 import { forgetOldAttempts } from './approvals/abandon.js';
+import { numberEvents } from './events/numbering.js';
 import { enqueue } from './jobs/enqueue.js';
 import { type DueJob, failJob, listDueJobs } from './jobs/progress.js';
 import type { Services } from './services.js';
@@ -17,6 +18,7 @@ export async function sweep(services: Services, remainingMs: () => number): Prom
     resendJobs(services, inTime),
     auditCounters(services, inTime),
     services.solr && repairIndex(services, services.solr, inTime),
+    numberEvents(services.db, inTime),
     forgetOldAttempts(services.db),
   ]);
   for (const step of steps) if (step.status === 'rejected') throw step.reason;

@@ -1,6 +1,7 @@
 import type { Actor, Status } from '../contract/command.js';
 import { notDeletable, notFound } from '../contract/problem.js';
 import type { ApplicationRecord, Page } from '../contract/records.js';
+import { actAs } from '../platform/db/acting.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { lockToLoad } from '../platform/db/locks.js';
 import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
@@ -8,7 +9,7 @@ import { recordChange } from '../setup/changes.js';
 
 const FIELDS = `id, batch_id AS "batchId", channel_id AS "channelId", title, sku, seller, url, attributes,
   assigned_group_id AS "assignedGroupId", status, charged_group_id AS "chargedGroupId", decided_by AS "decidedBy",
-  ${isoTime('decided_at')} AS "decidedAt", reason`;
+  ${isoTime('decided_at')} AS "decidedAt", reason, revision, decided_revision AS "decidedRevision"`;
 
 export interface ApplicationQuery extends PageRequest {
   status?: Status | undefined;
@@ -116,6 +117,7 @@ export function deleteApplication(db: Database, actor: Actor, id: string): Promi
       ),
     ]);
     if (before.status !== 'pending' || decisions.length > 0) throw notDeletable(id);
+    actAs(tx, actor);
     tx.send('DELETE FROM applications WHERE id = $1', [id]);
     recordChange(tx, actor, { kind: 'application', subjectId: id, before, after: null });
   });

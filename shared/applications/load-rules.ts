@@ -1,16 +1,25 @@
-import type { Quota } from '../contract/command.js';
-import type { ApplicationInput } from '../contract/inputs.js';
+import type { Actor, Quota } from '../contract/command.js';
+import { LIMITS } from '../contract/fields.js';
+import type { ApplicationInput, LoadInput } from '../contract/inputs.js';
 import { fieldProblem, Problem } from '../contract/problem.js';
-import type { ApplicationRecord } from '../contract/records.js';
+import type { ApplicationRecord, BatchRecord, LoadRecord } from '../contract/records.js';
 
 const HISTORY = ['chargedGroupId', 'decidedBy', 'decidedAt'] as const;
 
 export type Known = Pick<ApplicationRecord, 'id' | 'batchId' | 'status'>;
 
+/** A known application that the load changes. */
+export interface Edit extends Pick<ApplicationRecord, 'id' | 'status' | 'chargedGroupId'> {
+  /** It is approved or rejected, and a reviewed field changes. */
+  reopens: boolean;
+  /** After merging. */
+  attributeCount: number;
+}
+
 const fieldOf = (index: number, name: string): string => `applications[${index}].${name}`;
 
 /** Refuses what contradicts itself, and returns the groups that are named, each with a field that names it. */
-export function checkLoad(applications: ApplicationInput[]): Map<string, string> {
+export function checkLoad(actor: Actor, { applications, merge }: LoadInput): Map<string, string> {
   const seen = new Map<string, number>();
   const groups = new Map<string, string>();
   for (const [index, application] of applications.entries()) {
@@ -23,6 +32,14 @@ export function checkLoad(applications: ApplicationInput[]): Map<string, string>
     }
     seen.set(id, index);
 
+    if (!merge) refuseWithoutMerge(application, index);
+    const history = status === 'pending' ? [...HISTORY, 'reason' as const].find((name) => application[name]) : 'status';
+    if (history && !actor.operator) {
+      throw fieldProblem('forbidden', fieldOf(index, history), {
+        en: 'only an operator may load a decision.',
+        zh: '只有營運人員可以載入審核結果。',
+      });
+    }
     const stray = status === 'pending' ? HISTORY.find((name) => application[name]) : undefined;
     if (stray || (chargedGroupId && status !== 'approved')) {
       throw fieldProblem('invalid_request', fieldOf(index, stray ?? 'chargedGroupId'), {
@@ -38,36 +55,83 @@ export function checkLoad(applications: ApplicationInput[]): Map<string, string>
   return groups;
 }
 
-/** Picks out what is new, and counts the known ids that came with a status other than the one that they keep. */
+function refuseWithoutMerge({ title, attributes }: ApplicationInput, index: number): void {
+  if (!title) throw fieldProblem('invalid_request', fieldOf(index, 'title'), { en: 'is required.', zh: '為必填。' });
+  const removed = Object.keys(attributes ?? {}).find((name) => attributes?.[name] === null);
+  if (removed === undefined) return;
+  throw fieldProblem('invalid_request', fieldOf(index, `attributes.${removed}`), {
+    en: 'may be null only with "merge": true.',
+    zh: '只有在「"merge": true」時才可以是 null。',
+  });
+}
+
+/** Sorts a load into what is new, what goes back to pending, and what changes but keeps its status. */
 export function planLoad(
-  batchId: string,
+  actor: Actor,
+  batch: BatchRecord,
   applications: ApplicationInput[],
   stored: Known[],
-): { created: ApplicationInput[]; statusKept: number } {
+  edits: Edit[],
+): { created: ApplicationInput[]; reopened: Edit[]; kept: Edit[]; counts: Omit<LoadRecord, 'dryRun'> } {
+  const closed = batch.state === 'closed';
+  if (closed && !actor.operator) {
+    throw new Problem('batch_closed', { en: `Batch "${batch.id}" is closed.`, zh: `檔期「${batch.id}」已關閉。` });
+  }
   const known = new Map(stored.map((application) => [application.id, application]));
+  const edited = new Map(edits.map((edit) => [edit.id, edit]));
   let statusKept = 0;
-  for (const [index, { id, status }] of applications.entries()) {
-    const before = known.get(id);
-    if (before && before.batchId !== batchId) {
+  for (const [index, { id, title, status }] of applications.entries()) {
+    const [before, edit] = [known.get(id), edited.get(id)];
+    if (!before && !title) {
+      throw fieldProblem('invalid_request', fieldOf(index, 'title'), {
+        en: `is required, because "${id}" is new.`,
+        zh: `為必填，因為「${id}」是新的報名。`,
+      });
+    }
+    if (before && before.batchId !== batch.id) {
       throw fieldProblem('batch_mismatch', fieldOf(index, 'id'), {
         en: `"${id}" is already in batch "${before.batchId}".`,
         zh: `「${id}」已屬於檔期「${before.batchId}」。`,
       });
     }
-    if (before && status && status !== before.status) statusKept++;
+    if (edit && edit.attributeCount > LIMITS.attributes) {
+      throw fieldProblem('invalid_request', fieldOf(index, 'attributes'), {
+        en: `would be over the limit of ${LIMITS.attributes} items after merging.`,
+        zh: `合併後會超過 ${LIMITS.attributes} 項的上限。`,
+      });
+    }
+    if (edit?.reopens && closed) {
+      throw fieldProblem('batch_closed', fieldOf(index, 'id'), {
+        en: `"${id}" is ${edit.status} and its batch is closed, so its reviewed fields cannot change. Nothing was loaded.`,
+        zh: `「${id}」已審核且檔期已關閉，不可修改須審核的欄位。未載入任何資料。`,
+      });
+    }
+    if (before && status && status !== before.status && !edit?.reopens) statusKept++;
   }
-  return { created: applications.filter(({ id }) => !known.has(id)), statusKept };
+
+  const created = applications.filter(({ id }) => !known.has(id));
+  const [reopened, kept] = [edits.filter(({ reopens }) => reopens), edits.filter(({ reopens }) => !reopens)];
+  const counts = {
+    created: created.length,
+    updated: edits.length,
+    unchanged: known.size - edits.length,
+    statusKept,
+    reopened: reopened.length,
+    editedAfterDecision: kept.filter(({ status }) => status !== 'pending').length,
+  };
+  return { created, reopened, kept, counts };
 }
 
-/** The quotas after the approvals among `created` are charged. */
-export function chargeHistory(batchId: string, created: ApplicationInput[], stored: Quota[]): Quota[] {
-  const before = new Map(stored.map((quota) => [quota.groupId, quota]));
-  const after = new Map<string, Quota>();
-  for (const { chargedGroupId: groupId } of created) {
-    if (!groupId) continue;
-    const quota = after.get(groupId) ?? before.get(groupId) ?? { groupId, batchId, limit: 0, used: 0 };
-    after.set(groupId, { ...quota, used: quota.used + 1 });
-  }
+/** The quotas after the approvals among `created` are charged, and those among `reopened` refunded. */
+export function chargeLoad(batchId: string, created: ApplicationInput[], reopened: Edit[], stored: Quota[]): Quota[] {
+  const after = new Map(stored.map((quota) => [quota.groupId, quota]));
+  const add = (groupId: string | null | undefined, count: number): void => {
+    if (!groupId) return;
+    const quota = after.get(groupId) ?? { groupId, batchId, limit: 0, used: 0 };
+    after.set(groupId, { ...quota, used: quota.used + count });
+  };
+  for (const { chargedGroupId } of created) add(chargedGroupId, 1);
+  for (const { chargedGroupId } of reopened) add(chargedGroupId, -1);
 
   const over = [...after.values()].filter(({ used, limit }) => used > limit);
   if (over.length === 0) return [...after.values()];

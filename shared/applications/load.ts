@@ -1,44 +1,60 @@
 import type { Actor } from '../contract/command.js';
 import type { ApplicationInput, LoadInput } from '../contract/inputs.js';
 import type { LoadRecord } from '../contract/records.js';
+import { actAs } from '../platform/db/acting.js';
 import type { Database } from '../platform/db/database.js';
 import { lockToLoad } from '../platform/db/locks.js';
 import { requireBatch } from '../setup/batches.js';
 import { recordChange } from '../setup/changes.js';
 import { requireGroupsIn } from '../setup/groups.js';
 import { lockQuotaRows } from '../setup/quotas.js';
-import { chargeHistory, checkLoad, type Known, planLoad } from './load-rules.js';
+import { chargeLoad, checkLoad, type Edit, type Known, planLoad } from './load-rules.js';
 
 // As JSON, because the client escapes a large text array too slowly for an open transaction.
 const GIVEN = `json_to_recordset($1) AS given (id text, title text, sku text, seller text, url text, attributes json,
   "assignedGroupId" text, status text, "chargedGroupId" text, "decidedBy" text, "decidedAt" timestamptz, reason text,
-  cleared text[])`;
+  cleared text[], merged boolean)`;
 
 const orStored = (field: string, column = field): string =>
-  `CASE WHEN '${field}' = ANY(cleared) THEN NULL ELSE coalesce(given."${field}", a.${column}) END`;
+  `CASE WHEN '${field}' = ANY(cleared) THEN NULL ELSE coalesce(given."${field}", a.${column}) END AS ${column}`;
 
 // The description of `a` after the load. It is worked out here, since what is stored may be far larger than the load.
-const PLAIN_COLUMNS = 'title, sku, seller, url, assigned_group_id';
-const PLAIN_AFTER = `given.title, ${orStored('sku')}, ${orStored('seller')}, ${orStored('url')},
-  ${orStored('assignedGroupId', 'assigned_group_id')}`;
+// OFFSET 0 has the attributes merged once, and not again wherever they are used.
+const NEXT = `LATERAL (
+  SELECT coalesce(given.title, a.title) AS title, ${orStored('sku')}, ${orStored('seller')}, ${orStored('url')},
+    ${orStored('assignedGroupId', 'assigned_group_id')},
+    CASE WHEN merged THEN merge_attributes(a.attributes, given.attributes) ELSE coalesce(given.attributes, a.attributes) END
+      AS attributes
+  OFFSET 0) next`;
 
 // Only rows that change are locked, so a feed that sends everything again holds up no click on the rest.
-const LOCK_CHANGED = `
-  SELECT a.id FROM applications a JOIN ${GIVEN} ON a.id = given.id
-  WHERE (a.title, a.sku, a.seller, a.url, a.assigned_group_id) IS DISTINCT FROM (${PLAIN_AFTER})
-    OR CASE WHEN given.attributes IS NOT NULL THEN given.attributes::text <> a.attributes::text END
+const LOCK_EDITED = `
+  SELECT a.id, a.status, a.charged_group_id AS "chargedGroupId",
+    CASE WHEN a.status IN ('approved', 'rejected') THEN
+      changes_reviewed($2, a, next.title, next.sku, next.seller, next.url, next.attributes) ELSE false END AS reopens,
+    CASE WHEN merged THEN (SELECT count(*)::integer FROM json_object_keys(next.attributes)) ELSE 0 END AS "attributeCount"
+  FROM applications a JOIN ${GIVEN} ON a.id = given.id, ${NEXT}
+  WHERE (a.title, a.sku, a.seller, a.url, a.assigned_group_id)
+      IS DISTINCT FROM (next.title, next.sku, next.seller, next.url, next.assigned_group_id)
+    OR CASE WHEN given.attributes IS NOT NULL THEN next.attributes::text <> a.attributes::text END
   ORDER BY a.id FOR NO KEY UPDATE OF a`;
 
-const UPDATE = `
+const update = (alsoSet: string): string => `
   UPDATE applications a
-  SET (${PLAIN_COLUMNS}) = (${PLAIN_AFTER}), attributes = coalesce(given.attributes, a.attributes), version = DEFAULT
-  FROM ${GIVEN} WHERE a.id = given.id AND given.id = ANY($2)`;
+  SET (title, sku, seller, url, assigned_group_id, attributes) = (SELECT * FROM ${NEXT}), version = DEFAULT ${alsoSet}
+  FROM ${GIVEN} WHERE a.id = given.id`;
+
+const EDIT = update('');
+const REOPEN = update(
+  ", status = 'pending', (charged_group_id, decided_group_id, decided_by, decided_at, reason) = (NULL, NULL, NULL, NULL, NULL)",
+);
 
 // The group that was charged counts as the one that decided, so it may revoke.
 const INSERT = `
   INSERT INTO applications (channel_id, batch_id, id, title, sku, seller, url, attributes, assigned_group_id,
     status, charged_group_id, decided_group_id, decided_by, decided_at, reason)
-  SELECT $2, $3, id, title, sku, seller, url, coalesce(attributes, '{}'), "assignedGroupId",
+  SELECT $2, $3, id, title, sku, seller, url,
+    CASE WHEN merged THEN merge_attributes('{}', attributes) ELSE coalesce(attributes, '{}') END, "assignedGroupId",
     coalesce(status, 'pending'), "chargedGroupId", "chargedGroupId", "decidedBy", "decidedAt", reason
   FROM ${GIVEN}`;
 
@@ -48,43 +64,44 @@ const CHARGE = `
 
 /** All or none. */
 export function loadApplications(db: Database, actor: Actor, batchId: string, input: LoadInput): Promise<LoadRecord> {
-  const { applications, dryRun = false } = input;
-  const namedGroups = checkLoad(applications);
-  const chargedGroupIds = [...new Set(applications.flatMap(({ chargedGroupId }) => chargedGroupId ?? []))];
+  const { applications, dryRun = false, merge = false } = input;
+  const namedGroups = checkLoad(actor, input);
   const ids = applications.map(({ id }) => id);
-  const given = JSON.stringify(applications.map(withCleared));
+  const rows = new Map(applications.map((application) => [application.id, toRow(application, merge)]));
+  const given = (some: { id: string }[]): string => `[${some.map(({ id }) => rows.get(id))}]`;
 
   return db.transaction(async (tx) => {
-    const { channelId } = await requireBatch(tx, batchId);
-    await requireGroupsIn(tx, channelId, namedGroups);
-    lockToLoad(tx, batchId);
-    const [updated, known, quotas] = await Promise.all([
-      tx.query<{ id: string }>(LOCK_CHANGED, [given]),
+    lockToLoad(tx, [batchId]);
+    const batch = await requireBatch(tx, batchId);
+    await requireGroupsIn(tx, batch.channelId, namedGroups);
+    const [edits, known] = await Promise.all([
+      tx.query<Edit>(LOCK_EDITED, [given(applications), batch.reviewedFields]),
       tx.query<Known>('SELECT id, batch_id AS "batchId", status FROM applications WHERE id = ANY($1)', [ids]),
-      lockQuotaRows(tx, batchId, chargedGroupIds),
     ]);
-    const { created, statusKept } = planLoad(batchId, applications, known);
-    const charged = chargeHistory(batchId, created, quotas);
-    const changed = created.length + updated.length;
-    const counts = { created: created.length, updated: updated.length, unchanged: applications.length - changed };
-    const answer = { ...counts, statusKept, dryRun };
-    if (dryRun || changed === 0) return answer;
+    const { created, reopened, kept, counts } = planLoad(actor, batch, applications, known, edits);
+    const groupIds = [...new Set([...created, ...reopened].flatMap(({ chargedGroupId }) => chargedGroupId ?? []))];
+    const quotas = chargeLoad(batchId, created, reopened, await lockQuotaRows(tx, batchId, groupIds));
+    if (dryRun || counts.unchanged === applications.length) return { ...counts, dryRun };
 
-    if (updated.length > 0) tx.send(UPDATE, [given, updated.map(({ id }) => id)]);
-    tx.send(INSERT, [JSON.stringify(created), channelId, batchId]);
-    tx.send(CHARGE, [batchId, charged.map(({ groupId }) => groupId), charged.map(({ used }) => used)]);
-    recordChange(tx, actor, {
-      kind: 'applications',
-      subjectId: batchId,
-      before: null,
-      after: { ...counts, quotas: charged },
-    });
-    return answer;
+    actAs(tx, actor);
+    if (reopened.length > 0) tx.send(REOPEN, [given(reopened)]);
+    if (kept.length > 0) tx.send(EDIT, [given(kept)]);
+    if (created.length > 0) tx.send(INSERT, [given(created), batch.channelId, batchId]);
+    tx.send(CHARGE, [batchId, quotas.map(({ groupId }) => groupId), quotas.map(({ used }) => used)]);
+    const { statusKept: _, ...changed } = counts;
+    recordChange(tx, actor, { kind: 'applications', subjectId: batchId, before: null, after: { ...changed, quotas } });
+    return { ...counts, dryRun };
   });
 }
 
 /** SQL reads a null and a field that is left out alike, so the nulls are listed. */
-function withCleared(application: ApplicationInput): object {
+function toRow(application: ApplicationInput, merge: boolean): string {
+  const { attributes } = application;
   const cleared = Object.entries(application).flatMap(([field, value]) => (value === null ? field : []));
-  return { ...application, ...(application.attributes === null && { attributes: {} }), cleared };
+  return JSON.stringify({
+    ...application,
+    attributes: attributes === null ? {} : attributes,
+    cleared,
+    merged: merge && Boolean(attributes),
+  });
 }

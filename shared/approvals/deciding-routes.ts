@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as v from 'valibot';
 import { ACTIONS, type Action, type Answer, isRefusal, isUndecided, type Result } from '../contract/command.js';
-import { BulkInput, BulkReasonInput, ReasonInput } from '../contract/deciding-inputs.js';
+import { BulkInput, BulkReasonInput, SingleInput, SingleReasonInput } from '../contract/deciding-inputs.js';
 import { explain, withCaseHint } from '../contract/explain.js';
 import { idText } from '../contract/fields.js';
 import { parse } from '../contract/parse.js';
@@ -12,30 +12,28 @@ import type { Reply } from '../platform/http/problem-replies.js';
 import type { Decide, DecidedContext } from './quota-lock.js';
 
 type Event = APIGatewayProxyEventV2;
-type Why = { reason?: string | null };
-type Bulk = Why & { applicationIds: string[]; atomic?: boolean; dryRun?: boolean };
-
-const singleBody = (action: Action): v.GenericSchema<unknown, Why> => (action === 'approve' ? Nothing : ReasonInput);
-const bulkBody = (action: Action): v.GenericSchema<unknown, Bulk> =>
-  action === 'approve' ? BulkInput : BulkReasonInput;
 
 /** POST /v1/applications/{id}/approve, and the same for the other actions. */
 export function submitSingle(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {
   const action = readAction(event);
-  const applicationIds = [parse(idText, event.pathParameters?.id, 'id')];
+  const id = parse(idText, event.pathParameters?.id, 'id');
+  const requestId = readRequestId(event);
+  const { revision, ...body } = readBody(action === 'approve' ? SingleInput : SingleReasonInput, event);
   return decide({
     actor,
     action,
-    applicationIds,
-    requestId: readRequestId(event),
-    ...readBody(singleBody(action), event),
+    requestId,
+    applicationIds: [id],
+    revisions: revision ? { [id]: revision } : {},
+    ...body,
   });
 }
 
 /** POST /v1/applications/approve, and the same for the other actions. */
 export function submitBulk(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {
   const action = readAction(event);
-  return decide({ actor, action, requestId: readRequestId(event), ...readBody(bulkBody(action), event) });
+  const requestId = readRequestId(event);
+  return decide({ actor, action, requestId, ...readBody(action === 'approve' ? BulkInput : BulkReasonInput, event) });
 }
 
 export async function singleReply(_event: Event, { decided }: DecidedContext<Answer>): Promise<Reply> {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from '../contract/command.js';
+import { seenBy } from '../contract/deciding-inputs.js';
 import { fieldProblem } from '../contract/problem.js';
 import type { Database } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
@@ -65,7 +66,9 @@ function split(command: Command, batches: PlannedBatch[], deadlineMs: number): T
     actor,
     // A dry run neither stores its key nor replays what is stored under it.
     requestId: dryRun ? randomUUID() : command.requestId,
-    fingerprint: jobFingerprint ?? fingerprint(action, applicationIds, reason, atomic),
+    fingerprint: jobFingerprint ?? fingerprint(action, applicationIds, reason, atomic, ...seenBy(command)),
+    revisions: command.revisions,
+    batchId: command.batchId,
     job: jobFingerprint !== undefined,
     action,
     reason,

@@ -23,6 +23,8 @@ export interface Task {
   applicationIds: string[];
   channelIds: string[];
   reason: string | null;
+  revisions?: Record<string, number>;
+  batchId?: string;
   atomic: boolean;
   dryRun: boolean;
   job: boolean;
@@ -140,7 +142,7 @@ class Round {
     };
   }
 
-  private ruleOn({ actor, action, atomic }: Task, ids: string[]): Map<string, Ruling> {
+  private ruleOn({ actor, action, atomic, revisions = {}, batchId }: Task, ids: string[]): Map<string, Ruling> {
     const draftQuotas = new Map<string, Quota>();
     const ruleOnOne = (id: string): Ruling => {
       const application = this.applications.get(id);
@@ -151,7 +153,8 @@ class Round {
       const group = member && this.groups.get(member.groupId);
       const quotaOf = (groupId: string): Quota =>
         draftQuotas.get(key(groupId, batch.id)) ?? this.quota(groupId, batch.id);
-      const ruling = rule({ actor, action, application, batch, group, quotaOf });
+      const seen = { revision: Object.hasOwn(revisions, id) ? revisions[id] : undefined, batchId };
+      const ruling = rule({ actor, action, seen, application, batch, group, quotaOf });
       if (ruling.quota) draftQuotas.set(key(ruling.quota.groupId, batch.id), ruling.quota);
       return ruling;
     };

@@ -3,6 +3,7 @@ import type { Action, Actor, Outcome, Quota, Status } from '../contract/command.
 export interface Application {
   id: string;
   batchId: string;
+  revision: number;
   status: Status;
   assignedGroupId: string | null;
   chargedGroupId: string | null;
@@ -27,6 +28,8 @@ export interface Group {
 export interface Case {
   actor: Actor;
   action: Action;
+  /** What the caller saw, as far as it says. */
+  seen: { revision?: number; batchId?: string };
   application: Application;
   batch: Batch;
   /** The actor's group in the application's channel. */
@@ -51,13 +54,15 @@ const TRANSITIONS: Record<Action, { from: Status[]; to: Status; done: Outcome }>
 
 /** The first line that fits gives the outcome. */
 export function rule(facts: Case): Ruling {
-  const { actor, action, application, batch, group, quotaOf } = facts;
+  const { actor, action, seen, application, batch, group, quotaOf } = facts;
   const { from, to, done } = TRANSITIONS[action];
 
   if (!mayAct(facts)) return { outcome: 'forbidden' };
   if (application.status === to) return { outcome: `already_${to}` };
   if (!batch.open && action !== 'withdraw') return { outcome: 'batch_closed' };
   if (!from.includes(application.status)) return { outcome: 'invalid_state' };
+  if (seen.revision && seen.revision !== application.revision) return { outcome: 'changed' };
+  if (seen.batchId && seen.batchId !== batch.id) return { outcome: 'changed' };
 
   const decidedGroupId = actor.operator || action === 'revoke' ? null : (group?.id ?? null);
   const next: Application = { ...application, status: to, chargedGroupId: null, decidedGroupId };
@@ -83,7 +88,7 @@ export function chargedGroup(facts: Pick<Case, 'action' | 'actor' | 'batch' | 'g
 }
 
 function mayAct({ actor, action, application, group }: Case): boolean {
-  if (actor.operator) return true;
+  if (actor.operator || (actor.submitter && action === 'withdraw')) return true;
   if (!group || action === 'withdraw') return false;
 
   const { assignedGroupId, decidedGroupId, status } = application;

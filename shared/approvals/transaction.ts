@@ -1,4 +1,5 @@
 import type { Quota, RequestName } from '../contract/command.js';
+import { actAs } from '../platform/db/acting.js';
 import type { Database, Transaction } from '../platform/db/database.js';
 import { lockToCharge, lockToDecide } from '../platform/db/locks.js';
 import { QUOTA_FIELDS } from '../setup/quotas.js';
@@ -19,7 +20,7 @@ export function commitRound(db: Database, tasks: Task[]): Promise<Verdict[]> {
 // An application outside the locked channels did not exist when the plan was read, and counts as not found.
 // `|| ''` keeps the planner from using an index by channel in place of the ids.
 const LOCK_APPLICATIONS = `
-  SELECT id, batch_id AS "batchId", status, assigned_group_id AS "assignedGroupId",
+  SELECT id, batch_id AS "batchId", revision, status, assigned_group_id AS "assignedGroupId",
     charged_group_id AS "chargedGroupId", decided_group_id AS "decidedGroupId"
   FROM applications WHERE id = ANY($1) AND channel_id || '' = ANY($2) ORDER BY id FOR NO KEY UPDATE`;
 
@@ -111,7 +112,8 @@ const SAVE_STATE = `
   )
   UPDATE applications a
   SET status = next.status, charged_group_id = next.charged, decided_group_id = next.decided,
-    decided_by = tasks.user_id, decided_at = tasks.at, reason = tasks.reason, version = DEFAULT
+    decided_by = tasks.user_id, decided_at = tasks.at, reason = tasks.reason, version = DEFAULT,
+    decided_revision = CASE WHEN next.status <> 'pending' THEN revision END
   FROM unnest($6::integer[], $7::text[], $8::text[], $9::text[], $10::text[]) AS next (task, id, status, charged, decided)
     LEFT JOIN tasks ON tasks.task = next.task AND next.status <> 'pending'
   WHERE a.id = next.id AND a.id = ANY($7)`;
@@ -155,6 +157,9 @@ function saveRound(tx: Transaction, changes: Changes, nowMs: number): void {
     return [numberOf(task), id, outcome, batch?.channelId, batch?.id, quota?.groupId, quota?.limit, quota?.used];
   });
 
+  // Revoking takes no Redis lock, so it has the transaction to itself.
+  const revoking = tasks.find(({ action }) => action === 'revoke');
+  if (revoking) actAs(tx, revoking.actor, revoking.reason);
   tx.send(SAVE_STATE, [tasksJson, nowMs, ...columns(3, quotas), ...columns(5, applications)]);
   tx.send(SAVE_DECISIONS, [tasksJson, nowMs, ...columns(8, decisions)]);
 }

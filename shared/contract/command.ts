@@ -3,7 +3,15 @@ export const STATUSES = ['pending', 'approved', 'rejected', 'withdrawn'] as cons
 
 const DONE = ['approved', 'rejected', 'revoked', 'withdrawn'] as const;
 const ALREADY = ['already_approved', 'already_rejected', 'already_pending', 'already_withdrawn'] as const;
-const REFUSED = ['quota_exceeded', 'batch_closed', 'invalid_state', 'forbidden', 'not_found', 'aborted'] as const;
+const REFUSED = [
+  'quota_exceeded',
+  'batch_closed',
+  'invalid_state',
+  'changed',
+  'forbidden',
+  'not_found',
+  'aborted',
+] as const;
 /** Never stored, so the same request may be sent again. */
 const UNDECIDED = ['lock_timeout', 'lock_unavailable', 'outcome_unknown'] as const;
 
@@ -34,6 +42,10 @@ export const isUndecided = (outcome: Outcome): outcome is Undecided => UNDECIDED
 export interface Actor {
   userId: string;
   operator: boolean;
+  /** Reads all that an operator can. */
+  reader?: boolean;
+  /** Loads and withdraws applications, in every channel. */
+  submitter?: boolean;
 }
 
 export type RequestName = { userId: string; requestId: string };
@@ -45,6 +57,9 @@ export interface Command {
   action: Action;
   applicationIds: string[];
   reason?: string | null;
+  /** What the caller saw. An application that is at another revision or in another batch by now is `changed`. */
+  revisions?: Record<string, number>;
+  batchId?: string;
   /** All or nothing, within one batch. */
   atomic?: boolean;
   dryRun?: boolean;

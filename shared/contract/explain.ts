@@ -16,10 +16,15 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
         en: `The status of application "${id}" does not allow this action. An approval or a rejection has to be revoked first, and a withdrawal is final.`,
         zh: `報名「${id}」目前的狀態不允許這個操作。已核准或已駁回的報名須先撤銷；已撤回的報名無法再變更。`,
       };
+    case 'changed':
+      return {
+        en: `Application "${id}" was edited or moved after you saw it. Read it again, and decide under a new Idempotency-Key.`,
+        zh: `報名「${id}」在您查看之後已被修改或移動。請重新查看，再以新的 Idempotency-Key 審核。`,
+      };
     case 'forbidden':
       return {
-        en: `You may not do this to application "${id}". A reviewer needs a group in its channel, and it must not be assigned to, or decided by, another group. Only operators withdraw.`,
-        zh: `您無權對報名「${id}」執行這個操作。審核人員須屬於該頻道的審核小組，且報名不可已指派給其他小組或由其他小組審核；只有營運人員可以撤回。`,
+        en: `You may not do this to application "${id}". A reviewer needs a group in its channel, and it must not be assigned to, or decided by, another group. Only operators and submitters withdraw.`,
+        zh: `您無權對報名「${id}」執行這個操作。審核人員須屬於該頻道的審核小組，且報名不可已指派給其他小組或由其他小組審核；只有營運人員與提報者可以撤回。`,
       };
     case 'not_found':
       return noSuch('application', id);

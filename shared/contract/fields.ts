@@ -87,7 +87,18 @@ function isFlatObject(value: unknown): boolean {
   return !Array.isArray(value) && !dropped.some((key) => Object.hasOwn(Object(value), key));
 }
 
+const flatObject = v.pipe(v.unknown(), v.check(isFlatObject, 'flat'));
+
+/** A null removes an attribute, in a load that merges. */
 export const attributes = v.intersect([
-  v.pipe(v.unknown(), v.check(isFlatObject, 'attributes')),
-  v.pipe(v.record(name, attributeValue), v.maxEntries(LIMITS.attributes)),
+  flatObject,
+  v.pipe(v.record(name, v.nullable(attributeValue)), v.maxEntries(LIMITS.attributes)),
 ]);
+
+export const revision = wholeNumber(1, 2 ** 31 - 1);
+export const revisions = v.intersect([flatObject, v.record(idText, revision)]);
+
+export const reviewedField = v.pipe(
+  text(LIMITS.chars.name + 'attributes.'.length),
+  v.regex(/^(?:title|sku|seller|url|attributes\.[\s\S]+)$/, 'reviewedField'),
+);

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { ACTIONS, STATUSES, STORED_OUTCOMES } from './command.js';
 import * as field from './fields.js';
 import { id, LIMITS, name, userId } from './fields.js';
-import { BatchState, ChannelKind } from './records.js';
+import { BatchState, ChannelKind, EVENT_TYPES } from './records.js';
 
 // What callers send. An optional field that is left out stays as it is; null clears it.
 
@@ -15,7 +15,12 @@ export const GroupInput = v.strictObject({
   members: v.optional(v.pipe(v.array(userId), v.maxLength(LIMITS.members))),
 });
 
-export const BatchInput = v.strictObject({ channelId: id, name, state: v.optional(BatchState) });
+export const BatchInput = v.strictObject({
+  channelId: id,
+  name,
+  state: v.optional(BatchState),
+  reviewedFields: v.nullish(v.pipe(v.array(field.reviewedField), v.maxLength(LIMITS.attributes + 4))),
+});
 export const QuotaInput = v.strictObject({ limit: field.wholeNumber(0, LIMITS.quota) });
 export const TransferInput = v.strictObject({
   fromGroupId: id,
@@ -25,7 +30,8 @@ export const TransferInput = v.strictObject({
 
 export const ApplicationInput = v.strictObject({
   id,
-  title: field.text(LIMITS.chars.title),
+  /** Required, but for a known id in a load that merges. */
+  title: v.optional(field.text(LIMITS.chars.title)),
   sku: v.nullish(field.text(LIMITS.chars.name, 0)),
   seller: v.nullish(field.text(LIMITS.chars.name, 0)),
   url: v.nullish(field.webUrl),
@@ -41,12 +47,15 @@ export const ApplicationInput = v.strictObject({
 
 export const LoadInput = v.strictObject({
   applications: v.pipe(v.array(ApplicationInput), v.maxLength(LIMITS.loadedApplications)),
+  merge: v.optional(v.boolean()),
   dryRun: v.optional(v.boolean()),
 });
 
 export const JobInput = v.strictObject({
   action: v.picklist(ACTIONS),
   applicationIds: field.idList(LIMITS.jobIds),
+  revisions: v.optional(field.revisions),
+  batchId: v.optional(id),
   reason: v.nullish(field.reason),
 });
 
@@ -86,6 +95,21 @@ export const DecisionQuery = v.strictObject({
   ...paging,
 });
 
+export const EventQuery = v.strictObject({
+  after: v.optional(v.pipe(v.string(), v.regex(/^(?:latest|\d{1,15})$/, 'after'))),
+  limit: paging.limit,
+  channelId: byId,
+  batchId: byId,
+  applicationId: byId,
+  type: v.optional(
+    v.pipe(
+      v.string(),
+      v.transform((list) => list.split(',')),
+      v.array(v.picklist(EVENT_TYPES)),
+    ),
+  ),
+});
+
 /** An SQS message from another system. The queue's policy vouches for `userId`. */
 export const RequestMessage = v.strictObject({
   ...JobInput.entries,
@@ -104,3 +128,4 @@ export type TransferInput = v.InferOutput<typeof TransferInput>;
 export type ApplicationInput = v.InferOutput<typeof ApplicationInput>;
 export type LoadInput = v.InferOutput<typeof LoadInput>;
 export type JobInput = v.InferOutput<typeof JobInput>;
+export type EventQuery = v.InferOutput<typeof EventQuery>;

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { BulkInput, BulkReasonInput, ReasonInput } from './deciding-inputs.js';
+import { BulkInput, BulkReasonInput, SingleInput, SingleReasonInput } from './deciding-inputs.js';
 import * as input from './inputs.js';
 import { operation, pageOf } from './operation.js';
 import * as record from './records.js';
 
-const single = { keyed: true, reply: record.SingleAnswerRecord };
-const reasoned = { ...single, body: ReasonInput };
+const single = { keyed: true, body: SingleInput, reply: record.SingleAnswerRecord };
+const reasoned = { ...single, body: SingleReasonInput };
 const bulk = { keyed: true, body: BulkInput, reply: record.BulkAnswerRecord };
 const bulkReasoned = { ...bulk, body: BulkReasonInput };
 const ofJob = { query: input.OwnerQuery, reply: record.JobRecord };
@@ -107,6 +107,11 @@ export const OPERATIONS = {
   listDecisions: operation('GET /v1/decisions', 'user', 'Who decided what and when, refusals included, oldest first', {
     query: input.DecisionQuery,
     reply: pageOf(record.DecisionRecord),
+  }),
+
+  listEvents: operation('GET /v1/events', 'user', 'Every change to an application or a batch, oldest first', {
+    query: input.EventQuery,
+    reply: record.EventPageRecord,
   }),
 
   createJob: operation('POST /v1/jobs', 'user', 'Decide a long list in the background', {

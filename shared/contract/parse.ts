@@ -50,9 +50,17 @@ const CHECKS = new Map<string, Text>(
       en: 'must be a time with its offset, such as 2026-11-11T09:30:00+08:00 (in a URL, + is %2B).',
       zh: '必須是帶時區的時間，例如 2026-11-11T09:30:00+08:00（網址中的 + 須寫成 %2B）。',
     },
-    attributes: {
+    reviewedField: {
+      en: 'must be title, sku, seller, url or attributes.NAME.',
+      zh: '必須是 title、sku、seller、url 或 attributes.名稱。',
+    },
+    flat: {
       en: 'must be a flat object, with no key named __proto__, prototype or constructor.',
       zh: '必須是單層物件，且不可使用 __proto__、prototype 或 constructor 作為名稱。',
+    },
+    after: {
+      en: 'must be "latest", or the "cursor" of an earlier page.',
+      zh: '必須是「latest」或先前某一頁的「cursor」。',
     },
     digits: { en: 'must be a whole number.', zh: '必須是整數。' },
     key: {

@@ -13,6 +13,7 @@ export const PROBLEM_STATUS = {
   quota_exceeded: 409,
   batch_closed: 409,
   invalid_state: 409,
+  changed: 409,
   quota_in_use: 409,
   quota_exemption: 409,
   group_cycle: 409,

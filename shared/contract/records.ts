@@ -23,7 +23,13 @@ export const GroupRecord = v.object({
   /** The members are left out, because no reply could hold them. */
   truncated: flag,
 });
-export const BatchRecord = v.object({ id: text, channelId: text, name: text, state: BatchState });
+export const BatchRecord = v.object({
+  id: text,
+  channelId: text,
+  name: text,
+  state: BatchState,
+  reviewedFields: v.array(text),
+});
 export const QuotaRecord = v.object({ groupId: text, batchId: text, limit: count, used: count });
 export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: flag });
 
@@ -58,6 +64,8 @@ export const ApplicationRecord = v.object({
   decidedBy: maybeText,
   decidedAt: v.nullable(time),
   reason: maybeText,
+  revision: count,
+  decidedRevision: v.nullable(count),
 });
 
 export const LoadRecord = v.object({
@@ -65,6 +73,9 @@ export const LoadRecord = v.object({
   updated: count,
   unchanged: count,
   statusKept: count,
+  /** Of those updated: how many went back to pending, and how many kept their decision. */
+  reopened: count,
+  editedAfterDecision: count,
   dryRun: v.boolean(),
 });
 
@@ -89,6 +100,44 @@ export const ChangeRecord = v.object({
   /** The members are left out, because no reply could hold them. */
   truncated: flag,
 });
+
+const APPLICATION_EVENTS = [
+  'submitted',
+  'updated',
+  'moved',
+  'approved',
+  'rejected',
+  'revoked',
+  'reopened',
+  'withdrawn',
+  'deleted',
+] as const;
+export const EVENT_TYPES = [
+  ...APPLICATION_EVENTS.map((name) => `application.${name}` as const),
+  ...(['created', 'updated', 'closed', 'opened'] as const).map((name) => `batch.${name}` as const),
+];
+
+/** CloudEvents 1.0. */
+export const EventRecord = v.object({
+  specversion: v.literal('1.0'),
+  id: text,
+  source: text,
+  type: v.picklist(EVENT_TYPES),
+  subject: text,
+  time,
+  sequence: text,
+  data: v.object({
+    application: v.optional(v.partial(ApplicationRecord, ['attributes'])),
+    batch: v.optional(BatchRecord),
+    /** The fields that changed, as they were. */
+    previous: v.optional(v.partial(v.object({ ...ApplicationRecord.entries, ...BatchRecord.entries }))),
+    userId: v.optional(text),
+    reason: v.optional(text),
+    /** Attributes of over 4 KB are left out. */
+    truncated: flag,
+  }),
+});
+export const EventPageRecord = v.object({ items: v.array(EventRecord), cursor: text, more: v.boolean() });
 
 export const JobRecord = v.object({
   id: text,
@@ -162,6 +211,8 @@ export type ApplicationRecord = v.InferOutput<typeof ApplicationRecord>;
 export type LoadRecord = v.InferOutput<typeof LoadRecord>;
 export type DecisionRecord = v.InferOutput<typeof DecisionRecord>;
 export type ChangeRecord = v.InferOutput<typeof ChangeRecord>;
+export type EventRecord = v.InferOutput<typeof EventRecord>;
+export type EventPageRecord = v.InferOutput<typeof EventPageRecord>;
 export type JobRecord = v.InferOutput<typeof JobRecord>;
 export type SummaryRecord = v.InferOutput<typeof SummaryRecord>;
 export type AuditRecord = v.InferOutput<typeof AuditRecord>;

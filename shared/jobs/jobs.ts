@@ -1,5 +1,6 @@
 import { DECISION_QUOTA, storedDecision } from '../approvals/decisions.js';
 import type { Actor, RequestName, Result } from '../contract/command.js';
+import { seenBy } from '../contract/deciding-inputs.js';
 import type { JobInput } from '../contract/inputs.js';
 import { jobEnded, notFound } from '../contract/problem.js';
 import type { JobRecord, Page } from '../contract/records.js';
@@ -36,21 +37,29 @@ export function createJob(
   requestId: string,
   input: JobInput,
 ): Promise<{ job: JobRecord; isNew: boolean }> {
-  const { action, applicationIds, reason = null } = input;
+  const { action, applicationIds, reason = null, batchId } = input;
+  const seen = seenBy(input);
+  const revisions = new Map(Object.entries(input.revisions ?? {}));
+  const submitter = Boolean(actor.submitter) && action === 'withdraw';
+  // The previous release cannot take a job of format 2.
+  const format = seen.length > 0 || submitter ? 2 : 1;
   const name = { userId: actor.userId, requestId };
-  const print = fingerprint('job', action, applicationIds, reason);
+  const print = fingerprint('job', action, applicationIds, reason, ...seen);
   return db.transaction(async (tx) => {
     if (await claimRequest(tx, name, print)) return { job: await requireJob(tx, name), isNew: false };
 
     saveRequest(tx, name, print);
     tx.send(
-      `INSERT INTO jobs (user_id, id, operator, action, reason, total, due_at) VALUES ($1, $2, $3, $4, $5, $6, ${UNSENT})`,
-      [actor.userId, requestId, actor.operator, action, reason, applicationIds.length],
+      `INSERT INTO jobs (user_id, id, operator, submitter, action, reason, batch_id, total, format, due_at)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, ${UNSENT})`,
+      [actor.userId, requestId, actor.operator, submitter, action, reason, batchId, applicationIds.length, format],
     );
     tx.send(
-      `INSERT INTO job_chunks SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place)
-       FROM unnest($3::text[]) WITH ORDINALITY AS given (id, place) GROUP BY (place - 1) / ${CHUNK_SIZE}`,
-      [actor.userId, requestId, applicationIds],
+      `INSERT INTO job_chunks
+       SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place), array_agg(revision ORDER BY place)
+       FROM unnest($3::text[], $4::integer[]) WITH ORDINALITY AS given (id, revision, place)
+       GROUP BY (place - 1) / ${CHUNK_SIZE}`,
+      [actor.userId, requestId, applicationIds, applicationIds.map((id) => revisions.get(id))],
     );
     return { job: await requireJob(tx, name), isNew: true };
   });
@@ -102,7 +111,7 @@ export function cancelJob(db: Database, name: RequestName): Promise<JobRecord> {
 
 /** A retry never raises a job's rights, and lowers them to those of whoever asks for it. */
 export function reviveJob(db: Database, actor: Actor, name: RequestName): Promise<JobRecord> {
-  const rights = actor.operator ? '' : ', operator = false';
+  const rights = actor.operator ? '' : `, operator = false, submitter = submitter AND ${Boolean(actor.submitter)}`;
   const revive = `state = 'queued', tries = 0, error = NULL, progressed_at = now(), due_at = ${UNSENT}${rights}`;
   return changeState(db, name, revive, ['failed'], ['queued', 'running']);
 }

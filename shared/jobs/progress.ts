@@ -1,4 +1,4 @@
-import type { Action, RequestName } from '../contract/command.js';
+import type { Command, RequestName } from '../contract/command.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { lockRequest } from '../platform/db/locks.js';
 
@@ -7,12 +7,8 @@ const NEXT_DUE = "now() + interval '20 seconds'";
 const THIS_UNFINISHED = "(user_id, id) = ($1, $2) AND state IN ('queued', 'running')";
 
 export interface Chunk {
-  operator: boolean;
-  action: Action;
-  reason: string | null;
-  fingerprint: string;
+  command: Command;
   position: number;
-  applicationIds: string[];
   /** The outcomes before this chunk. */
   counts: Record<string, number>;
 }
@@ -23,14 +19,19 @@ export interface DueJob extends RequestName {
   idleMinutes: number;
 }
 
-const RETURNING_CHUNK = `RETURNING operator, action, reason, position, counts,
-  (SELECT fingerprint FROM requests WHERE (user_id, id) = (j.user_id, j.id)),
-  (SELECT application_ids FROM job_chunks WHERE (user_id, job_id, position) = (j.user_id, j.id, j.position)) AS "applicationIds"`;
+const RETURNING_CHUNK = `RETURNING position, counts, (
+  SELECT json_strip_nulls(json_build_object(
+    'actor', json_build_object('userId', j.user_id, 'operator', operator, 'submitter', submitter), 'requestId', j.id,
+    'action', action, 'reason', reason, 'applicationIds', application_ids, 'batchId', batch_id,
+    'revisions', (SELECT json_object_agg(id, n) FROM unnest(application_ids, revisions) AS seen (id, n) WHERE n IS NOT NULL),
+    'jobFingerprint', (SELECT fingerprint FROM requests WHERE (user_id, id) = (j.user_id, j.id))))
+  FROM job_chunks WHERE (user_id, job_id, position) = (j.user_id, j.id, j.position)) AS command`;
 
 /** The chunk that the job has reached, or nothing if the job has ended. `tries` is 1 when a worker first takes it up. */
 export async function takeChunk(db: Queryable, job: RequestName, tries: 0 | 1): Promise<Chunk | undefined> {
   const [chunk] = await db.query<Chunk>(
-    `UPDATE jobs j SET state = 'running', tries = tries + $3, due_at = ${NEXT_DUE} WHERE ${THIS_UNFINISHED} ${RETURNING_CHUNK}`,
+    `UPDATE jobs j SET state = 'running', turns = turns + 1, tries = tries + $3, due_at = ${NEXT_DUE}
+     WHERE ${THIS_UNFINISHED} ${RETURNING_CHUNK}`,
     [job.userId, job.requestId, tries],
   );
   return chunk;
@@ -45,9 +46,15 @@ export async function finishChunk(
 ): Promise<void> {
   await db.query(
     `UPDATE jobs SET position = $4, counts = $5, tries = 0, error = NULL, progressed_at = now(), due_at = ${NEXT_DUE},
-       state = CASE WHEN $4 = total THEN 'done' ELSE state END
+       turns = turns + 1, state = CASE WHEN $4 = total THEN 'done' ELSE state END
      WHERE ${THIS_UNFINISHED} AND position = $3`,
-    [job.userId, job.requestId, chunk.position, chunk.position + chunk.applicationIds.length, JSON.stringify(counts)],
+    [
+      job.userId,
+      job.requestId,
+      chunk.position,
+      chunk.position + chunk.command.applicationIds.length,
+      JSON.stringify(counts),
+    ],
   );
 }
 

@@ -87,10 +87,8 @@ async function takeTurn({ services: { db, lock }, decide }: Worker, delivery: De
   const chunk = await takeChunk(db, job, delivery.turns++ === 0 ? 1 : 0);
   if (!chunk) return false;
 
-  const { operator, action, reason, applicationIds, fingerprint } = chunk;
-  const command = { actor: { userId: job.userId, operator }, requestId: job.requestId, action, reason, applicationIds };
   const started = performance.now();
-  const { results, cause } = await decide({ ...command, jobFingerprint: fingerprint }).catch(async (error) => {
+  const { results, cause } = await decide(chunk.command).catch(async (error) => {
     await noteObstacle(
       db,
       job,

@@ -2,33 +2,42 @@ import type { Actor } from '../contract/command.js';
 import type { BatchInput } from '../contract/inputs.js';
 import { notFound } from '../contract/problem.js';
 import type { BatchRecord, Page, SummaryRecord } from '../contract/records.js';
-import type { Database, Queryable } from '../platform/db/database.js';
+import { actAs } from '../platform/db/acting.js';
+import type { Database, Queryable, Transaction } from '../platform/db/database.js';
+import { lockToLoad } from '../platform/db/locks.js';
 import type { PageRequest } from '../platform/db/paging.js';
 import { recordChange } from './changes.js';
 import { enterChannel, listByChannel, refuseMove, requireReader } from './channels.js';
 import { refuseExemptReopening } from './exemption.js';
 
-const FIELDS = 'id, channel_id AS "channelId", name, state';
+const FIELDS = 'id, channel_id AS "channelId", name, state, reviewed_fields AS "reviewedFields"';
 
 export function putBatch(db: Database, actor: Actor, id: string, input: BatchInput): Promise<BatchRecord> {
   const { channelId, name } = input;
-  return db.setUp(async (tx) => {
+  // A load is judged by the batch as it found it, so a change that bears on loads waits for those under way.
+  const bearsOnLoads = input.state === 'closed' || input.reviewedFields !== undefined;
+  const work = async (tx: Transaction): Promise<BatchRecord> => {
     await enterChannel(tx, channelId);
     const before = await findBatch(tx, id);
     refuseMove(before, channelId);
     const state = input.state ?? before?.state ?? 'open';
     if (before?.state === 'closed' && state === 'open') await refuseExemptReopening(tx, id);
+    const reviewedFields = [
+      ...new Set(input.reviewedFields === undefined ? before?.reviewedFields : input.reviewedFields),
+    ];
 
+    actAs(tx, actor);
     tx.send(
       before
-        ? 'UPDATE batches SET name = $3, state = $4 WHERE id = $1 AND channel_id = $2'
-        : 'INSERT INTO batches (id, channel_id, name, state) VALUES ($1, $2, $3, $4)',
-      [id, channelId, name, state],
+        ? 'UPDATE batches SET name = $3, state = $4, reviewed_fields = $5 WHERE id = $1 AND channel_id = $2'
+        : 'INSERT INTO batches (id, channel_id, name, state, reviewed_fields) VALUES ($1, $2, $3, $4, $5)',
+      [id, channelId, name, state, reviewedFields],
     );
-    const after = { id, channelId, name, state };
+    const after = { id, channelId, name, state, reviewedFields };
     recordChange(tx, actor, { kind: 'batch', subjectId: id, before, after });
     return after;
-  });
+  };
+  return db.setUp(work, (tx) => lockToLoad(tx, bearsOnLoads ? [id] : []));
 }
 
 export async function requireBatch(db: Queryable, id: string, field?: string): Promise<BatchRecord> {

@@ -102,6 +102,7 @@ export const en = {
     quota_exceeded: 'Quota is full',
     batch_closed: 'The batch is closed',
     invalid_state: 'Its status does not allow this',
+    changed: 'Changed since you saw it',
     forbidden: 'Not for your group to decide',
     not_found: 'No longer exists',
     aborted: 'Stopped with the rest',

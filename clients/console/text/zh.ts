@@ -87,6 +87,7 @@ export const zh: Texts = {
     quota_exceeded: '配額已滿',
     batch_closed: '檔期已關閉',
     invalid_state: '目前的狀態不允許這個操作',
+    changed: '查看後已被修改',
     forbidden: '不屬於您的小組',
     not_found: '已不存在',
     aborted: '已隨其他項目中止',

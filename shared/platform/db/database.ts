@@ -8,7 +8,7 @@ const CONNECT_TIMEOUT_MS = 3_000;
 const MAX_RETRIES = 2;
 /** The pool closes idle connections itself, but its timer cannot run while Lambda has the process frozen. */
 const MAX_IDLE_MS = 10_000;
-const SHORT_WAITS = { count: 10, ms: 250 };
+const SHORT_WAITS = { eachMs: 250, totalMs: 5_000 };
 
 /** A deadlock, or a row that another transaction inserted first: a second run will see the winner's work. */
 const CLASH = /^(40...|23505)$/;
@@ -67,20 +67,21 @@ export class Database implements Queryable {
   /**
    * A transaction whose locks block approvals. PostgreSQL queues approvals behind it even while it is only waiting for
    * a lock, so it waits briefly, rolls back to let them through, and retries. The last try waits the normal time.
+   * `first` takes the locks that hold up no approval, for which it may wait longer.
    */
-  async setUp<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
-    for (let tries = 0; tries < SHORT_WAITS.count; tries++) {
+  async setUp<T>(work: (tx: Transaction) => Promise<T>, first?: (tx: Transaction) => unknown): Promise<T> {
+    for (const until = performance.now() + SHORT_WAITS.totalMs; ; await sleep(SHORT_WAITS.eachMs)) {
+      const last = performance.now() > until;
       try {
-        return await this.transaction((tx) => {
-          tx.send(`SET LOCAL lock_timeout = ${SHORT_WAITS.ms}`);
+        return await this.transaction(async (tx) => {
+          await first?.(tx);
+          if (!last) tx.send(`SET LOCAL lock_timeout = ${SHORT_WAITS.eachMs}`);
           return work(tx);
         });
       } catch (error) {
-        if (((error as Error).cause as pg.DatabaseError | undefined)?.code !== '55P03') throw error;
-        await sleep(SHORT_WAITS.ms);
+        if (last || ((error as Error).cause as pg.DatabaseError | undefined)?.code !== '55P03') throw error;
       }
     }
-    return this.transaction(work);
   }
 
   end(): Promise<void> {

@@ -3,7 +3,8 @@ import type { RequestName } from '../../contract/command.js';
 import type { Transaction } from './database.js';
 
 // Every transaction locks in one order, and each kind sorted, so that none deadlocks:
-// channels, requests, a batch's loading, applications, a batch's set of quotas, quotas, and last the end of a log.
+// batches' loading, channels, requests, applications, batches' sets of quotas, quotas.
+// The previous release's loads take the channel first. Set-up, the only other holder of both, backs off after 250 ms.
 
 /** Two releases may run at once and must agree on these keys, so their derivation must never change. */
 export function advisoryKey(...name: string[]): string {
@@ -39,8 +40,9 @@ export function lockToSetUp(tx: Transaction, channelId: string): void {
  * Loads into one batch take turns, so that its applications are numbered in the order in which they appear.
  * A load takes no lock on the channel, so a slow one holds up no set-up.
  */
-export function lockToLoad(tx: Transaction, batchId: string): void {
-  tx.send('SELECT pg_advisory_xact_lock($1)', [advisoryKey('load', batchId)]);
+export function lockToLoad(tx: Transaction, batchIds: string[]): void {
+  const keys = sorted(batchIds.map((id) => advisoryKey('load', id)));
+  tx.send('SELECT pg_advisory_xact_lock(key) FROM unnest($1::bigint[]) key', [keys]);
 }
 
 // A quota that was never set has no row to lock, so one advisory lock covers all of a batch's quotas.

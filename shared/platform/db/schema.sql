@@ -11,6 +11,75 @@ BEGIN
   RETURN NULL;
 END $$;
 
+CREATE SEQUENCE application_versions
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
+CREATE TABLE applications (
+    id text NOT NULL COLLATE pg_catalog."C",
+    seq bigint NOT NULL,
+    version bigint DEFAULT nextval('application_versions'::regclass) NOT NULL,
+    channel_id text NOT NULL COLLATE pg_catalog."C",
+    batch_id text NOT NULL COLLATE pg_catalog."C",
+    title text NOT NULL,
+    sku text,
+    seller text,
+    url text,
+    attributes json DEFAULT '{}'::json NOT NULL,
+    assigned_group_id text COLLATE pg_catalog."C",
+    status text DEFAULT 'pending'::text NOT NULL,
+    charged_group_id text COLLATE pg_catalog."C",
+    decided_group_id text COLLATE pg_catalog."C",
+    decided_by text COLLATE pg_catalog."C",
+    decided_at timestamp with time zone,
+    reason text,
+    revision integer DEFAULT 1 NOT NULL,
+    decided_revision integer,
+    CONSTRAINT applications_check CHECK (((charged_group_id IS NULL) OR (status = 'approved'::text))),
+    CONSTRAINT applications_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'approved'::text, 'rejected'::text, 'withdrawn'::text])))
+);
+
+CREATE FUNCTION application_json(a applications) RETURNS json
+    LANGUAGE sql STABLE
+    AS $$
+  SELECT json_build_object('id', a.id, 'batchId', a.batch_id, 'channelId', a.channel_id, 'title', a.title, 'sku', a.sku,
+    'seller', a.seller, 'url', a.url, 'attributes', CASE WHEN octet_length(a.attributes::text) <= 4096 THEN a.attributes END,
+    'assignedGroupId', a.assigned_group_id, 'status', a.status, 'chargedGroupId', a.charged_group_id,
+    'decidedBy', a.decided_by, 'decidedAt', iso_time(a.decided_at), 'reason', a.reason,
+    'revision', a.revision, 'decidedRevision', a.decided_revision)
+$$;
+
+CREATE TABLE batches (
+    id text NOT NULL COLLATE pg_catalog."C",
+    channel_id text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL,
+    state text NOT NULL,
+    bound_group_ids text[] DEFAULT '{}'::text[] NOT NULL,
+    reviewed_fields text[] DEFAULT '{}'::text[] NOT NULL,
+    CONSTRAINT batches_state_check CHECK ((state = ANY (ARRAY['open'::text, 'closed'::text])))
+);
+
+CREATE FUNCTION batch_json(b batches) RETURNS json
+    LANGUAGE sql STABLE
+    AS $$
+  SELECT json_build_object(
+    'id', b.id, 'channelId', b.channel_id, 'name', b.name, 'state', b.state, 'reviewedFields', b.reviewed_fields)
+$$;
+
+CREATE FUNCTION changes_reviewed(fields text[], was applications, title text, sku text, seller text, url text, attributes json) RETURNS boolean
+    LANGUAGE sql STABLE
+    AS $$
+  SELECT EXISTS (SELECT FROM unnest(fields) field WHERE CASE field
+    WHEN 'title' THEN title <> was.title
+    WHEN 'sku' THEN sku IS DISTINCT FROM was.sku
+    WHEN 'seller' THEN seller IS DISTINCT FROM was.seller
+    WHEN 'url' THEN url IS DISTINCT FROM was.url
+    ELSE (attributes -> substr(field, 12))::jsonb IS DISTINCT FROM (was.attributes -> substr(field, 12))::jsonb END)
+$$;
+
 CREATE FUNCTION count_chunk(owner_id text, job text, chunk_position integer) RETURNS jsonb
     LANGUAGE plpgsql STABLE
     SET enable_seqscan TO 'off'
@@ -27,12 +96,99 @@ BEGIN
       GROUP BY outcome) sums);
 END $$;
 
+CREATE FUNCTION count_on() RETURNS trigger
+    LANGUAGE plpgsql
+    SET enable_seqscan TO 'off'
+    AS $$
+BEGIN
+  IF TG_OP = 'DELETE' THEN
+    INSERT INTO deleted_applications VALUES (OLD.id, OLD.revision) ON CONFLICT (id) DO UPDATE SET revision = OLD.revision;
+    RETURN OLD;
+  END IF;
+  NEW.revision = coalesce((SELECT revision + 1 FROM deleted_applications WHERE id = NEW.id), NEW.revision);
+  RETURN NEW;
+END $$;
+
 CREATE FUNCTION count_stopped_chunk() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
 BEGIN
   NEW.stopped_chunk_counts = CASE WHEN NEW.state IN ('cancelled', 'failed')
     THEN count_chunk(NEW.user_id, NEW.id, NEW.position) END;
+  RETURN NEW;
+END $$;
+
+CREATE FUNCTION iso_time(at timestamp with time zone) RETURNS text
+    LANGUAGE sql STABLE
+    AS $$
+  SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')
+$$;
+
+CREATE FUNCTION log_batch() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+DECLARE
+  before json = CASE WHEN TG_OP = 'UPDATE' THEN batch_json(OLD) END;
+  after json = batch_json(NEW);
+BEGIN
+  INSERT INTO new_events (type, channel_id, batch_id, after, before)
+  SELECT 'batch.' || CASE
+      WHEN before IS NULL THEN 'created'
+      WHEN before ->> 'state' = after ->> 'state' THEN 'updated'
+      WHEN after ->> 'state' = 'open' THEN 'opened'
+      ELSE 'closed' END,
+    NEW.channel_id, NEW.id, after, before
+  WHERE before::text IS DISTINCT FROM after::text;
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION log_presence() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  INSERT INTO new_events (type, channel_id, batch_id, application_id, after)
+  SELECT TG_ARGV[0], channel_id, batch_id, id, application_json(a::applications) FROM changed a;
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION log_updates() RETURNS trigger
+    LANGUAGE plpgsql
+    SET enable_nestloop TO 'off'
+    SET jit TO 'off'
+    AS $$
+BEGIN
+  INSERT INTO new_events (type, channel_id, batch_id, from_batch_id, application_id, after, before, user_id, reason)
+  SELECT 'application.' || CASE
+      WHEN o.batch_id <> n.batch_id THEN 'moved'
+      WHEN o.status = n.status THEN 'updated'
+      WHEN n.status <> 'pending' THEN n.status
+      WHEN o.revision <> n.revision THEN 'reopened'
+      ELSE 'revoked' END,
+    n.channel_id, n.batch_id, nullif(o.batch_id, n.batch_id), n.id, application_json(n::applications),
+    CASE WHEN o.revision <> n.revision THEN application_json(o::applications) ELSE json_build_object(
+      'status', o.status, 'chargedGroupId', o.charged_group_id, 'decidedBy', o.decided_by,
+      'decidedAt', iso_time(o.decided_at), 'reason', o.reason, 'decidedRevision', o.decided_revision) END,
+    CASE WHEN n.status IN (o.status, 'pending') THEN nullif(current_setting('checklock.user_id', true), '') ELSE n.decided_by END,
+    CASE WHEN n.status IN (o.status, 'pending') THEN nullif(current_setting('checklock.reason', true), '') ELSE n.reason END
+  FROM was o JOIN changed n USING (id)
+  WHERE (o.revision, o.status, o.charged_group_id, o.decided_by, o.decided_at, o.reason)
+    IS DISTINCT FROM (n.revision, n.status, n.charged_group_id, n.decided_by, n.decided_at, n.reason);
+  RETURN NULL;
+END $$;
+
+CREATE FUNCTION merge_attributes(stored json, given json) RETURNS json
+    LANGUAGE sql IMMUTABLE STRICT
+    AS $$
+  SELECT concat('{', string_agg(to_json(key) || ':' || coalesce(g.value, s.value), ',' ORDER BY s.ordinality, g.ordinality), '}')::json
+  FROM json_each(stored) WITH ORDINALITY s FULL JOIN json_each(given) WITH ORDINALITY g USING (key)
+  WHERE json_typeof(coalesce(g.value, s.value)) <> 'null'
+$$;
+
+CREATE FUNCTION note_decided_revision() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  NEW.decided_revision = CASE WHEN NEW.status <> 'pending' THEN NEW.revision END;
   RETURN NEW;
 END $$;
 
@@ -67,38 +223,26 @@ BEGIN
       GROUP BY batch_id, channel_id));
 END $$;
 
+CREATE FUNCTION revise() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  IF NEW.status IN ('approved', 'rejected') AND changes_reviewed(
+    (SELECT reviewed_fields FROM batches WHERE id = NEW.batch_id), OLD, NEW.title, NEW.sku, NEW.seller, NEW.url, NEW.attributes)
+  THEN
+    RAISE check_violation USING MESSAGE = format('A reviewed field of %s cannot change while it is %s.', NEW.id, NEW.status);
+  END IF;
+  NEW.revision = OLD.revision + 1;
+  RETURN NEW;
+END $$;
+
+CREATE FUNCTION skip_row() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$ BEGIN RETURN NULL; END $$;
+
 CREATE TABLE abandoned_attempts (
     attempt uuid NOT NULL,
     abandoned_at timestamp with time zone DEFAULT now() NOT NULL
-);
-
-CREATE SEQUENCE application_versions
-    START WITH 1
-    INCREMENT BY 1
-    NO MINVALUE
-    NO MAXVALUE
-    CACHE 1;
-
-CREATE TABLE applications (
-    id text NOT NULL COLLATE pg_catalog."C",
-    seq bigint NOT NULL,
-    version bigint DEFAULT nextval('application_versions'::regclass) NOT NULL,
-    channel_id text NOT NULL COLLATE pg_catalog."C",
-    batch_id text NOT NULL COLLATE pg_catalog."C",
-    title text NOT NULL,
-    sku text,
-    seller text,
-    url text,
-    attributes json DEFAULT '{}'::json NOT NULL,
-    assigned_group_id text COLLATE pg_catalog."C",
-    status text DEFAULT 'pending'::text NOT NULL,
-    charged_group_id text COLLATE pg_catalog."C",
-    decided_group_id text COLLATE pg_catalog."C",
-    decided_by text COLLATE pg_catalog."C",
-    decided_at timestamp with time zone,
-    reason text,
-    CONSTRAINT applications_check CHECK (((charged_group_id IS NULL) OR (status = 'approved'::text))),
-    CONSTRAINT applications_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'approved'::text, 'rejected'::text, 'withdrawn'::text])))
 );
 
 ALTER TABLE applications ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
@@ -108,15 +252,6 @@ ALTER TABLE applications ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
     NO MINVALUE
     NO MAXVALUE
     CACHE 1
-);
-
-CREATE TABLE batches (
-    id text NOT NULL COLLATE pg_catalog."C",
-    channel_id text NOT NULL COLLATE pg_catalog."C",
-    name text NOT NULL,
-    state text NOT NULL,
-    bound_group_ids text[] DEFAULT '{}'::text[] NOT NULL,
-    CONSTRAINT batches_state_check CHECK ((state = ANY (ARRAY['open'::text, 'closed'::text])))
 );
 
 CREATE TABLE changes (
@@ -204,6 +339,27 @@ ALTER TABLE decisions ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
     CACHE 1
 );
 
+CREATE TABLE deleted_applications (
+    id text NOT NULL COLLATE pg_catalog."C",
+    revision integer NOT NULL
+);
+
+CREATE TABLE events (
+    id bigint CONSTRAINT new_events_id_not_null NOT NULL,
+    type text CONSTRAINT new_events_type_not_null NOT NULL,
+    channel_id text CONSTRAINT new_events_channel_id_not_null NOT NULL COLLATE pg_catalog."C",
+    batch_id text CONSTRAINT new_events_batch_id_not_null NOT NULL COLLATE pg_catalog."C",
+    from_batch_id text COLLATE pg_catalog."C",
+    application_id text COLLATE pg_catalog."C",
+    after json CONSTRAINT new_events_after_not_null NOT NULL,
+    before json,
+    user_id text,
+    reason text,
+    at timestamp with time zone CONSTRAINT new_events_at_not_null NOT NULL,
+    seq bigint NOT NULL,
+    uuid uuid DEFAULT gen_random_uuid() NOT NULL
+);
+
 CREATE TABLE index_queue (
     application_id text NOT NULL COLLATE pg_catalog."C",
     version bigint NOT NULL,
@@ -227,7 +383,8 @@ CREATE TABLE job_chunks (
     user_id text NOT NULL COLLATE pg_catalog."C",
     job_id text NOT NULL COLLATE pg_catalog."C",
     "position" integer NOT NULL,
-    application_ids text[] NOT NULL
+    application_ids text[] NOT NULL,
+    revisions integer[]
 );
 
 CREATE TABLE jobs (
@@ -247,6 +404,10 @@ CREATE TABLE jobs (
     progressed_at timestamp with time zone DEFAULT now() NOT NULL,
     due_at timestamp with time zone NOT NULL,
     stopped_chunk_counts jsonb,
+    batch_id text COLLATE pg_catalog."C",
+    submitter boolean DEFAULT false NOT NULL,
+    format smallint DEFAULT 1 NOT NULL,
+    turns integer DEFAULT 0 NOT NULL,
     CONSTRAINT jobs_state_check CHECK ((state = ANY (ARRAY['queued'::text, 'running'::text, 'done'::text, 'failed'::text, 'cancelled'::text])))
 );
 
@@ -263,6 +424,29 @@ CREATE TABLE members (
     user_id text NOT NULL COLLATE pg_catalog."C",
     channel_id text NOT NULL COLLATE pg_catalog."C",
     group_id text NOT NULL COLLATE pg_catalog."C"
+);
+
+CREATE TABLE new_events (
+    id bigint NOT NULL,
+    type text NOT NULL,
+    channel_id text NOT NULL COLLATE pg_catalog."C",
+    batch_id text NOT NULL COLLATE pg_catalog."C",
+    from_batch_id text COLLATE pg_catalog."C",
+    application_id text COLLATE pg_catalog."C",
+    after json NOT NULL,
+    before json,
+    user_id text DEFAULT NULLIF(current_setting('checklock.user_id'::text, true), ''::text),
+    reason text DEFAULT NULLIF(current_setting('checklock.reason'::text, true), ''::text),
+    at timestamp with time zone DEFAULT clock_timestamp() NOT NULL
+);
+
+ALTER TABLE new_events ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME new_events_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
 );
 
 CREATE TABLE quotas (
@@ -307,6 +491,12 @@ ALTER TABLE ONLY checklock_migrations
 ALTER TABLE ONLY decisions
     ADD CONSTRAINT decisions_pkey PRIMARY KEY (seq);
 
+ALTER TABLE ONLY deleted_applications
+    ADD CONSTRAINT deleted_applications_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY events
+    ADD CONSTRAINT events_pkey PRIMARY KEY (seq);
+
 ALTER TABLE ONLY index_queue
     ADD CONSTRAINT index_queue_pkey PRIMARY KEY (application_id);
 
@@ -324,6 +514,9 @@ ALTER TABLE ONLY jobs
 
 ALTER TABLE ONLY members
     ADD CONSTRAINT members_pkey PRIMARY KEY (user_id, channel_id);
+
+ALTER TABLE ONLY new_events
+    ADD CONSTRAINT new_events_pkey PRIMARY KEY (id);
 
 ALTER TABLE ONLY decisions
     ADD CONSTRAINT one_outcome_per_request UNIQUE (application_id, user_id, request_id);
@@ -358,6 +551,12 @@ CREATE INDEX decisions_by_outcome ON decisions USING btree (outcome, seq) WHERE 
 
 CREATE INDEX decisions_by_user ON decisions USING btree (user_id, seq);
 
+CREATE INDEX events_by_application ON events USING btree (application_id, seq) WHERE (application_id IS NOT NULL);
+
+CREATE INDEX events_by_batch ON events USING btree (batch_id, seq);
+
+CREATE INDEX events_by_from_batch ON events USING btree (from_batch_id, seq) WHERE (from_batch_id IS NOT NULL);
+
 CREATE INDEX index_queue_by_age ON index_queue USING btree (queued_at);
 
 CREATE INDEX jobs_by_user ON jobs USING btree (user_id, seq);
@@ -370,9 +569,13 @@ CREATE INDEX members_by_lower_case ON members USING btree (lower(user_id));
 
 CREATE INDEX review_groups_by_parent ON review_groups USING btree (parent_id);
 
+CREATE TRIGGER a_worker_knows_the_format BEFORE UPDATE OF state ON jobs FOR EACH ROW WHEN (((new.format > 1) AND (new.state = 'running'::text) AND (new.turns = old.turns))) EXECUTE FUNCTION skip_row();
+
 CREATE TRIGGER announce BEFORE INSERT ON changes FOR EACH STATEMENT EXECUTE FUNCTION announce_append('changes_seq_seq', '25448', '-380653959360003601');
 
 CREATE TRIGGER announce BEFORE INSERT ON decisions FOR EACH STATEMENT EXECUTE FUNCTION announce_append('decisions_seq_seq', '25701', '-3867105970025808658');
+
+CREATE TRIGGER count_on BEFORE INSERT OR DELETE ON applications FOR EACH ROW EXECUTE FUNCTION count_on();
 
 CREATE TRIGGER count_stopped_chunk BEFORE UPDATE OF state ON jobs FOR EACH ROW EXECUTE FUNCTION count_stopped_chunk();
 
@@ -381,6 +584,22 @@ CREATE TRIGGER index_deleted AFTER DELETE ON applications REFERENCING OLD TABLE 
 CREATE TRIGGER index_inserted AFTER INSERT ON applications REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION queue_for_index();
 
 CREATE TRIGGER index_updated AFTER UPDATE ON applications REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION queue_for_index();
+
+CREATE TRIGGER log_batch AFTER INSERT OR UPDATE ON batches FOR EACH ROW EXECUTE FUNCTION log_batch();
+
+CREATE TRIGGER log_deleted AFTER DELETE ON applications REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION log_presence('application.deleted');
+
+CREATE TRIGGER log_submitted AFTER INSERT ON applications REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION log_presence('application.submitted');
+
+CREATE TRIGGER log_updates AFTER UPDATE ON applications REFERENCING OLD TABLE AS was NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION log_updates();
+
+CREATE TRIGGER note_decided_revision BEFORE UPDATE OF status ON applications FOR EACH ROW WHEN (((old.status <> new.status) AND (new.decided_revision IS DISTINCT FROM
+        CASE
+            WHEN (new.status <> 'pending'::text) THEN new.revision
+            ELSE NULL::integer
+        END))) EXECUTE FUNCTION note_decided_revision();
+
+CREATE TRIGGER revise BEFORE UPDATE OF batch_id, title, sku, seller, url, attributes, assigned_group_id ON applications FOR EACH ROW WHEN ((((((((old.batch_id IS DISTINCT FROM new.batch_id) OR (old.title IS DISTINCT FROM new.title)) OR (old.sku IS DISTINCT FROM new.sku)) OR (old.seller IS DISTINCT FROM new.seller)) OR (old.url IS DISTINCT FROM new.url)) OR (old.assigned_group_id IS DISTINCT FROM new.assigned_group_id)) OR ((old.attributes)::text <> (new.attributes)::text))) EXECUTE FUNCTION revise();
 
 ALTER TABLE ONLY applications
     ADD CONSTRAINT applications_assigned_group_id_fkey FOREIGN KEY (assigned_group_id) REFERENCES review_groups(id);

@@ -1,0 +1,28 @@
+import { fieldProblem } from '../contract/problem.js';
+import type { Routes } from '../platform/http/route.js';
+import type { Review } from '../services.js';
+import { readableBatch } from '../setup/batches.js';
+import { listedChannels, requireChannel } from '../setup/channels.js';
+import { readEvents, sequenceOf } from './log.js';
+import { numberEvents } from './numbering.js';
+
+/** "Now" is behind all that has committed, so `after=latest` numbers a whole backlog, for this long at most. */
+const CATCH_UP_MS = 15_000;
+
+export const EVENT_ROUTES = {
+  async listEvents({ db }, { actor, query: { after = '0', limit, channelId, ...filter } }) {
+    // A consumer with a misspelt filter would otherwise wait for ever, and hear nothing.
+    if (filter.batchId) await readableBatch(db, actor, filter.batchId, 'batchId');
+    const channelIds = await listedChannels(db, actor, channelId);
+    if (channelId) await requireChannel(db, channelId, 'channelId');
+
+    const until = performance.now() + CATCH_UP_MS;
+    const end = await numberEvents(db, () => after === 'latest' && performance.now() < until);
+    if (after === 'latest') return { items: [], cursor: sequenceOf(end.last), more: end.more };
+    if (Number(after) <= end.last) return readEvents(db, end, Number(after), limit, { ...filter, channelIds });
+    throw fieldProblem('invalid_request', 'after', {
+      en: 'is past the end of the log. It is from another deployment, or the database was restored: start again from "latest".',
+      zh: '超過事件記錄的結尾。它來自另一個部署，或資料庫曾被還原：請從「latest」重新開始。',
+    });
+  },
+} satisfies Routes<Review>;

@@ -1,0 +1,222 @@
+import { describe, expect, test } from 'vitest';
+import { TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
+import { outcomes, seedSale, succeeds } from '../support/sale.js';
+import { stallWrites, waitingForLocks } from '../support/stall.js';
+import { realServers, useSystem } from '../support/system.js';
+
+const system = useSystem();
+const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
+const merge = (sale, applications, more = {}) =>
+  system.operator.post(`/v1/batches/${sale.batch}/applications`, { applications, merge: true, ...more });
+const review = (sale, reviewedFields) =>
+  system.operator.put(`/v1/batches/${sale.batch}`, { channelId: sale.channel, name: 'Friday', reviewedFields });
+const approve = (sale, id, body, handlers = system) =>
+  handlers.as(sale.ann).post(`/v1/applications/${id}/approve`, body);
+
+test('a revision rises with each edit, and not with a decision or a load that changes nothing', async () => {
+  const sale = await seedSale(system);
+  const [id] = sale.ids;
+  expect(await read(id)).toMatchObject({ revision: 1, decidedRevision: null });
+  for (const price of [490, 490]) await merge(sale, [{ id, attributes: { price } }]);
+  await approve(sale, id);
+  expect(await read(id)).toMatchObject({ revision: 2, decidedRevision: 2 });
+
+  expect((await merge(sale, [{ id, sku: 'K' }])).body).toMatchObject({
+    updated: 1,
+    reopened: 0,
+    editedAfterDecision: 1,
+  });
+  expect(await read(id)).toMatchObject({ status: 'approved', revision: 3, decidedRevision: 2 });
+  await system.as(sale.ann).post(`/v1/applications/${id}/revoke`);
+  expect(await read(id)).toMatchObject({ revision: 3, decidedRevision: null });
+});
+
+describe('a decision on what is no longer so is refused', () => {
+  test('alone, and under its key for good', async () => {
+    const sale = await seedSale(system);
+    const [id] = sale.ids;
+    await merge(sale, [{ id, attributes: { price: 99_999 } }]);
+    const send = (body) => system.as(sale.ann).post(`/v1/applications/${id}/approve`, body, { key: 'k' });
+
+    expect(await send({ revision: 1 })).toMatchObject({ status: 409, body: { code: 'changed', quota: null } });
+    expect((await send({ revision: 1 })).body).toMatchObject({ code: 'changed', replayed: true });
+    expect((await send({ revision: 2 })).body.code).toBe('idempotency_key_reused');
+    expect((await approve(sale, id, { revision: 2, batchId: 'other' })).body.code).toBe('changed');
+    expect((await approve(sale, id, { revision: 2, batchId: sale.batch })).body.quota).toEqual(sale.quota(1));
+    expect((await approve(sale, id, { revision: 1 })).body.outcome).toBe('already_approved');
+  });
+
+  test('in a bulk request, a job and a message', async () => {
+    const sale = await seedSale(system, { applications: 6 });
+    await merge(
+      sale,
+      sale.ids.map((id) => ({ id, sku: 'K' })),
+    );
+    const request = (n) => {
+      const [stale, fresh] = sale.ids.slice(2 * n);
+      return { applicationIds: [stale, fresh], revisions: { [stale]: 1, [fresh]: 2 }, batchId: sale.batch };
+    };
+    const ann = system.as(sale.ann);
+    expect(outcomes(await ann.post('/v1/applications/approve', request(0)))).toEqual(['changed', 'approved']);
+    await succeeds(ann.post('/v1/jobs', { action: 'reject', ...request(1) }, { key: 'j' }));
+    await system.deliver([
+      { job: { userId: sale.ann, requestId: 'j' } },
+      { requestId: 'm', userId: sale.ann, ...request(2) },
+    ]);
+
+    expect((await ann.get('/v1/jobs/j')).body).toMatchObject({ state: 'done', counts: { changed: 1, rejected: 1 } });
+    expect((await ann.get('/v1/jobs/m')).body).toMatchObject({ state: 'done', counts: { changed: 1, approved: 1 } });
+  });
+
+  test('when the id was deleted and loaded again', async () => {
+    const sale = await seedSale(system);
+    await succeeds(system.operator.delete(`/v1/applications/${sale.ids[0]}`));
+    await succeeds(sale.load([{ id: sale.ids[0], title: 'Something else' }]));
+
+    expect((await approve(sale, sale.ids[0], { revision: 1 })).body.code).toBe('changed');
+  });
+
+  test.runIf(realServers)('when the edit comes while the approval is on its way', async () => {
+    const sale = await seedSale(system);
+    const tap = await system.tapPostgres();
+    const gate = tap.holdBefore(TAKING_ROW_LOCKS);
+    const approval = approve(sale, sale.ids[0], { revision: 1 }, await system.deploy({ DATABASE_URL: tap.url }));
+    await gate.reached;
+    await succeeds(merge(sale, [{ id: sale.ids[0], title: 'Toaster' }]));
+    gate.open();
+
+    expect((await approval).body.code).toBe('changed');
+  });
+});
+
+test('a revision for an id that is not listed is refused', async () => {
+  const sale = await seedSale(system);
+  const body = { applicationIds: [sale.ids[0]], revisions: { typo: 1 } };
+
+  expect((await system.as(sale.ann).post('/v1/applications/approve', body)).body).toMatchObject({
+    status: 400,
+    field: 'revisions.typo',
+  });
+  expect((await system.as(sale.ann).post('/v1/jobs', { action: 'approve', ...body })).status).toBe(400);
+});
+
+describe('reviewed fields', () => {
+  async function decidedSale() {
+    const sale = await seedSale(system, { applications: 4 });
+    await succeeds(review(sale, ['title', 'attributes.price']));
+    await merge(
+      sale,
+      sale.ids.map((id) => ({ id, attributes: { price: 490, stock: 5 } })),
+    );
+    await system.as(sale.ann).approveAll(sale.ids.slice(0, 2));
+    await system.as(sale.ann).post(`/v1/applications/${sale.ids[2]}/reject`, { reason: 'dear' });
+    await system.operator.post(`/v1/applications/${sale.ids[3]}/withdraw`);
+    return sale;
+  }
+
+  test('a load that changes one sends the decided back to pending, with a refund', async () => {
+    const sale = await decidedSale();
+    const [price, stock, rejected, withdrawn] = sale.ids;
+    const load = [
+      { id: price, attributes: { price: 4_900 } },
+      { id: stock, attributes: { stock: 0 } },
+      { id: rejected, title: 'Toaster' },
+      { id: withdrawn, title: 'Toaster' },
+    ];
+    const counts = { updated: 4, reopened: 2, editedAfterDecision: 2 };
+
+    expect((await merge(sale, load, { dryRun: true })).body).toMatchObject(counts);
+    expect((await sale.stored()).used).toBe(2);
+    expect((await merge(sale, load)).body).toMatchObject(counts);
+    expect(await sale.stored()).toEqual({ used: 1, approved: [stock] });
+    expect(await read(rejected)).toMatchObject({
+      status: 'pending',
+      decidedBy: null,
+      reason: null,
+      decidedRevision: null,
+    });
+    expect((await read(withdrawn)).status).toBe('withdrawn');
+  });
+
+  test('in a closed batch that load is refused whole, and other edits go in', async () => {
+    const sale = await decidedSale();
+    await sale.setState('closed');
+    const restock = { id: sale.ids[1], attributes: { stock: 0 } };
+
+    expect((await merge(sale, [restock, { id: sale.ids[0], attributes: { price: null } }])).body).toMatchObject({
+      status: 409,
+      code: 'batch_closed',
+      field: 'applications[1].id',
+    });
+    expect((await merge(sale, [restock])).body).toMatchObject({ updated: 1 });
+  });
+
+  test('the database itself refuses an edit that keeps the decision', async () => {
+    const sale = await decidedSale();
+    await expect(system.sql("UPDATE applications SET title = 'Toaster' WHERE id = $1", [sale.ids[0]])).rejects.toThrow(
+      'reviewed field',
+    );
+  });
+
+  test('only known fields can be named, and null clears them', async () => {
+    const sale = await decidedSale();
+    expect((await review(sale, ['price'])).body).toMatchObject({ status: 400, field: 'reviewedFields[0]' });
+    expect((await sale.setState('open')).body.reviewedFields).toEqual(['title', 'attributes.price']);
+    expect((await review(sale, null)).body.reviewedFields).toEqual([]);
+  });
+
+  test.runIf(realServers)('setting them waits for a load under way, and holds up no click meanwhile', async () => {
+    const sale = await seedSale(system);
+    const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
+    const load = merge(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
+    await stall.reached();
+    const titleWhenAnswered = succeeds(review(sale, ['title'])).then(() => read(sale.ids[0]));
+    await expect.poll(() => waitingForLocks(system)).toBe(1);
+
+    await succeeds(approve(sale, sale.ids[1]));
+    await stall.end();
+    expect([(await titleWhenAnswered).title, (await load).status]).toEqual(['Toaster', 200]);
+  });
+});
+
+describe('a load that merges', () => {
+  test('keeps the other attributes in their order, and null removes one', async () => {
+    const sale = await seedSale(system);
+    const [id] = sale.ids;
+    await sale.load([{ id, title: 'Kettle', attributes: { stock: 5, price: 1, 顏色: '紅 "x"\n', size: 'L' } }]);
+    await merge(sale, [{ id, attributes: { new: 1.5, price: 2, size: null, unknown: null } }]);
+    const attributes = { stock: 5, price: 2, 顏色: '紅 "x"\n', new: 1.5 };
+
+    expect(JSON.stringify((await read(id)).attributes)).toBe(JSON.stringify(attributes));
+    expect((await sale.load([{ id, title: 'Kettle', attributes }])).body.unchanged).toBe(1);
+    expect(
+      (
+        await merge(sale, [
+          { id, attributes: { price: 2 } },
+          { id: 'new', title: 'T', attributes: { a: null } },
+        ])
+      ).body,
+    ).toMatchObject({ unchanged: 1, created: 1 });
+    expect((await read('new')).attributes).toEqual({});
+  });
+
+  test('names what is wrong', async () => {
+    const sale = await seedSale(system);
+    const [id] = sale.ids;
+    const fifty = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`a${n}`, n]));
+    await succeeds(merge(sale, [{ id, attributes: fifty }]));
+    const refusals = [
+      merge(sale, [{ id: 'unknown', sku: 'K' }]),
+      merge(sale, [{ id, attributes: { more: 1 } }]),
+      sale.load([{ id, sku: 'K' }]),
+      sale.load([{ id, title: 'T', attributes: { price: null } }]),
+    ];
+
+    expect((await Promise.all(refusals)).map(({ body }) => [body.status, body.field])).toEqual([
+      [400, 'applications[0].title'],
+      [400, 'applications[0].attributes'],
+      [400, 'applications[0].title'],
+      [400, 'applications[0].attributes.price'],
+    ]);
+  });
+});
