@@ -108,7 +108,7 @@ function wordPatterns(q: string): [patterns: string[] | undefined, capitals: str
 export function deleteApplication(db: Database, actor: Actor, id: string): Promise<void> {
   return db.setUp(async (tx) => {
     // A load does not lock the rows that it sends unchanged, and must find them still there when it commits.
-    lockToLoad(tx, (await requireApplication(tx, id)).batchId);
+    lockToLoad(tx, [(await requireApplication(tx, id)).batchId]);
     const [before, decisions] = await Promise.all([
       requireApplication(tx, id, 'FOR UPDATE'),
       tx.query(
