@@ -3,7 +3,7 @@ import { type Figure, interleaved, ratio } from './figures.js';
 import type { Rig } from './rig.js';
 import { OPERATOR, REVIEWER } from './sale.js';
 
-const REPEATS = 3;
+export const JOB_REPEATS = 3;
 
 interface Worker {
   run(): Promise<unknown>;
@@ -19,7 +19,7 @@ export async function measureJobs(rig: Rig): Promise<Figure[]> {
 /** A job of 50,000 beside one of 5,000. Time is taken in warm workers, since start-up would hide the difference. */
 async function measureLength(rig: Rig): Promise<Figure[]> {
   const [large, small] = [await warmWorker(rig, 50_000), await warmWorker(rig, 5_000)];
-  const times = await interleaved(REPEATS, large.run, small.run);
+  const times = await interleaved(JOB_REPEATS, large.run, small.run);
   await Promise.all([large.finish(), small.finish()]);
   return [
     ratio('A job of 50,000 against one of 5,000, in a warm worker: time', times, 'ms', { atMost: 11 }),
@@ -28,11 +28,12 @@ async function measureLength(rig: Rig): Promise<Figure[]> {
 }
 
 /** A worker that has done one job of `size`. It has its own database, so that long jobs cannot slow the short ones. */
-async function warmWorker(rig: Rig, size: number): Promise<Worker> {
+export async function warmWorker(rig: Rig, size: number, prepare = 'SELECT'): Promise<Worker> {
   const { sale, far, spawn } = await rig.newSale();
-  await sale.stock(size * (REPEATS + 1));
+  await sale.stock(size * (JOB_REPEATS + 1));
   // The worst case: statistics that never learn of the job's decisions.
   await sale.pool.query('ALTER TABLE decisions SET (autovacuum_enabled = false)');
+  await sale.pool.query(prepare);
   const worker = await spawn(['approve-queue'], far);
   let jobs = 0;
   function run(): Promise<unknown> {

@@ -8,6 +8,7 @@ import { drawChart } from './chart.js';
 import { measureColdStart } from './cold-start.js';
 import { measureConsole } from './console.js';
 import { crowdFigures, crowdTables, measureCrowd } from './crowd.js';
+import { measureEvents } from './events.js';
 import { type Figure, figureTable, rounded } from './figures.js';
 import { measureFirstPages } from './first-pages.js';
 import { measureStored } from './growth.js';
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   stored: measureStored,
   pages: measureFirstPages,
   retitle: measureRetitle,
+  events: measureEvents,
   solr: measureSolr,
   spreadsheets: measureSpreadsheets,
   console: measureConsole,
