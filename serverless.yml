@@ -25,6 +25,8 @@ provider:
     UPSTASH_REDIS_REST_TOKEN: ${env:LOCAL_UPSTASH_REDIS_REST_TOKEN, file(tools/deploy/secrets.cjs):UPSTASH_REDIS_REST_TOKEN}
     SOLR_URL: ${env:LOCAL_SOLR_URL, file(tools/deploy/secrets.cjs):SOLR_URL}
     SQS_QUEUE_URL: ${env:LOCAL_SQS_QUEUE_URL, self:custom.queueUrl}
+    PUBLISHER_QUEUE_URL: ${env:LOCAL_PUBLISHER_QUEUE_URL, file(tools/deploy/publishing.cjs):queueUrl}
+    EVENTS_TOPIC_ARN: ${env:LOCAL_EVENTS_TOPIC_ARN, file(tools/deploy/publishing.cjs):topicArn}
     DEPLOYMENT: ${sls:instanceId} # New each time, so that every deployment fetches the secrets afresh.
     SERVICE_NAME: checklock-${sls:stage}
     DATABASE_POOL_SIZE: ${env:DATABASE_POOL_SIZE, ''}
@@ -126,6 +128,8 @@ functions:
           rate: rate(1 minute)
           enabled: ${strToBool(${env:LOCAL_SCHEDULE, 'true'})} # The local stack sweeps by itself, once it is ready.
 
+  publish: ${file(tools/deploy/publishing.cjs):lambda, null} # Only with PUBLISH_EVENTS=true.
+
   migrate:
     handler: dist/functions/migrate/index.handler
     package: { patterns: [dist/functions/migrate/**] }
@@ -135,6 +139,7 @@ functions:
 resources:
   - ${file(tools/deploy/roles.cjs):resources}
   - ${file(tools/deploy/monitoring.cjs):resources}
+  - ${file(tools/deploy/publishing.cjs):resources}
   - Resources:
       Migrations:
         Type: Custom::Migrations

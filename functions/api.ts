@@ -1,5 +1,6 @@
 import middy from '@middy/core';
 import { ROUTES } from '../shared/api.js';
+import { wakeAfterWrites } from '../shared/events/wake-up.js';
 import { connectQueue } from '../shared/platform/aws/queue.js';
 import { loadSettings } from '../shared/platform/aws/secrets.js';
 import { identifier } from '../shared/platform/http/authenticate.js';
@@ -14,4 +15,5 @@ const services = { ...connectReview(config), queue: connectQueue(config) };
 
 export const handler = middy(observedBy(services.telemetry))
   .use(problemReplies(services.telemetry))
+  .use(wakeAfterWrites(services))
   .handler(router(ROUTES, services, identifier(config)));

@@ -1,4 +1,5 @@
 import { LockStore } from './lock/lock-store.js';
+import { connectPublisherQueue, type PublisherQueue } from './platform/aws/publisher-queue.js';
 import type { JobQueue } from './platform/aws/queue.js';
 import { Database } from './platform/db/database.js';
 import type { ReviewConfig } from './platform/settings.js';
@@ -14,6 +15,8 @@ export interface Review {
   locks: LockStore;
   lock: { waitMs: number; leaseMs: number; required: boolean };
   solr: Solr | undefined;
+  /** Missing while events are not published. */
+  publisherQueue?: PublisherQueue | undefined;
   telemetry: Telemetry;
 }
 
@@ -30,6 +33,9 @@ export function connectReview(config: ReviewConfig, telemetry: Telemetry = creat
     }),
     lock: { waitMs: config.LOCK_WAIT_MS, leaseMs: config.LOCK_LEASE_MS, required: config.LOCK_REQUIRED },
     solr: config.SOLR_URL ? new Solr(config.SOLR_URL) : undefined,
+    publisherQueue: config.PUBLISHER_QUEUE_URL
+      ? connectPublisherQueue(config, config.PUBLISHER_QUEUE_URL, telemetry)
+      : undefined,
     telemetry,
   };
 }

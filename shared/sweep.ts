@@ -1,5 +1,6 @@
 import { forgetOldAttempts } from './approvals/abandon.js';
 import { numberEvents } from './events/numbering.js';
+import { watchPublisher } from './events/publisher.js';
 import { enqueue } from './jobs/enqueue.js';
 import { type DueJob, failJob, listDueJobs } from './jobs/progress.js';
 import type { Services } from './services.js';
@@ -19,6 +20,7 @@ export async function sweep(services: Services, remainingMs: () => number): Prom
     auditCounters(services, inTime),
     services.solr && repairIndex(services, services.solr, inTime),
     numberEvents(services.db, inTime),
+    watchPublisher(services),
     forgetOldAttempts(services.db),
   ]);
   for (const step of steps) if (step.status === 'rejected') throw step.reason;

@@ -41,13 +41,19 @@ export function quotaLock<Event, Decided, In extends Context = Context>({
 
 /** Decides a command, one lock after another, then writes to Solr, and answers within `remainingMs`. */
 export async function decide(review: Review, command: Command, remainingMs: number): Promise<Answer> {
-  const deciding: Deciding = { ...review, plan: await plan(review, command, remainingMs), changedIds: new Set() };
+  const deciding: Deciding = {
+    ...review,
+    plan: await plan(review, command, remainingMs),
+    changedIds: new Set(),
+    wakeUps: [],
+  };
   const verdicts: Verdict[] = [];
   for (const task of deciding.plan.tasks) {
     verdicts.push(await inTime(deciding.plan, verdicts, () => decideTask(deciding, task)));
   }
   const leftMs = deciding.plan.answerBy - performance.now();
   if (!command.dryRun) await indexNow(review, [...deciding.changedIds], Math.min(AFTER_DECIDING_MS, leftMs));
+  await Promise.all(deciding.wakeUps);
   return answer(deciding, command, verdicts);
 }
 

@@ -14,6 +14,8 @@ export interface Deciding extends Review {
   plan: Plan;
   /** What its transactions changed, for others too; it indexes these after its last release. */
   changedIds: Set<string>;
+  /** Messages to the publisher, each begun at a commit and awaited only before the answer, so that no lock waits. */
+  wakeUps: Promise<void>[];
 }
 
 /** Decides as many of the tasks as fit in one transaction, oldest first. The rest are left for the next holder. */
@@ -51,7 +53,7 @@ async function runOrHalve(deciding: Deciding, tasks: Task[], until: number): Pro
   return [...first, ...(await runOrHalve(deciding, tasks.slice(half), until))];
 }
 
-async function commit({ db, changedIds }: Deciding, tasks: Task[]): Promise<Verdict[]> {
+async function commit({ db, changedIds, publisherQueue, wakeUps }: Deciding, tasks: Task[]): Promise<Verdict[]> {
   const verdicts = await commitRound(db, tasks).catch((error) => {
     if (!(error instanceof DatabaseUnavailable && error.maybeCommitted)) throw error;
     // COMMIT's reply was lost. A second run finds the decisions if they were stored, and makes them if not.
@@ -60,5 +62,8 @@ async function commit({ db, changedIds }: Deciding, tasks: Task[]): Promise<Verd
   for (const { applicationId, outcome } of verdicts.flatMap(({ results }) => results)) {
     if (isDone(outcome)) changedIds.add(applicationId);
   }
+  const wrote = ({ results, replayed }: Verdict, index: number): boolean =>
+    !tasks[index]?.dryRun && !replayed && results.some(({ outcome }) => isDone(outcome));
+  if (publisherQueue && verdicts.some(wrote)) wakeUps.push(publisherQueue.wake());
   return verdicts;
 }

@@ -23,6 +23,8 @@ const SETTINGS = {
   UPSTASH_REDIS_REST_URL: httpUrl,
   UPSTASH_REDIS_REST_TOKEN: v.pipe(v.string(), v.regex(/^[!-~]+$/, 'must have no spaces or line breaks')),
   SQS_QUEUE_URL: httpUrl,
+  PUBLISHER_QUEUE_URL: v.optional(httpUrl),
+  EVENTS_TOPIC_ARN: v.optional(v.pipe(v.string(), v.regex(/^arn:[\w-]+:sns:/, "must be an SNS topic's ARN"))),
   SOLR_URL: v.optional(
     v.pipe(
       httpUrl,
@@ -47,6 +49,7 @@ const SETTINGS = {
   ),
   LOG_LEVEL: v.pipe(v.optional(v.string(), 'INFO'), v.toUpperCase(), oneOf('DEBUG', 'INFO', 'WARN', 'ERROR', 'SILENT')),
   SERVICE_NAME: v.optional(v.string(), 'checklock'),
+  AWS_ENDPOINT_URL_SNS: v.optional(httpUrl),
   AWS_REGION: v.optional(v.string()),
   AWS_ACCESS_KEY_ID: v.optional(v.string()),
   AWS_SECRET_ACCESS_KEY: v.optional(v.string()),
@@ -68,14 +71,32 @@ const FOR_REVIEW = [
   'SERVICE_NAME',
 ] satisfies Name[];
 
+const FOR_WAKING = [
+  'PUBLISHER_QUEUE_URL',
+  'AWS_REGION',
+  'AWS_ACCESS_KEY_ID',
+  'AWS_SECRET_ACCESS_KEY',
+  'AWS_SESSION_TOKEN',
+] satisfies Name[];
+
 export type Config = { [Setting in Name]: v.InferOutput<(typeof SETTINGS)[Setting]> };
-export type ReviewConfig = Pick<Config, (typeof FOR_REVIEW)[number]>;
+export type ReviewConfig = Pick<Config, (typeof FOR_REVIEW)[number]> &
+  Partial<Pick<Config, (typeof FOR_WAKING)[number]>>;
 export type Environment = Record<string, string | undefined>;
 
 export const readConfig = (env: Environment): Config => readSettings(env, Object.keys(SETTINGS) as Name[]);
 
 /** Only what deciding needs: no queue, and no tokens. */
-export const readReviewConfig = (env: Environment): ReviewConfig => readSettings(env, FOR_REVIEW);
+export const readReviewConfig = (env: Environment): ReviewConfig => readSettings(env, [...FOR_REVIEW, ...FOR_WAKING]);
+
+/** For the publisher, which cannot do without the two settings that are optional elsewhere. */
+export function readPublisherConfig(
+  env: Environment,
+): Config & { PUBLISHER_QUEUE_URL: string; EVENTS_TOPIC_ARN: string } {
+  const { PUBLISHER_QUEUE_URL, EVENTS_TOPIC_ARN, ...config } = readConfig(env);
+  if (PUBLISHER_QUEUE_URL && EVENTS_TOPIC_ARN) return { ...config, PUBLISHER_QUEUE_URL, EVENTS_TOPIC_ARN };
+  throw new Error('Wrong settings: PUBLISHER_QUEUE_URL and EVENTS_TOPIC_ARN must both be set.');
+}
 
 /** An empty value counts as unset. The error names every wrong setting, and quotes none. */
 export function readSettings<Wanted extends Name>(env: Environment, names: Wanted[]): Pick<Config, Wanted> {

@@ -15,6 +15,9 @@ const faultsIn = (text) =>
 
 const SERVING = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep'];
 
+const runbookEntries = () =>
+  [...readFileSync('docs/operating.md', 'utf8').matchAll(/^### (\w+)$/gm)].map(([, name]) => `checklock-prod-${name}`);
+
 describe('with no setting given', () => {
   const { templateText, resources, lambda, files, propertiesOf, statements } = usePackaged();
 
@@ -23,15 +26,18 @@ describe('with no setting given', () => {
     expect(faultsIn(templateText().replace('"VisibilityTimeout"', '"Visibility"'))).not.toEqual([]);
   });
 
-  test.each(functionNames())('%s runs on Node 24 and arm64, from a zip of its own, and its logs expire', (name) => {
-    expect(lambda(name).Properties).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
-    expect(lambda(name).Properties).not.toHaveProperty('VpcConfig');
-    expect(Object.keys(files(name)).filter((file) => !file.startsWith(`dist/functions/${name}/`))).toEqual([]);
-    expect(propertiesOf('AWS::Logs::LogGroup')).toContainEqual({
-      LogGroupName: `/aws/lambda/checklock-prod-${name}`,
-      RetentionInDays: 30,
-    });
-  });
+  test.each(functionNames().filter((name) => name !== 'publish'))(
+    '%s runs on Node 24 and arm64, from a zip of its own, and its logs expire',
+    (name) => {
+      expect(lambda(name).Properties).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
+      expect(lambda(name).Properties).not.toHaveProperty('VpcConfig');
+      expect(Object.keys(files(name)).filter((file) => !file.startsWith(`dist/functions/${name}/`))).toEqual([]);
+      expect(propertiesOf('AWS::Logs::LogGroup')).toContainEqual({
+        LogGroupName: `/aws/lambda/checklock-prod-${name}`,
+        RetentionInDays: 30,
+      });
+    },
+  );
 
   test.each(['approve-single', 'approve-batch', 'approve-queue'])('the %s bundle is under 350 KB', (name) => {
     expect(files(name)[`dist/functions/${name}/index.mjs`].length).toBeLessThan(350_000);
@@ -55,6 +61,12 @@ describe('with no setting given', () => {
     );
     expect(rest.flatMap(({ Action }) => Action)).toEqual(actions);
     expect(JSON.stringify(rest)).not.toContain('*');
+  });
+
+  test('nothing of publishing exists', () => {
+    expect(lambda('publish')).toBeUndefined();
+    expect(templateText()).not.toMatch(/Publish|EventsTopic|-publish/);
+    expect(lambda('api').Properties.Environment.Variables).toMatchObject({ PUBLISHER_QUEUE_URL: '' });
   });
 
   test('only failed messages come back, never while still being worked on, and end as dead letters', () => {
@@ -102,9 +114,7 @@ describe('with no setting given', () => {
 
   test('each alarm has a runbook entry, and alarms and dashboard watch only metrics that the code writes', () => {
     const alarms = propertiesOf('AWS::CloudWatch::Alarm');
-    const entries = [...readFileSync('docs/operating.md', 'utf8').matchAll(/^### (\w+)$/gm)].map(
-      ([, name]) => `checklock-prod-${name}`,
-    );
+    const entries = runbookEntries().filter((name) => !name.endsWith('PublishLag'));
     expect(alarms.map(({ AlarmName }) => AlarmName)).toEqual(entries);
     expect(entries.join()).toMatch(/CounterMismatch.*DeadLetters.*FunctionErrors.*WithoutLock/);
 
@@ -132,7 +142,8 @@ describe('with no setting given', () => {
 });
 
 describe('with every option, and secrets left lying in the settings', () => {
-  const { templateText, read, resources, lambda, statements } = usePackaged({
+  const { templateText, read, resources, lambda, propertiesOf, statements } = usePackaged({
+    PUBLISH_EVENTS: 'true',
     SECRETS_STORE: 'secretsmanager',
     USE_SOLR: 'true',
     ALARM_EMAIL: 'oncall@example.com',
@@ -156,6 +167,35 @@ describe('with every option, and secrets left lying in the settings', () => {
       expect.arrayContaining(['ec2:CreateNetworkInterface', 'secretsmanager:GetSecretValue']),
     );
     expect(resources().AlarmTopic.Properties.Subscription).toMatchObject([{ Endpoint: 'oncall@example.com' }]);
+  });
+
+  test('only the publisher may publish or take wake-ups, and only writers and the sweep may wake it', () => {
+    const allowed = (action, resource) =>
+      functionNames().filter((name) =>
+        statements(name).some(
+          ({ Action, Resource }) => Action.includes(action) && JSON.stringify(Resource).includes(resource),
+        ),
+      );
+    expect(allowed('sns:Publish', '')).toEqual(['publish']);
+    expect(allowed('sns:Publish', 'EventsTopic')).toEqual(['publish']);
+    expect(allowed('sqs:ReceiveMessage', 'PublisherQueue')).toEqual(['publish']);
+    expect(allowed('sqs:SendMessage', 'PublisherQueue')).toEqual([...SERVING, 'publish'].sort());
+    expect(JSON.stringify(statements('publish'))).not.toContain('ApprovalQueue');
+  });
+
+  test('the publisher has its queue, its topic, an alarm with a runbook entry, and an output', () => {
+    expect(lambda('publish').DependsOn).toContain('Migrations');
+    expect(lambda('publish').Properties.Environment.Variables).toMatchObject({
+      PUBLISHER_QUEUE_URL: { Ref: 'PublisherQueue' },
+      EVENTS_TOPIC_ARN: { Ref: 'EventsTopic' },
+    });
+    expect(resources().PublishEventSourceMappingSQSPublisherQueue.Properties.ScalingConfig).toEqual({
+      MaximumConcurrency: 2,
+    });
+    expect(propertiesOf('AWS::CloudWatch::Alarm').map(({ AlarmName }) => AlarmName)).toEqual(runbookEntries());
+    expect(resources().PublishLagAlarm.Properties.Metrics[0].MetricStat.Metric.MetricName).toBe('PublishLagMs');
+    expect(JSON.stringify(resources().FunctionErrorsAlarm)).toContain('checklock-prod-publish');
+    expect(JSON.parse(templateText()).Outputs.EventsTopicArn.Value).toEqual({ Ref: 'EventsTopic' });
   });
 
   test('nothing that is uploaded holds a secret, only where to find it', () => {

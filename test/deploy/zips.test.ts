@@ -1,7 +1,10 @@
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { GetQueueAttributesCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { LOOPBACK, listen } from '../../tools/local/loopback.js';
+import { sqsClient } from '../../tools/local/queue.js';
+import { startTopic } from '../../tools/local/topic.js';
 import { clientOf } from '../support/client.js';
 import { startFunctionProcess } from '../support/function-process.js';
 import { seedSale } from '../support/sale.js';
@@ -9,7 +12,7 @@ import { useSystem } from '../support/system.js';
 import { usePackaged } from './packaged.js';
 
 const system = useSystem();
-const packaged = usePackaged();
+const packaged = usePackaged({ PUBLISH_EVENTS: 'true' });
 
 /** Stands in for SSM, Secrets Manager, and the URL at which CloudFormation waits for an answer. */
 const aws = { url: '', secrets: {}, answers: [], stop: async () => {} };
@@ -69,6 +72,25 @@ test('api, the three approving functions and sweep work from their zips, with se
     .toMatch(
       /"Namespace":"checklock","Dimensions":\[\["service"\]\].*"service":"checklock-prod".*"CounterMismatches":0/,
     );
+});
+
+test('publish works from its zip, and its subscriber keeps only the newest unread events', async () => {
+  const topic = await startTopic({ maxUnread: 2 });
+  const sqs = sqsClient(topic.eventsUrl);
+  onTestFinished(() => topic.stop().then(() => sqs.destroy()));
+  await system.sql(
+    'DELETE FROM new_events; UPDATE publisher SET published = (SELECT coalesce(max(seq), 0) FROM events)',
+  );
+  const sale = await seedSale(system);
+  await (await start('publish', topic.settings)).invoke('publish', {}, 60_000);
+
+  const peek = new ReceiveMessageCommand({ QueueUrl: topic.eventsUrl, MaxNumberOfMessages: 10, VisibilityTimeout: 0 });
+  const count = new GetQueueAttributesCommand({ QueueUrl: topic.eventsUrl, AttributeNames: ['All'] });
+  await expect
+    .poll(async () => (await sqs.send(count)).Attributes.ApproximateNumberOfMessages, { timeout: 20_000 })
+    .toBe('2');
+  expect((await sqs.send(peek)).Messages.map(({ Body }) => JSON.parse(Body).subject)).toEqual(sale.ids.slice(1));
+  await expect(start('publish')).rejects.toThrow('PUBLISHER_QUEUE_URL and EVENTS_TOPIC_ARN must both be set');
 });
 
 test('console serves its files, and says what sign-in lacks', async () => {

@@ -99,7 +99,7 @@ test('a stack uses the services that it is given, where a malformed message fail
     await sqs.send(new SendMessageCommand({ QueueUrl: queue.url, MessageBody }));
   }
 
-  const env = scratchEnv({ DATABASE_URL: database.url, SQS_QUEUE_URL: queue.url });
+  const env = scratchEnv({ DATABASE_URL: database.url, SQS_QUEUE_URL: queue.url, PUBLISH_EVENTS: 'false' });
   const stack = await stoppedAfterTest(startStack({ env }));
 
   const deadLetters = async () =>
@@ -111,6 +111,7 @@ test('a stack uses the services that it is given, where a malformed message fail
     counts: { not_found: 1 },
   });
   expect(stack.settings).toMatchObject({ DATABASE_URL: database.url, SQS_QUEUE_URL: queue.url });
+  expect(stack.settings).not.toHaveProperty('EVENTS_QUEUE_URL');
 });
 
 test("the manual's commands for the example sale work when pasted", SLOW, async () => {
@@ -129,6 +130,26 @@ test("the manual's commands for the example sale work when pasted", SLOW, async 
     .poll(() => alice.call('GET', '/v1/jobs/sync-1/results'), PATIENCE)
     .toMatchObject({ items: [{ outcome: 'approved', quota: { used: 3 } }] });
   expect(readFileSync(stack.folder.log, 'utf8')).toContain('Scheduling [sweep] cron: disabled');
+});
+
+test("an approval's event reaches the local subscriber", SLOW, async () => {
+  const env = scratchEnv();
+  const stack = await stoppedAfterTest(startStack({ env }));
+  const QueueUrl = parseEnv(readFileSync(stack.folder.env, 'utf8')).EVENTS_QUEUE_URL;
+  const sqs = sqsClient(QueueUrl);
+  onTestFinished(() => sqs.destroy());
+  await apiClient(stack.url, await issueToken('alice', { env })).call('POST', '/v1/applications/FS-1001/approve');
+
+  const receive = new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10, MessageAttributeNames: ['All'] });
+  const approval = async () =>
+    (await sqs.send(receive)).Messages?.find(({ Body }) => JSON.parse(Body).data.userId === 'alice');
+  const { Body, MessageAttributes } = await vi.waitUntil(approval, PATIENCE);
+  expect(JSON.parse(Body)).toMatchObject({ type: 'application.approved', subject: 'FS-1001' });
+  expect(MessageAttributes).toMatchObject({
+    type: { StringValue: 'application.approved' },
+    channelId: { StringValue: 'midnight-deals' },
+    batchId: { StringValue: 'double-twelve' },
+  });
 });
 
 test('the demo notices when too much is approved', SLOW, async () => {

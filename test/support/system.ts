@@ -42,7 +42,8 @@ async function loadFunction(name, settings) {
 
 async function loadFunctions(settings) {
   const handlers = {};
-  for (const name of ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep'])
+  const publish = settings.EVENTS_TOPIC_ARN ? ['publish'] : [];
+  for (const name of ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep', ...publish])
     handlers[name] = (await loadFunction(name, settings)).handler;
   return (name, event, timeoutMs) => handlers[name](event, lambdaContext(timeoutMs));
 }
@@ -100,11 +101,12 @@ async function startSystem(stops) {
     },
     /** More instances of the functions, in this process. */
     deploy,
-    load: (name) => loadFunction(name, settings),
+    load: (name, overrides = {}) => loadFunction(name, { ...settings, ...overrides }),
     /** The bundled functions in a process of their own. */
     async spawn(overrides = {}) {
       const env = { ...settings, LOG_LEVEL: 'INFO', ...overrides };
-      const { migrate: _, console: __, ...bundles } = inject('bundles');
+      const { migrate: _, console: __, publish, ...bundles } = inject('bundles');
+      if (env.EVENTS_TOPIC_ARN) bundles.publish = publish;
       const child = forThisTest(await startFunctionProcess(bundles, env));
       const logs = () => child.output.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
       return { ...child, ...clientOf(child.invoke, issuer), logs };

@@ -1,4 +1,5 @@
 // The alarms and the dashboard. docs/operating.md has an entry for each alarm, under its name.
+const { publishing } = require('./options.cjs');
 
 const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'console', 'sweep'];
 const PERIOD_S = 60;
@@ -6,8 +7,9 @@ const PERIOD_S = 60;
 /** A metric is `[namespace, name, dimension, value, statistic]`. */
 function metricsOf(service) {
   const own = (name, statistic = 'Sum') => ['checklock', name, 'service', service, statistic];
+  const functions = publishing() ? [...FUNCTIONS, 'publish'] : FUNCTIONS;
   const lambda = (name, statistic = 'Sum') =>
-    FUNCTIONS.map((short) => ['AWS/Lambda', name, 'FunctionName', `${service}-${short}`, statistic]);
+    functions.map((short) => ['AWS/Lambda', name, 'FunctionName', `${service}-${short}`, statistic]);
   const deadLetterQueue = { 'Fn::GetAtt': ['DeadLetterQueue', 'QueueName'] };
   const deadLetters = ['AWS/SQS', 'ApproximateNumberOfMessagesVisible', 'QueueName', deadLetterQueue, 'Maximum'];
   const outcomes = (...names) => names.map((name) => own(`Outcome.${name}`));
@@ -45,6 +47,11 @@ function metricsOf(service) {
     'Function errors': lambda('Errors'),
     'Concurrent instances': lambda('ConcurrentExecutions', 'Maximum'),
   };
+  if (publishing()) {
+    const lag = [own('PublishLagMs', 'Maximum')];
+    alarms.PublishLag = { says: 'Events reach SNS over five minutes late.', metrics: lag, above: 300_000 };
+    Object.assign(charts, { 'Publishing lag, ms': lag, 'Published events': [own('PublishedEvents')] });
+  }
   return { alarms, charts };
 }
 

@@ -2,6 +2,15 @@
 
 const list = (setting) => process.env[setting]?.match(/[^\s,]+/g) ?? [];
 
+/** The first choice is the default. */
+exports.choice = (setting, choices) => {
+  const value = process.env[setting] || choices[0];
+  if (choices.includes(value)) return value;
+  throw new Error(`${setting} must be one of ${choices.join(', ')}.`);
+};
+
+exports.publishing = () => exports.choice('PUBLISH_EVENTS', ['false', 'true']) === 'true';
+
 exports.cors = () => {
   const allowedOrigins = list('CORS_ORIGINS');
   if (allowedOrigins.length === 0) return null;

@@ -1,11 +1,13 @@
 // One role for each function, with what that function needs and no more.
-const { vpc } = require('./options.cjs');
+const { publishing, vpc } = require('./options.cjs');
 const { readStatement } = require('./secrets.cjs');
 
 const allow = (Action, resource) => ({ Effect: 'Allow', Action, Resource: { 'Fn::GetAtt': [resource, 'Arn'] } });
 
 const SEND = allow(['sqs:SendMessage'], 'ApprovalQueue');
-const RECEIVE = allow(['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'], 'ApprovalQueue');
+const WAKE = allow(['sqs:SendMessage'], 'PublisherQueue');
+const PUBLISH = { Effect: 'Allow', Action: ['sns:Publish'], Resource: { Ref: 'EventsTopic' } };
+const receive = (queue) => allow(['sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes'], queue);
 
 // Lambda makes a function's network interfaces with its role, and these actions take no narrower resource.
 const JOIN_VPC = {
@@ -37,14 +39,16 @@ function role(id, statements) {
 
 exports.resources = async (serverless) => {
   const secrets = await readStatement(serverless);
+  const wake = publishing() ? [WAKE] : [];
   return {
     Resources: {
-      ApproveSingleRole: role('ApproveDashsingle', [secrets]),
-      ApproveBatchRole: role('ApproveDashbatch', [secrets]),
-      ApproveQueueRole: role('ApproveDashqueue', [secrets, RECEIVE, SEND]),
-      ApiRole: role('Api', [secrets, SEND]),
+      ApproveSingleRole: role('ApproveDashsingle', [secrets, ...wake]),
+      ApproveBatchRole: role('ApproveDashbatch', [secrets, ...wake]),
+      ApproveQueueRole: role('ApproveDashqueue', [secrets, receive('ApprovalQueue'), SEND, ...wake]),
+      ApiRole: role('Api', [secrets, SEND, ...wake]),
       ConsoleRole: role('Console', []),
-      SweepRole: role('Sweep', [secrets, SEND]),
+      SweepRole: role('Sweep', [secrets, SEND, ...wake]),
+      ...(publishing() && { PublishRole: role('Publish', [secrets, receive('PublisherQueue'), WAKE, PUBLISH]) }),
       MigrateRole: role('Migrate', [secrets]),
     },
   };

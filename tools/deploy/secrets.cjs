@@ -1,16 +1,11 @@
 // Where each secret is kept. The functions fetch them when they start.
+const { choice } = require('./options.cjs');
 
 const STORES = {
   ssm: { action: 'ssm:GetParameter', resource: (name) => `parameter${name}` },
   // Secrets Manager ends a secret's ARN with six random characters.
   secretsmanager: { action: 'secretsmanager:GetSecretValue', resource: (name) => `secret:${name}-??????` },
 };
-
-function choice(setting, choices) {
-  const value = process.env[setting] || choices[0];
-  if (choices.includes(value)) return value;
-  throw new Error(`${setting} must be one of ${choices.join(', ')}.`);
-}
 
 async function locate({ resolveVariable }) {
   const folder = `/checklock/${await resolveVariable('sls:stage')}`;

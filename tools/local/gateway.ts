@@ -33,13 +33,17 @@ export async function startGateway({ serviceDir, port, env, onLine }: GatewayOpt
     '--useInProcess',
   ];
   // Under their own names these never reach serverless.yml, so that a deployment cannot pick a secret up by accident.
-  const local = [...SECRET_SETTINGS, 'SQS_QUEUE_URL'].map((name) => [`LOCAL_${name}`, env[name] ?? '']);
+  const local = [...SECRET_SETTINGS, 'SQS_QUEUE_URL', 'PUBLISHER_QUEUE_URL', 'EVENTS_TOPIC_ARN'].map((name) => [
+    `LOCAL_${name}`,
+    env[name] ?? '',
+  ]);
   const server = await startServer(process.execPath, ['--require', PRELOAD, SERVERLESS_BIN, ...args], {
     name: 'serverless-offline',
     cwd: serviceDir,
     env: {
       ...env,
       ...Object.fromEntries(local),
+      PUBLISH_EVENTS: String(Boolean(env.EVENTS_TOPIC_ARN)),
       LOCAL_SCHEDULE: 'false',
       FORCE_COLOR: '0',
       SLS_TELEMETRY_DISABLED: '1',

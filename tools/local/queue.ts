@@ -21,8 +21,26 @@ export interface Queue {
   stop(): Promise<void>;
 }
 
+export interface Fauxqs {
+  origin: string;
+  sqs: SQSClient;
+  createQueue(name: string, attributes?: Record<string, string>): Promise<{ url: string; arn: string }>;
+  stop(): Promise<void>;
+}
+
 /** An SQS queue and its dead-letter queue, in memory. */
 export async function startQueue(): Promise<Queue> {
+  const { createQueue, stop } = await startFauxqs();
+  const deadLetters = await createQueue('checklock-dead-letters');
+  const { url } = await createQueue('checklock-approvals', {
+    VisibilityTimeout: String(VISIBILITY_TIMEOUT_S),
+    RedrivePolicy: JSON.stringify({ deadLetterTargetArn: deadLetters.arn, maxReceiveCount: MAX_RECEIVES }),
+  });
+  return { url, deadLetterUrl: deadLetters.url, stop };
+}
+
+/** An empty stand-in for SQS and SNS. */
+export async function startFauxqs(): Promise<Fauxqs> {
   const app = buildApp({ logger: false });
   // fauxqs knows a queue only by a URL on sqs.REGION.localhost, which many machines cannot resolve.
   // So we hand out URLs on the loopback address, and swap them back as requests come in.
@@ -37,23 +55,21 @@ export async function startQueue(): Promise<Queue> {
   const origin = await app.listen({ host: LOOPBACK, port: 0 });
   const sqs = sqsClient(origin);
 
-  async function create(QueueName: string, Attributes?: Record<string, string>): Promise<string> {
-    const ownUrl = (await sqs.send(new CreateQueueCommand({ QueueName, Attributes }))).QueueUrl as string;
-    const url = origin + new URL(ownUrl).pathname;
-    ownUrls.set(url, ownUrl);
-    return url;
-  }
-
-  const deadLetterUrl = await create('checklock-dead-letters');
-  const { Attributes } = await sqs.send(
-    new GetQueueAttributesCommand({ QueueUrl: deadLetterUrl, AttributeNames: ['QueueArn'] }),
-  );
-  const url = await create('checklock-approvals', {
-    VisibilityTimeout: String(VISIBILITY_TIMEOUT_S),
-    RedrivePolicy: JSON.stringify({ deadLetterTargetArn: Attributes?.QueueArn, maxReceiveCount: MAX_RECEIVES }),
-  });
-  sqs.destroy();
-  return { url, deadLetterUrl, stop: () => app.close() };
+  return {
+    origin,
+    sqs,
+    async createQueue(QueueName, Attributes) {
+      const QueueUrl = (await sqs.send(new CreateQueueCommand({ QueueName, Attributes }))).QueueUrl as string;
+      const url = origin + new URL(QueueUrl).pathname;
+      ownUrls.set(url, QueueUrl);
+      const found = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['QueueArn'] }));
+      return { url, arn: found.Attributes?.QueueArn as string };
+    },
+    stop() {
+      sqs.destroy();
+      return app.close();
+    },
+  };
 }
 
 /** A client for the server that holds `queueUrl`. `aws` has the names of the AWS environment variables. */

@@ -10,6 +10,7 @@ import { findRedis, startRedis } from './redis.js';
 import { startSignIn } from './sign-in.js';
 import { startSolr } from './solr.js';
 import type { Teardown } from './teardown.js';
+import { type LocalTopic, startTopic } from './topic.js';
 import { startUpstashFront } from './upstash-front.js';
 
 /** What a `provide…` function needs. Each uses the service that the environment names, or else starts one. */
@@ -88,6 +89,14 @@ export async function provideQueue({ env, teardown }: ServiceContext): Promise<{
     AWS_SESSION_TOKEN: env.AWS_SESSION_TOKEN,
   };
   return { url: env.SQS_QUEUE_URL, aws };
+}
+
+/** Always a local topic, unless publishing is off. */
+export async function provideTopic({ env, teardown }: ServiceContext): Promise<LocalTopic | undefined> {
+  if (env.PUBLISH_EVENTS === 'false') return undefined;
+  if (env.PUBLISH_EVENTS && env.PUBLISH_EVENTS !== 'true')
+    throw new Error('PUBLISH_EVENTS must be one of false, true.');
+  return teardown.add(await startTopic());
 }
 
 /** There is no `sign` when the environment names an identity provider, since only that can make tokens. */

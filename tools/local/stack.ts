@@ -11,9 +11,17 @@ import type { Issuer } from './issuer.js';
 import { freePort } from './loopback.js';
 import { startPoller } from './poller.js';
 import type { Program } from './program.js';
-import { sqsClient } from './queue.js';
+import { type AwsSettings, sqsClient } from './queue.js';
 import { repeat } from './repeat.js';
-import { provideDatabase, provideIssuer, provideQueue, provideRedis, provideSolr, requireServers } from './services.js';
+import {
+  provideDatabase,
+  provideIssuer,
+  provideQueue,
+  provideRedis,
+  provideSolr,
+  provideTopic,
+  requireServers,
+} from './services.js';
 import { findSolr, installSolr } from './solr-install.js';
 import { Teardown } from './teardown.js';
 
@@ -44,6 +52,8 @@ export interface StackSettings {
   UPSTASH_REDIS_REST_TOKEN: string;
   SQS_QUEUE_URL: string;
   SOLR_URL?: string;
+  PUBLISHER_QUEUE_URL?: string;
+  EVENTS_QUEUE_URL?: string;
 }
 
 export interface Stack {
@@ -82,9 +92,10 @@ async function assemble(options: StackOptions, teardown: Teardown): Promise<Stac
   const endings: Promise<string>[] = [];
   const watch = (name: string, program: Program): void => void endings.push(program.ended.then(() => name));
   const context = { env, servers, solr, folder, teardown, watch };
-  const [redis, queue, issuer, solrUrl] = await allFinished([
+  const [redis, queue, topic, issuer, solrUrl] = await allFinished([
     provideRedis(context),
     provideQueue(context),
+    provideTopic(context),
     provideIssuer(context, port),
     provideSolr(context),
     buildService(folder.service),
@@ -99,7 +110,15 @@ async function assemble(options: StackOptions, teardown: Teardown): Promise<Stac
     SQS_QUEUE_URL: queue.url,
     ...(solrUrl && { SOLR_URL: solrUrl }),
   };
-  const functionEnv = { DATABASE_POOL_SIZE, ...withoutAws(env), ...services, ...issuer.settings, ...queue.aws };
+  const publishing = topic?.settings ?? { PUBLISHER_QUEUE_URL: '', EVENTS_TOPIC_ARN: '' };
+  const functionEnv = {
+    DATABASE_POOL_SIZE,
+    ...withoutAws(env),
+    ...services,
+    ...publishing,
+    ...issuer.settings,
+    ...queue.aws,
+  };
   readConfig(functionEnv); // In a function, a wrong setting would show only as a 500.
   const gatewayStarting = startGateway({ serviceDir: folder.service, port, env: functionEnv, onLine: log.write });
   const databaseStarting = database.start().then(() => migrateOrExplain(database.url));
@@ -115,20 +134,28 @@ async function assemble(options: StackOptions, teardown: Teardown): Promise<Stac
     await loadExampleSale(new Client({ url: gateway.url, token: await sign('example-loader', { operator: true }) }));
   if (issuer.sign) await writeFile(folder.exampleToken, await issuer.sign(EXAMPLE.reviewer), { mode: 0o600 });
 
-  const sqs = sqsClient(queue.url, queue.aws);
-  teardown.add({ stop: () => sqs.destroy() });
-  teardown.add(
-    startPoller({
-      sqs,
-      queueUrl: queue.url,
-      invoke: (event, stopping) => gateway.invoke('approve-queue', event, stopping),
-      onError: (error) => onWarning(`Polling the queue failed: ${error.message}`),
-    }),
-  );
+  function poll(queueUrl: string, functionName: string, aws?: AwsSettings): void {
+    const sqs = sqsClient(queueUrl, aws);
+    teardown.add({ stop: () => sqs.destroy() });
+    teardown.add(
+      startPoller({
+        sqs,
+        queueUrl,
+        invoke: (event, stopping) => gateway.invoke(functionName, event, stopping),
+        onError: (error) => onWarning(`Polling the queue failed: ${error.message}`),
+      }),
+    );
+  }
+  poll(queue.url, 'approve-queue', queue.aws);
+  if (topic) poll(topic.settings.PUBLISHER_QUEUE_URL, 'publish');
   const sweep = (stopping: AbortSignal): Promise<unknown> => gateway.invoke('sweep', {}, stopping);
   teardown.add(repeat(sweep, { pauseMs: SWEEP_PAUSE_MS, onError: (error) => onWarning(error.message) }));
 
-  const settings = { CHECKLOCK_URL: gateway.url, ...services };
+  const settings = {
+    CHECKLOCK_URL: gateway.url,
+    ...services,
+    ...(topic && { PUBLISHER_QUEUE_URL: topic.settings.PUBLISHER_QUEUE_URL, EVENTS_QUEUE_URL: topic.eventsUrl }),
+  };
   await writeEnvFile(folder.env, settings);
   return {
     url: gateway.url,

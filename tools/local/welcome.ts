@@ -9,6 +9,7 @@ export function welcome(stack: Stack, { env, servers }: StackOptions): string {
     PostgreSQL: source('DATABASE_URL', servers ? "this machine's postgres" : embedded('PGlite')),
     Redis: source('UPSTASH_REDIS_REST_URL', servers ? "this machine's redis-server" : embedded('js-redis-server')),
     SQS: source('SQS_QUEUE_URL', 'fauxqs, in memory'),
+    SNS: stack.settings.EVENTS_QUEUE_URL ? 'fauxqs, in memory' : 'off',
     Solr: source('SOLR_URL', stack.settings.SOLR_URL ?? 'off (--solr starts it)'),
     Console: `${stack.url}/console`,
     Settings: stack.folder.env,

@@ -16,13 +16,20 @@ export interface AwsCall {
   /** Such as `AmazonSQS.SendMessage`. */
   target: string;
   input: object;
+  timeoutMs?: number | undefined;
 }
 
-/** One call in AWS's JSON protocol, as a signed fetch: an SDK client would more than double a bundle and its load time. */
-export async function callAws<Output>(
+interface AwsPost extends Pick<AwsCall, 'endpoint' | 'timeoutMs'> {
+  service: AwsCall['service'] | 'sns';
+  headers: Record<string, string>;
+  body: string;
+}
+
+/** A signed fetch: an SDK client would more than double a bundle and its load time. */
+export function postToAws(
   credentials: AwsCredentials,
-  { service, endpoint, target, input }: AwsCall,
-): Promise<Output> {
+  { service, endpoint, headers, body, timeoutMs = TIMEOUT_MS }: AwsPost,
+): Promise<Response> {
   const aws = new AwsClient({
     service,
     region: credentials.AWS_REGION,
@@ -31,12 +38,17 @@ export async function callAws<Output>(
     sessionToken: credentials.AWS_SESSION_TOKEN,
     retries: 2,
   });
-  const response = await aws.fetch(endpoint, {
-    method: 'POST',
-    headers: { 'content-type': `application/x-amz-json-${service === 'sqs' ? '1.0' : '1.1'}`, 'x-amz-target': target },
-    body: JSON.stringify(input),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
+  return aws.fetch(endpoint, { method: 'POST', headers, body, signal: AbortSignal.timeout(timeoutMs) });
+}
+
+/** One call in AWS's JSON protocol. */
+export async function callAws<Output>(
+  credentials: AwsCredentials,
+  { target, input, ...call }: AwsCall,
+): Promise<Output> {
+  const version = call.service === 'sqs' ? '1.0' : '1.1';
+  const headers = { 'content-type': `application/x-amz-json-${version}`, 'x-amz-target': target };
+  const response = await postToAws(credentials, { ...call, headers, body: JSON.stringify(input) });
   const body = await response.text();
   if (response.ok) return JSON.parse(body);
   // Report only the error's type: its message can quote the signed request, session token included.

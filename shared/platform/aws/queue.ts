@@ -7,23 +7,32 @@ export interface JobQueue {
   attributes(): Promise<Record<string, string>>;
 }
 
+/** JSON without the two characters that SQS refuses and JSON.stringify leaves as they are. */
+export const messageJson = (value: object): string =>
+  JSON.stringify(value).replace(/[\ufffe\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
+
+export function callQueue<Output>(
+  credentials: AwsCredentials,
+  QueueUrl: string,
+  action: string,
+  input: object,
+  timeoutMs?: number,
+): Promise<Output> {
+  return callAws(credentials, {
+    service: 'sqs',
+    endpoint: new URL(QueueUrl).origin,
+    target: `AmazonSQS.${action}`,
+    input: { QueueUrl, ...input },
+    timeoutMs,
+  });
+}
+
 export function connectQueue(config: AwsCredentials & { SQS_QUEUE_URL: string }): JobQueue {
-  const QueueUrl = config.SQS_QUEUE_URL;
   const call = <Output>(action: string, input: object): Promise<Output> =>
-    callAws(config, {
-      service: 'sqs',
-      endpoint: new URL(QueueUrl).origin,
-      target: `AmazonSQS.${action}`,
-      input: { QueueUrl, ...input },
-    });
+    callQueue(config, config.SQS_QUEUE_URL, action, input);
   return {
     async send({ userId, requestId }) {
-      // SQS refuses these two characters, which JSON.stringify leaves as they are.
-      const MessageBody = JSON.stringify({ job: { userId, requestId } }).replace(
-        /[\ufffe\uffff]/g,
-        (character) => `\\u${character.charCodeAt(0).toString(16)}`,
-      );
-      await call('SendMessage', { MessageBody });
+      await call('SendMessage', { MessageBody: messageJson({ job: { userId, requestId } }) });
     },
     attributes: async () =>
       (await call<{ Attributes: Record<string, string> }>('GetQueueAttributes', { AttributeNames: ['All'] }))

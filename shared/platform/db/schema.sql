@@ -449,6 +449,15 @@ ALTER TABLE new_events ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
     CACHE 1
 );
 
+CREATE TABLE publisher (
+    only_row boolean DEFAULT true NOT NULL,
+    published bigint DEFAULT 0 NOT NULL,
+    holder uuid,
+    held_until timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
+    CONSTRAINT publisher_only_row_check CHECK (only_row),
+    CONSTRAINT publisher_published_check CHECK ((published >= 0))
+);
+
 CREATE TABLE quotas (
     batch_id text NOT NULL COLLATE pg_catalog."C",
     group_id text NOT NULL COLLATE pg_catalog."C",
@@ -520,6 +529,9 @@ ALTER TABLE ONLY new_events
 
 ALTER TABLE ONLY decisions
     ADD CONSTRAINT one_outcome_per_request UNIQUE (application_id, user_id, request_id);
+
+ALTER TABLE ONLY publisher
+    ADD CONSTRAINT publisher_pkey PRIMARY KEY (only_row);
 
 ALTER TABLE ONLY quotas
     ADD CONSTRAINT quotas_pkey PRIMARY KEY (batch_id, group_id);
