@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { type Handover, type LockStore, newToken, type QueueEntry, RedisUnavailable } from './lock-store.js';
-import { Pacing } from './pacing.js';
+import { type Pacing, pace } from './pacing.js';
 import { Seal } from './seal.js';
 
 /** A waiter rejoins the queue this often, in case Redis has lost its queue. */
@@ -88,11 +87,11 @@ export class Turn<Task, Outcome> {
     this.#store = store;
     this.#options = options;
 
-    const { key, secret, task, queuedTask = task, arrivalMs, waitMs } = options;
-    this.#seal = new Seal(secret);
-    this.#pacing = new Pacing(waitMs);
-    this.#self = { id: randomUUID(), arrivalMs, task };
-    const queueKey = this.#seal.queueKey(key);
+    const { task, queuedTask = task, arrivalMs } = options;
+    this.#seal = new Seal(options.secret);
+    this.#pacing = pace(options.waitMs);
+    this.#self = { id: crypto.randomUUID(), arrivalMs, task };
+    const queueKey = this.#seal.queueKey(options.key);
     this.#place = { queueKey, entry: this.#seal.close(queueKey, { ...this.#self, task: queuedTask }), arrivalMs };
   }
 
@@ -105,13 +104,13 @@ export class Turn<Task, Outcome> {
   async take(): Promise<boolean> {
     try {
       while (this.ending.kind !== 'done') {
-        if (this.report.tries > 0 && this.#pacing.expired) {
-          await this.#handOver({ outcomes: [], served: [this.#place.entry] });
+        if (this.report.tries > 0 && this.#pacing.expired()) {
+          await this.#handOver([], [this.#place.entry]);
           break;
         }
         this.report.tries += 1;
         const entries = await this.#store.acquire(this.#options.key, this.#token, this.#options.leaseMs, this.#place);
-        this.report.waitedMs = this.#pacing.waitedMs;
+        this.report.waitedMs = this.#pacing.elapsedMs();
         if (entries) {
           this.#lineUp(entries);
           return true;
@@ -128,13 +127,15 @@ export class Turn<Task, Outcome> {
 
   /** Publishes the outcomes, in the order of `tasks`, and frees the lock. Tasks without an outcome stay queued. */
   async release(outcomes: Outcome[]): Promise<void> {
-    const handover: Omit<Handover, 'queueKey'> = { outcomes: [], served: this.#forged };
-    for (const [index, { id, entry }] of this.#line.slice(0, outcomes.length).entries()) {
-      if (id === this.#self.id) this.#finish(outcomes[index]);
-      else handover.outcomes.push([outcomeKey(id), this.#seal.close(outcomeKey(id), outcomes[index])]);
-      if (id !== this.#self.id || this.report.queued) handover.served.push(entry);
-    }
-    this.report.rounds.push({ size: outcomes.length, release: await this.#handOver(handover) });
+    const published: Handover['outcomes'] = [];
+    const served = this.#forged;
+    this.#line.slice(0, outcomes.length).forEach(({ id, entry }, index) => {
+      const own = id === this.#self.id;
+      if (own) this.#finish(outcomes[index]);
+      else published.push([outcomeKey(id), this.#seal.close(outcomeKey(id), outcomes[index])]);
+      if (!own || this.report.queued) served.push(entry);
+    });
+    this.report.rounds.push({ size: outcomes.length, release: await this.#handOver(published, served) });
   }
 
   #finish(outcome: Outcome | undefined): void {
@@ -142,11 +143,15 @@ export class Turn<Task, Outcome> {
   }
 
   #lineUp(entries: string[]): void {
-    this.#line = [{ ...this.#self, entry: this.#place.entry }];
+    const { queueKey, entry: own } = this.#place;
+    this.#line = [{ ...this.#self, entry: own }];
     this.#forged = [];
-    this.report.queued ||= entries.includes(this.#place.entry);
-    for (const entry of entries.filter((other) => other !== this.#place.entry)) {
-      const waiter = this.#seal.open<Waiter<Task>>(this.#place.queueKey, entry);
+    for (const entry of entries) {
+      if (entry === own) {
+        this.report.queued = true;
+        continue;
+      }
+      const waiter = this.#seal.open<Waiter<Task>>(queueKey, entry);
       if (waiter) this.#line.push({ ...waiter, entry });
       else this.#forged.push(entry);
     }
@@ -157,24 +162,25 @@ export class Turn<Task, Outcome> {
   /** Returns the outcome once it is published, or nothing when it is time to try for the lock again. */
   async #wait(): Promise<Outcome | undefined> {
     this.report.queued = true;
+    const pacing = this.#pacing;
     const where = outcomeKey(this.#self.id);
-    const rejoinAt = this.#pacing.waitedMs + REJOIN_MS;
+    const rejoinAt = pacing.elapsedMs() + REJOIN_MS;
     for (;;) {
-      await this.#pacing.pause();
+      await pacing.pause();
       const [sealed, holder] = await this.#store.read(where, this.#options.key);
-      this.report.waitedMs = this.#pacing.waitedMs;
+      this.report.waitedMs = pacing.elapsedMs();
       const outcome = sealed ? this.#seal.open<Outcome>(where, sealed) : undefined;
-      if (outcome !== undefined || holder === null || this.#pacing.expired || this.#pacing.waitedMs > rejoinAt) {
-        return outcome;
-      }
+      if (outcome !== undefined || holder === null || pacing.expired() || pacing.elapsedMs() > rejoinAt) return outcome;
     }
   }
 
   /** A release that fails never changes the answer: the lease frees the lock. */
-  #handOver(handover: Omit<Handover, 'queueKey'>): Promise<Report['rounds'][number]['release']> {
-    return this.#store.release(this.#options.key, this.#token, { ...handover, queueKey: this.#place.queueKey }).then(
-      (held) => (held ? 'released' : 'lease_lost'),
-      () => 'failed',
-    );
+  #handOver(outcomes: Handover['outcomes'], served: string[]): Promise<Report['rounds'][number]['release']> {
+    return this.#store
+      .release(this.#options.key, this.#token, { outcomes, served, queueKey: this.#place.queueKey })
+      .then(
+        (held) => (held ? 'released' : 'lease_lost'),
+        () => 'failed',
+      );
   }
 }

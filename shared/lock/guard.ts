@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { GuardRefused, LockTimeout } from './errors.js';
-import { demand, MAX_TIMER_MS } from './options.js';
+import { checkDuration, demand } from './options.js';
+import { timerMs } from './timers.js';
 
 /** A connection in an open transaction. `query` must reject on an error. `values` is empty, and the result is unused. */
 export interface GuardClient {
@@ -17,12 +18,14 @@ export interface GuardTimes {
   waitMs?: number;
 }
 
+const MIN_IDLE_MS = 5_000;
+
 /** The mark ends with its transaction, so the next statement finds it only if both are in the same one. */
-const MARK = "SELECT set_config('checklock.guard', 'on', true)";
+const MARK = `SELECT set_config('checklock.guard', 'on', true)`;
 
 /** Sets a timeout until the transaction ends, unless the caller's own is stricter. 0 is PostgreSQL's "none". */
 const tighten = (setting: string, ms: number): string =>
-  `PERFORM set_config('${setting}', least(${Math.ceil(Math.min(Math.max(ms, 1), MAX_TIMER_MS))},
+  `PERFORM set_config('${setting}', least(${timerMs(ms)},
   nullif(extract(epoch FROM current_setting('${setting}')::interval) * 1000, 0))::int::text, true);`;
 
 /**
@@ -31,31 +34,32 @@ const tighten = (setting: string, ms: number): string =>
  * notice that only if every other writer were SERIALIZABLE too, and then no guard is needed.
  */
 const lockSql = (id: bigint, idleMs: number, waitMs: number): string => `DO $$
-DECLARE isolation text := current_setting('transaction_isolation'); own text := current_setting('lock_timeout');
+DECLARE level text := current_setting('transaction_isolation'); own text := current_setting('lock_timeout');
 BEGIN
 IF current_setting('checklock.guard', true) IS DISTINCT FROM 'on' THEN RAISE 'checklock<%>', 'none'; END IF;
-IF isolation NOT LIKE 'read %' THEN RAISE 'checklock<%>', upper(isolation); END IF;
+IF level NOT LIKE 'read %' THEN RAISE 'checklock<%>', upper(level); END IF;
 ${tighten('idle_in_transaction_session_timeout', idleMs)}
 ${tighten('lock_timeout', waitMs)}
-PERFORM pg_advisory_xact_lock('${id}'::bigint);
+PERFORM pg_advisory_xact_lock(${id});
 PERFORM set_config('lock_timeout', own, true);
 EXCEPTION WHEN lock_not_available THEN RAISE 'checklock<%>', 'held';
 END $$`;
 
-const NO_TRANSACTION = 'guard needs one client with an open transaction, and not a pool. Call it after BEGIN.';
+const NO_TRANSACTION = 'guard needs one client with an open transaction, not a pool. Call it after BEGIN.';
 
 /** Takes the key's advisory lock until the client's transaction ends. It never waits for longer than `leftMs`. */
 export async function guard(
   client: GuardClient,
   key: string,
-  { idleMs, waitMs = 2 * idleMs }: GuardTimes & { idleMs: number },
+  leaseMs: number,
   leftMs: number,
+  { idleMs = Math.max(leaseMs, MIN_IDLE_MS), waitMs = 2 * idleMs }: GuardTimes = {},
 ): Promise<void> {
   demand(typeof client?.query === 'function', 'client', 'an object with query(text, values)');
   demand(idleMs > 0, 'idleMs', `above 0, not ${idleMs}`);
-  demand(waitMs >= 0, 'waitMs', `0 or more, not ${waitMs}`);
+  checkDuration(waitMs, 'waitMs');
   // After pool.query('BEGIN'), a pg Pool could pass the server's check by luck.
-  if ('idleCount' in client && typeof client.idleCount === 'number') throw new GuardRefused(NO_TRANSACTION);
+  if (typeof (client as { idleCount?: unknown }).idleCount === 'number') throw new GuardRefused(NO_TRANSACTION);
   const id = createHash('sha256').update(key).digest().readBigInt64BE();
   try {
     await client.query(MARK, []);
@@ -65,7 +69,9 @@ export async function guard(
     const raised = /checklock<([\w ]+)>/.exec(`${cause} ${(cause as Error)?.cause}`)?.[1];
     if (!raised) throw cause;
     if (raised === 'held') throw new LockTimeout(`${key} was still guarded by another transaction.`, { cause });
-    const why = raised === 'none' ? NO_TRANSACTION : `guard needs READ COMMITTED, and cannot protect at ${raised}.`;
-    throw new GuardRefused(why, { cause });
+    throw new GuardRefused(
+      raised === 'none' ? NO_TRANSACTION : `guard needs READ COMMITTED, and cannot protect at ${raised}.`,
+      { cause },
+    );
   }
 }

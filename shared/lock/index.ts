@@ -2,7 +2,7 @@ import { type Ending, type Report, type Submission, submit } from './combining-l
 import { hold, type Lease } from './lease.js';
 import { type ClientOptions, LockStore, type RedisOptions } from './lock-store.js';
 import { type LockMiddleware, type MiddlewareOptions, middleware } from './middleware.js';
-import { checkKey, checkTimes, demand, type LockOptions } from './options.js';
+import { checkKey, checkOptions, checkWork, demand, type LockOptions } from './options.js';
 
 export { GuardRefused, LeaseLost, LockTimeout } from './errors.js';
 export type { GuardClient, GuardTimes } from './guard.js';
@@ -52,21 +52,27 @@ export function createLock(connection: RedisOptions | ClientOptions): Lock {
   return {
     middleware: (options) => middleware(store, options),
     async withLock(key, work, options = {}) {
-      demand(typeof work === 'function', 'work', 'a function');
-      const { renew = false, required = true } = options;
-      const { lease, release } = await hold(store, checkKey(key), { ...checkTimes(options), renew, required });
+      checkWork(work);
+      const { lease, finish } = await hold(store, checkKey(key), checkOptions(options));
       try {
         return await (work.length > 0 ? work(lease) : (work as () => ReturnType<typeof work>)());
       } finally {
-        await release();
+        await finish();
       }
     },
     async combine(options) {
-      const { key, task, queuedTask, secret = '', arrivalMs = Date.now() } = options;
-      demand(typeof options.work === 'function', 'work', 'a function');
+      const { secret = '', arrivalMs = Date.now() } = options;
+      checkWork(options.work);
       demand(Number.isFinite(+arrivalMs), 'arrivalMs', 'a number');
-      const turn = { ...checkTimes(options), key: checkKey(key), task, queuedTask, secret, arrivalMs };
-      return submit(store, { ...turn, work: (tasks) => options.work(tasks) });
+      return submit(store, {
+        ...checkOptions(options),
+        key: checkKey(options.key),
+        task: options.task,
+        queuedTask: options.queuedTask,
+        secret,
+        arrivalMs,
+        work: (tasks) => options.work(tasks),
+      });
     },
   };
 }

@@ -1,13 +1,12 @@
-import { countdown } from './countdown.js';
 import { LeaseLost, LockTimeout } from './errors.js';
 import { type GuardClient, type GuardTimes, guard } from './guard.js';
 import { type LockStore, newToken, type RedisUnavailable } from './lock-store.js';
-import { type LockOptions, MAX_TIMER_MS } from './options.js';
-import { Pacing } from './pacing.js';
+import type { LockOptions } from './options.js';
+import { pace } from './pacing.js';
+import { countdown, later } from './timers.js';
 
 /** Leaves time for a second try when one renewal fails. */
 const RENEWALS_PER_LEASE = 3;
-const MIN_IDLE_MS = 5_000;
 
 export interface Lease {
   /** False if the work runs without the lock, because Redis was unavailable and `required` is false. */
@@ -25,7 +24,7 @@ export interface Lease {
 export interface Holding {
   lease: Lease;
   /** For work that has ended. It never fails: the lease frees a lock whose release does. */
-  release(): Promise<unknown>;
+  finish(): Promise<unknown>;
   /** For work that may still be running: aborts the signal, and leaves the lease to run out. */
   abandon(why: string): void;
 }
@@ -37,9 +36,6 @@ export interface Invocation {
 }
 
 const UNBOUNDED: Invocation = { leftMs: () => Infinity, ended: () => false };
-
-const later = (run: () => void, ms: number): NodeJS.Timeout =>
-  setTimeout(run, Math.min(Math.max(ms, 1), MAX_TIMER_MS)).unref();
 
 /** Runs `check` before each read of the signal, since a process that was stopped runs on before its timers fire. */
 function checkedOnRead(signal: AbortSignal, check: () => void): AbortSignal {
@@ -54,7 +50,7 @@ function checkedOnRead(signal: AbortSignal, check: () => void): AbortSignal {
   return signal;
 }
 
-/** Waits for the lock, and looks after its lease until `release` or `abandon`. */
+/** Waits for the lock, and looks after its lease until `finish` or `abandon`. */
 export async function hold(
   store: LockStore,
   key: string,
@@ -70,42 +66,42 @@ export async function hold(
   let renewal: NodeJS.Timeout | undefined;
 
   /** Counts the lease from before the request is sent, so that it never ends later here than in Redis. */
-  async function ask(send: (ms: number) => Promise<unknown>): Promise<boolean> {
+  const ask = async (send: (ms: number) => Promise<unknown>): Promise<boolean> => {
     const ms = Math.max(1, Math.min(leaseMs, Math.floor(invocation.leftMs())));
     const left = countdown(ms);
     if (!(await send(ms))) return false;
     leaseLeftMs = left;
     return true;
-  }
+  };
 
-  function stop(): void {
+  const stop = (): void => {
     watching = false;
     clearTimeout(expiry);
     clearTimeout(renewal);
-  }
+  };
 
-  function abandon(why: string): void {
+  const abandon = (why: string): void => {
     stop();
     controller.abort(new LeaseLost(`The lease on ${key} is lost: ${why}.`));
-  }
+  };
 
-  function check(): void {
+  const check = (): void => {
     if (watching && leaseLeftMs() <= 0) abandon('it ran out');
-  }
+  };
 
-  function watchExpiry(): void {
+  const watchExpiry = (): void => {
     check();
     if (watching) expiry = later(watchExpiry, leaseLeftMs());
-  }
+  };
 
-  function renewLater(): void {
+  const renewLater = (): void => {
     if (!watching) return;
     const dueMs = leaseLeftMs() - leaseMs + leaseMs / RENEWALS_PER_LEASE;
     // After a failed or slow renewal the next is overdue, and gets a short pause instead.
     renewal = later(renewNow, Math.max(dueMs, leaseMs / 10));
-  }
+  };
 
-  async function renewNow(): Promise<void> {
+  const renewNow = async (): Promise<void> => {
     check();
     if (!watching || invocation.ended()) return;
     const last = invocation.leftMs() <= leaseMs;
@@ -113,22 +109,21 @@ export async function hold(
     const renewed = await ask((ms) => store.renew(key, token, ms)).catch(() => undefined);
     if (watching && renewed === false) abandon('the lock is gone or has another holder');
     if (!(renewed && last)) renewLater();
-  }
+  };
 
   const free = (): Promise<unknown> => store.release(key, token).catch(() => {});
-  const pacing = new Pacing(waitMs);
+  const pacing = pace(waitMs);
   try {
     while (!(await ask((ms) => store.acquire(key, token, ms)))) {
-      if (pacing.expired) throw new LockTimeout(`${key} was still held after ${waitMs} ms.`);
+      if (pacing.expired()) throw new LockTimeout(`${key} was still held after ${waitMs} ms.`);
       await pacing.pause();
     }
     watchExpiry();
     if (renew && invocation.leftMs() > leaseMs) renewLater();
   } catch (error) {
-    if (error instanceof LockTimeout) throw error;
     // Redis may have granted the lock and lost the reply. Nobody waits on a Redis that has just failed.
     if ((error as RedisUnavailable).maybeActed) void free();
-    if (required) throw error;
+    if (required || error instanceof LockTimeout) throw error;
     acquired = false;
   }
 
@@ -136,10 +131,9 @@ export async function hold(
     lease: {
       acquired,
       signal: checkedOnRead(controller.signal, check),
-      guard: (client, { idleMs = Math.max(leaseMs, MIN_IDLE_MS), waitMs } = {}) =>
-        guard(client, key, { idleMs, waitMs }, invocation.leftMs()),
+      guard: (client, times) => guard(client, key, leaseMs, invocation.leftMs(), times),
     },
-    async release() {
+    async finish() {
       check();
       stop();
       if (acquired) await free();

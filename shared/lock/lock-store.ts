@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { Redis } from '@upstash/redis';
 import { ACQUIRE, TOKEN_PREFIX } from './acquire-script.js';
 import { Breaker } from './breaker.js';
 import { RELEASE } from './release-script.js';
 import { RENEW } from './renew-script.js';
+import { within } from './timers.js';
 
 const REQUEST_TIMEOUT_MS = 600;
 const FIRST_PAUSE_MS = 5_000;
@@ -29,13 +29,12 @@ export interface ClientOptions extends Pick<RedisOptions, 'maxPauseMs'> {
 /** Redis is down, timed out or returned an error. This says nothing about whether the lock is held. */
 export class RedisUnavailable extends Error {
   override readonly name = 'RedisUnavailable';
+  /** False if nothing was sent. */
+  declare readonly maybeActed: boolean;
 
-  constructor(
-    message: string,
-    /** False if nothing was sent. */
-    readonly maybeActed: boolean,
-  ) {
+  constructor(message: string, maybeActed: boolean) {
     super(message);
+    this.maybeActed = maybeActed;
   }
 }
 
@@ -51,28 +50,24 @@ export interface Handover {
   served: string[];
 }
 
-export const newToken = (): string => TOKEN_PREFIX + randomUUID();
+type Script = ReturnType<UpstashClient['createScript']>;
 
-/** A caller's own client may have no timeout, and may retry for seconds. */
-function inTime<T>(reply: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new DOMException('timed out', 'TimeoutError')), REQUEST_TIMEOUT_MS).unref();
-    reply.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
+export const newToken = (): string => TOKEN_PREFIX + crypto.randomUUID();
 
 /** The lock's calls to Upstash, each one round trip and each safe to send twice. */
 export class LockStore {
   readonly #redis: UpstashClient;
   readonly #borrowed: boolean;
-  readonly #scripts: Record<'acquire' | 'renew' | 'release', ReturnType<UpstashClient['createScript']>>;
+  readonly #acquire: Script;
+  readonly #renew: Script;
+  readonly #release: Script;
   readonly #breaker: Breaker;
 
   constructor(options: RedisOptions | ClientOptions) {
     const { url, token, redis, maxPauseMs = DEFAULT_MAX_PAUSE_MS } = options as Partial<RedisOptions & ClientOptions>;
     this.#breaker = new Breaker(FIRST_PAUSE_MS, maxPauseMs);
     this.#borrowed = Boolean(redis);
-    this.#redis =
+    const client =
       redis ??
       new Redis({
         url,
@@ -85,44 +80,48 @@ export class LockStore {
         responseEncoding: false,
         enableTelemetry: false,
       });
-    this.#scripts = {
-      acquire: this.#redis.createScript(ACQUIRE),
-      renew: this.#redis.createScript(RENEW),
-      release: this.#redis.createScript(RELEASE),
-    };
+    this.#redis = client;
+    this.#acquire = client.createScript(ACQUIRE);
+    this.#renew = client.createScript(RENEW);
+    this.#release = client.createScript(RELEASE);
   }
 
   /** The waiting entries if the caller now holds the lock, or undefined if someone else does. */
   async acquire(key: string, token: string, leaseMs: number, join?: QueueEntry): Promise<string[] | undefined> {
     const keys = join ? [key, join.queueKey] : [key];
-    const args = [token, String(leaseMs), ...(join ? [join.entry, String(join.arrivalMs)] : [])];
+    const args = join ? [token, leaseMs, join.entry, join.arrivalMs] : [token, leaseMs];
     const [held, ...waiting] = await this.#call(
-      () => this.#scripts.acquire.exec(keys, args) as Promise<[number, ...string[]]>,
+      () => this.#acquire.exec(keys, args.map(String)) as Promise<[number, ...string[]]>,
       Array.isArray,
     );
     return held === 1 ? waiting : undefined;
   }
 
   /** False if the lock is gone or has another holder. */
-  async renew(key: string, token: string, leaseMs: number): Promise<boolean> {
-    const send = () => this.#scripts.renew.exec([key], [token, String(leaseMs)]);
-    return (await this.#call(send, Number.isInteger, true)) === 1;
+  renew(key: string, token: string, leaseMs: number): Promise<boolean> {
+    return this.#asHolder(this.#renew, [key], [token, `${leaseMs}`]);
   }
 
   /** False if the lease had run out. */
-  async release(key: string, token: string, handover?: Handover): Promise<boolean> {
+  release(key: string, token: string, handover?: Handover): Promise<boolean> {
     const keys = handover ? [key, handover.queueKey, ...handover.outcomes.map(([where]) => where)] : [key];
     const args = handover ? [token, ...handover.outcomes.map(([, outcome]) => outcome), ...handover.served] : [token];
-    return (await this.#call(() => this.#scripts.release.exec(keys, args), Number.isInteger, true)) === 1;
+    return this.#asHolder(this.#release, keys, args);
   }
 
   read(...keys: string[]): Promise<(string | null)[]> {
     return this.#call(() => this.#redis.mget(...keys) as Promise<(string | null)[]>, Array.isArray);
   }
 
-  async #call<T>(send: () => Promise<T>, isReply: (reply: unknown) => boolean, always = false): Promise<T> {
+  /** Tells whether the caller held the lock. A holder's calls are sent even while the breaker is paused. */
+  async #asHolder(script: Script, keys: string[], args: string[]): Promise<boolean> {
+    return (await this.#call(() => script.exec(keys, args), Number.isInteger, true)) === 1;
+  }
+
+  async #call<T>(send: () => Promise<T>, isReply: (reply: unknown) => boolean, always?: boolean): Promise<T> {
     if (!always && this.#breaker.paused) throw new RedisUnavailable('Redis was silent just now', false);
-    const attempt = this.#borrowed ? () => inTime(send()) : send;
+    // A caller's own client may have no timeout, and may retry for seconds.
+    const attempt = this.#borrowed ? () => within(REQUEST_TIMEOUT_MS, send()) : send;
     try {
       const reply = await this.#breaker.watch(attempt().catch(attempt));
       if (!isReply(reply)) throw new Error('not an answer from Upstash');

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { countdown } from './countdown.js';
 import { type Holding, hold, type Lease } from './lease.js';
 import type { LockStore } from './lock-store.js';
-import { checkKey, checkTimes, demand, type LockOptions, MAX_TIMER_MS } from './options.js';
+import { checkDuration, checkKey, checkOptions, type LockOptions } from './options.js';
+import { countdown, within } from './timers.js';
 
 /** The end of an invocation, which is kept for its answer and not spent on a release. */
 const ANSWER_MS = 50;
@@ -39,11 +38,11 @@ interface Request<Event> {
 
 export type LockMiddleware<Event> = Record<'before' | 'after' | 'onError', (request: Request<Event>) => Promise<void>>;
 
-export function middleware<Event>(store: LockStore, options: MiddlewareOptions<Event>): LockMiddleware<Event> {
-  const { key, renew = true, required = true, timeoutEarlyInMillis = 5 } = options;
-  const { leaseMs, waitMs } = checkTimes(options);
+export function middleware<Event>(store: LockStore, given: MiddlewareOptions<Event>): LockMiddleware<Event> {
+  const { key, timeoutEarlyInMillis = 5 } = given;
+  const options = checkOptions(given, true);
   if (typeof key !== 'function') checkKey(key);
-  demand(timeoutEarlyInMillis >= 0, 'timeoutEarlyInMillis', '0 or more');
+  checkDuration(timeoutEarlyInMillis, 'timeoutEarlyInMillis');
   const open = new WeakMap<Request<Event>, Holding & { leftMs(): number }>();
   let previous: Request<Event> | undefined;
 
@@ -58,10 +57,7 @@ export function middleware<Event>(store: LockStore, options: MiddlewareOptions<E
       return holding.abandon('the invocation is out of time');
     }
     // A slow release must not turn finished work into a timeout.
-    const waited = new AbortController();
-    const limit = sleep(Math.min(spareMs, MAX_TIMER_MS), undefined, { ref: false, signal: waited.signal });
-    await Promise.race([holding.release(), limit]);
-    waited.abort();
+    await within(spareMs, holding.finish()).catch(() => {});
   }
 
   return {
@@ -74,9 +70,9 @@ export function middleware<Event>(store: LockStore, options: MiddlewareOptions<E
 
       const name = checkKey(typeof key === 'function' ? await key(event, context) : key);
       // The wait leaves the handler a whole lease, or half of the time if that is less.
-      const mayWaitMs = Math.max(0, Math.floor(Math.max(leftMs() - leaseMs, leftMs() / 2)));
-      const times = { leaseMs, waitMs: Math.min(waitMs, mayWaitMs) };
-      const holding = await hold(store, name, { ...times, renew, required }, { leftMs, ended });
+      const mayWaitMs = Math.floor(Math.max(leftMs() - options.leaseMs, leftMs() / 2, 0));
+      const waitMs = Math.min(options.waitMs, mayWaitMs);
+      const holding = await hold(store, name, { ...options, waitMs }, { leftMs, ended });
       open.set(request, { ...holding, leftMs });
       previous = request;
       context.lease = holding.lease;

@@ -12,22 +12,24 @@ export interface LockOptions extends LockTimes {
   required?: boolean;
 }
 
-/** The most that a Node timer or a PostgreSQL timeout can be set to. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
-
 export function demand(valid: unknown, name: string, rule: string): asserts valid {
   if (!valid) throw new TypeError(`${name} must be ${rule}.`);
 }
 
+export const checkDuration = (ms: number, name: string): void => demand(ms >= 0, name, `0 or more, not ${ms}`);
+
+export const checkWork = (work: unknown): void => demand(typeof work === 'function', 'work', 'a function');
+
 /** An id that is a number counts as its text. */
 export function checkKey(key: unknown): string {
-  demand((typeof key === 'string' && key) || Number.isFinite(key), 'key', 'a string that is not empty');
+  demand((typeof key === 'string' && key) || Number.isFinite(key), 'key', 'a non-empty string');
   return String(key);
 }
 
 /** Fills in the defaults. A time may be text, as it is when it comes from the environment. */
-export function checkTimes({ leaseMs = 3_000, waitMs = 10_000 }: LockTimes): Required<LockTimes> {
+export function checkOptions(options: LockOptions, renewByDefault = false): Required<LockOptions> {
+  const { leaseMs = 3_000, waitMs = 10_000, renew = renewByDefault, required = true } = options;
   demand(Number.isSafeInteger(+leaseMs) && leaseMs > 0, 'leaseMs', `a whole number above 0, not ${leaseMs}`);
-  demand(waitMs >= 0, 'waitMs', `0 or more, not ${waitMs}`);
-  return { leaseMs: +leaseMs, waitMs: +waitMs };
+  checkDuration(waitMs, 'waitMs');
+  return { leaseMs: +leaseMs, waitMs: +waitMs, renew, required };
 }

@@ -2,8 +2,8 @@ import { createHmac, timingSafeEqual } from 'node:crypto';
 
 /** Changes whenever the form or meaning of an entry or outcome does. Each version has queues of its own. */
 const VERSION = 'v2';
-const SIGNATURE_CHARS = 43;
-const HEADER_CHARS = `${VERSION}.`.length + SIGNATURE_CHARS + '.'.length;
+/** The version and a signature of 43 characters, each followed by a dot. */
+const HEADER_CHARS = VERSION.length + 45;
 
 /** Signs what is stored in Redis, so that someone with only the Redis token cannot forge a task or an outcome. */
 export class Seal {
@@ -19,19 +19,18 @@ export class Seal {
 
   /** `place` is the Redis key that the value is for. Copied to another key, it fails verification. */
   close(place: string, value: unknown): string {
-    const json = JSON.stringify(value);
-    return this.#header(place, json) + json;
+    return this.#withHeader(place, JSON.stringify(value));
   }
 
   open<T>(place: string, sealed: string): T | undefined {
     const json = sealed.slice(HEADER_CHARS);
-    const given = Buffer.from(sealed.slice(0, HEADER_CHARS));
-    const expected = Buffer.from(this.#header(place, json));
+    const given = Buffer.from(sealed);
+    const expected = Buffer.from(this.#withHeader(place, json));
     return given.length === expected.length && timingSafeEqual(given, expected) ? JSON.parse(json) : undefined;
   }
 
-  #header(place: string, json: string): string {
-    return `${VERSION}.${this.#sign(place, json)}.`;
+  #withHeader(place: string, json: string): string {
+    return `${VERSION}.${this.#sign(place, json)}.${json}`;
   }
 
   #sign(place: string, text: string): string {

@@ -96,7 +96,11 @@ test('the wait leaves time for an answer', async () => {
 
 test('a silent release does not hold the answer past the deadline', async () => {
   fakeTime();
-  it.tap.handle = (kind, forward) => (kind === 'release' ? never() : forward());
+  it.tap.handle = (kind, forward) => {
+    if (kind !== 'release') return forward();
+    vi.advanceTimersByTime(50);
+    return never();
+  };
   const handler = locked().handler(async () => 'done');
   expect(await handler({}, lambdaContext(100))).toBe('done');
   // A release that was awaited to its end would have been sent twice.

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFile, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { bundleLock } from './lock-bundle.js';
 import { PACKAGE_ROOT } from './package-root.js';
 
 const { version, dependencies } = JSON.parse(await readFile(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
@@ -28,6 +29,7 @@ const run = (program: string, ...args: string[]) =>
 const folder = await mkdtemp(join(tmpdir(), 'checklock-lock-'));
 try {
   run('tsc', '-p', 'tools/build/tsconfig.lock.json', '--outDir', folder);
+  await bundleLock(folder);
   await copyFile(join(PACKAGE_ROOT, 'shared/lock/README.md'), join(folder, 'README.md'));
   await writeFile(join(folder, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
   await mkdir(join(PACKAGE_ROOT, 'dist'), { recursive: true });
