@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { interruption } from '../../tools/local/interruption.js';
+import { ROLE_NAMES, type Role } from '../../tools/local/issuer.js';
 import { issueToken } from '../../tools/local/token.js';
 import { command, withExamples } from './command.js';
 import { EXIT, note, type OutputOptions, print } from './output.js';
@@ -47,11 +48,16 @@ export function demoCommand(): Command {
 }
 
 export function tokenCommand(): Command {
-  return command('token', 'print a token for the local stack', ['token alice', 'token olivia --operator'])
+  return command('token', 'print a token for the local stack', [
+    'token alice',
+    'token olivia --operator',
+    'token storefront --role reader',
+  ])
     .argument('<user>')
     .option('--operator', 'with the operator role')
-    .action(async (userId: string, options: OutputOptions & { operator?: boolean }) => {
-      const token = await issueToken(userId, { env: process.env, operator: options.operator });
+    .addOption(new Option('--role <roles...>', 'with these roles').choices(Object.keys(ROLE_NAMES)))
+    .action(async (userId: string, options: OutputOptions & { operator?: boolean; role?: Role[] }) => {
+      const token = await issueToken(userId, { env: process.env, operator: options.operator, roles: options.role });
       print(options, { token }, () => [token]);
     });
 }

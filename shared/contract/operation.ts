@@ -1,7 +1,14 @@
 import * as v from 'valibot';
 
 type Method = 'GET' | 'PUT' | 'POST' | 'DELETE';
-type Access = 'anyone' | 'user' | 'operator';
+/**
+ * Who may call a route. A `user` route shows a reviewer their own channels, and a reader all of them. A `catalog`
+ * route shows a submitter all of them too. The last three need that role, or an operator's.
+ */
+type Access = 'anyone' | 'user' | 'catalog' | RoleAccess;
+export type RoleAccess = 'reader' | 'submitter' | 'operator';
+
+export const needsRole = (access: Access): access is RoleAccess => !['anyone', 'user', 'catalog'].includes(access);
 
 interface Details {
   query?: v.GenericSchema;

@@ -54,10 +54,10 @@ export const OPERATIONS = {
     body: input.BatchInput,
     reply: record.BatchRecord,
   }),
-  getBatch: operation('GET /v1/batches/{id}', 'user', 'A batch, with counts by status and by group', {
+  getBatch: operation('GET /v1/batches/{id}', 'catalog', 'A batch, with counts by status and by group', {
     reply: record.SummaryRecord,
   }),
-  listBatches: operation('GET /v1/batches', 'user', 'Batches, by id', {
+  listBatches: operation('GET /v1/batches', 'catalog', 'Batches, by id', {
     query: input.ChannelQuery,
     reply: pageOf(record.BatchRecord),
   }),
@@ -74,24 +74,22 @@ export const OPERATIONS = {
     body: input.TransferInput,
     reply: record.TransferRecord,
   }),
-  auditBatch: operation('GET /v1/batches/{id}/audit', 'operator', "Each group's counter beside its approved rows", {
+  auditBatch: operation('GET /v1/batches/{id}/audit', 'reader', "Each group's counter beside its approved rows", {
     reply: record.AuditRecord,
   }),
-  listChanges: operation(
-    'GET /v1/changes',
-    'operator',
-    'Set-up and quota changes, oldest first unless asked otherwise',
-    { query: input.ChangeQuery, reply: pageOf(record.ChangeRecord) },
-  ),
+  listChanges: operation('GET /v1/changes', 'reader', 'Set-up and quota changes, oldest first unless asked otherwise', {
+    query: input.ChangeQuery,
+    reply: pageOf(record.ChangeRecord),
+  }),
 
-  loadApplications: operation('POST /v1/batches/{id}/applications', 'operator', 'Load applications, all or none', {
+  loadApplications: operation('POST /v1/batches/{id}/applications', 'submitter', 'Load applications, all or none', {
     repeatable: true,
     body: input.LoadInput,
     reply: record.LoadRecord,
   }),
   listApplications: operation(
     'GET /v1/batches/{id}/applications',
-    'user',
+    'catalog',
     "A batch's applications, in the order of loading",
     { query: input.ApplicationQuery, reply: pageOf(record.ApplicationRecord) },
   ),
@@ -101,7 +99,9 @@ export const OPERATIONS = {
     'Delete an application that was never decided',
     {},
   ),
-  getApplication: operation('GET /v1/applications/{id}', 'user', 'An application', { reply: record.ApplicationRecord }),
+  getApplication: operation('GET /v1/applications/{id}', 'catalog', 'An application', {
+    reply: record.ApplicationRecord,
+  }),
 
   ...DECIDING,
   listDecisions: operation('GET /v1/decisions', 'user', 'Who decided what and when, refusals included, oldest first', {
@@ -137,7 +137,7 @@ export const OPERATIONS = {
     status: 202,
     reply: record.IndexRecord,
   }),
-  getIndex: operation('GET /v1/reindex', 'operator', "How far Solr's index is behind", { reply: record.IndexRecord }),
+  getIndex: operation('GET /v1/reindex', 'reader', "How far Solr's index is behind", { reply: record.IndexRecord }),
   getHealth: operation(
     'GET /health',
     'anyone',

@@ -173,6 +173,8 @@ export const MeRecord = v.object({
   userId: text,
   role: v.picklist(['operator', 'reviewer']),
   operator: v.boolean(),
+  reader: v.boolean(),
+  submitter: v.boolean(),
   groups: v.array(v.object({ id: text, channelId: text, name: text, leaf: v.boolean() })),
   /** A member's id that is the user's in another case, and so gives them nothing. */
   similarUserId: v.optional(text),

@@ -11,10 +11,10 @@ import { cancelJob, createJob, listJobResults, listJobs, requireJob, reviveJob }
 type About = { actor: Actor; query: { userId?: string } };
 
 function ownerOf({ actor, query: { userId = actor.userId } }: About): string {
-  if (actor.operator || userId === actor.userId) return userId;
+  if (actor.operator || actor.reader || userId === actor.userId) return userId;
   throw new Problem('forbidden', {
-    en: "Only an operator may see another user's jobs.",
-    zh: '只有營運人員可以查看其他人的工作。',
+    en: "Only an operator may see another user's jobs. A reader may too, but cannot cancel or retry them.",
+    zh: '只有營運人員可以查看其他人的工作。唯讀角色也可以查看，但不能取消或重試。',
   });
 }
 

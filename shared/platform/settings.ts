@@ -17,6 +17,8 @@ const number = (fallback: number, min: number, max: number): v.GenericSchema<str
 const oneOf = <const T extends string[]>(...choices: T): v.PicklistSchema<T, string> =>
   v.picklist(choices, `must be one of ${choices.join(', ')}`);
 
+const splitList = (list: string): string[] => list.split(',').flatMap((item) => item.trim() || []);
+
 const SETTINGS = {
   DATABASE_URL: url(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database'),
   DATABASE_POOL_SIZE: number(2, 1, 100),
@@ -32,12 +34,19 @@ const SETTINGS = {
     ),
   ),
   JWT_ISSUER: v.string(),
-  JWT_AUDIENCE: v.string(),
+  // The whole value counts too, since one audience may hold a comma.
+  JWT_AUDIENCE: v.pipe(
+    v.string(),
+    v.transform((value) => [value, ...splitList(value)]),
+  ),
   JWT_JWKS_URL: httpUrl,
   JWT_AUDIENCE_CLAIM: v.optional(v.string(), 'aud'),
   JWT_USER_CLAIM: v.optional(v.string(), 'sub'),
   JWT_ROLES_CLAIM: v.optional(v.string(), 'roles'),
   JWT_OPERATOR_ROLE: v.optional(v.string(), 'operator'),
+  JWT_READER_ROLE: v.optional(v.string(), 'checklock-reader'),
+  JWT_SUBMITTER_ROLE: v.optional(v.string(), 'checklock-submitter'),
+  JWT_MACHINE_CLIENTS: v.pipe(v.optional(v.string(), ''), v.transform(splitList)),
   CONSOLE_CLIENT_ID: v.optional(v.string()),
   CONSOLE_SCOPE: v.optional(v.string(), 'openid'),
   CONSOLE_DISCOVERY_URL: v.optional(httpUrl),

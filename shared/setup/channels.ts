@@ -42,9 +42,9 @@ export function refuseMove(stored: { channelId: string } | undefined, channelId:
   if (stored && stored.channelId !== channelId) throw cannotMove(stored.channelId);
 }
 
-/** The channels that a reviewer may read, or null for an operator, who reads all. */
+/** The channels that a reviewer may read, or null for an operator or a reader, who read all. */
 export async function readableChannels(db: Queryable, actor: Actor): Promise<string[] | null> {
-  if (actor.operator) return null;
+  if (actor.operator || actor.reader) return null;
   const rows = await db.query<{ id: string }>('SELECT channel_id AS id FROM members WHERE user_id = $1', [
     actor.userId,
   ]);

@@ -9,6 +9,8 @@ import { listQuotas, putQuota, transferQuota } from './quotas.js';
 
 export const SETUP_ROUTES = {
   getMe: async ({ db }, { actor }) => ({
+    reader: false,
+    submitter: false,
     ...actor,
     role: actor.operator ? 'operator' : 'reviewer',
     groups: await groupsOf(db, actor.userId),

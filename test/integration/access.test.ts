@@ -2,6 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { ROUTES } from '../../shared/api.js';
+import { needsRole } from '../../shared/contract/operation.js';
 import { OPERATIONS } from '../../shared/contract/operations.js';
 import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { seedSale } from '../support/sale.js';
@@ -29,7 +30,8 @@ test('only these routes need no token, and only these need no role', () => {
       .map(({ method, path }) => `${method} ${path}`);
   expect(paths('anyone').filter((path) => path.includes('/v1/'))).toEqual([]);
   expect(paths('user').filter((path) => !path.startsWith('GET') && !path.includes('/v1/jobs'))).toEqual([]);
-  expect(paths('operator')).toEqual(expect.arrayContaining(['GET /v1/changes', 'GET /v1/batches/{id}/audit']));
+  expect([...paths('catalog'), ...paths('reader')].filter((path) => !path.startsWith('GET'))).toEqual([]);
+  expect(paths('reader')).toEqual(expect.arrayContaining(['GET /v1/changes', 'GET /v1/batches/{id}/audit']));
 });
 
 describe('a token that proves nothing', () => {
@@ -63,7 +65,7 @@ describe('a token that proves nothing', () => {
   });
 });
 
-test.each(named(guarded.filter(({ access }) => access === 'operator')))(
+test.each(named(guarded.filter(({ access }) => needsRole(access))))(
   'a reviewer gets 403 on %s %s',
   async (method, path) => {
     expect((await system.as('ann').send(method, anyUrl(path))).body).toMatchObject({ status: 403, code: 'forbidden' });

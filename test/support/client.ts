@@ -3,7 +3,7 @@ import { httpEvent, parseReply, sqsEvent } from './events.js';
 
 export const OPERATOR = 'olivia';
 
-/** Calls the functions as API Gateway and SQS would. The user `OPERATOR` has that role. */
+/** Calls the functions as API Gateway and SQS would. The user `OPERATOR` has that role; `as` gives others. */
 export function clientOf(invoke, issuer) {
   const tokens = new Map();
 
@@ -14,10 +14,11 @@ export function clientOf(invoke, issuer) {
     return reply;
   }
 
-  function as(userId) {
-    if (!tokens.has(userId)) tokens.set(userId, issuer.sign(userId, { operator: userId === OPERATOR }));
+  function as(userId, ...roles) {
+    const who = JSON.stringify([userId, roles]);
+    if (!tokens.has(who)) tokens.set(who, issuer.sign(userId, { operator: userId === OPERATOR, roles }));
     const send = async (method, url, body?, options?) =>
-      http(method, url, { token: await tokens.get(userId), body, ...options });
+      http(method, url, { token: await tokens.get(who), body, ...options });
     return {
       send,
       get: (url, options?) => send('GET', url, undefined, options),

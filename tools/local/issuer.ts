@@ -9,8 +9,13 @@ export const ISSUER = 'urn:checklock:local';
 export const AUDIENCE = 'checklock';
 const TOKEN_LIFETIME_S = 30 * 24 * 60 * 60;
 
+/** As the settings name them by default. */
+export const ROLE_NAMES = { operator: 'operator', reader: 'checklock-reader', submitter: 'checklock-submitter' };
+export type Role = keyof typeof ROLE_NAMES;
+
 export interface TokenOptions {
   operator?: boolean;
+  roles?: Role[];
 }
 
 export interface Issuer {
@@ -41,9 +46,13 @@ export async function startIssuer({ keyFile }: { keyFile?: string } = {}): Promi
   };
 }
 
-export function signToken(key: KeyObject, userId: string, { operator }: TokenOptions = {}): Promise<string> {
+export function signToken(
+  key: KeyObject,
+  userId: string,
+  { operator, roles: given = [] }: TokenOptions = {},
+): Promise<string> {
   const iat = Math.floor(Date.now() / 1_000);
-  const roles = operator ? ['operator'] : [];
+  const roles = [...(operator ? [ROLE_NAMES.operator] : []), ...given.map((role) => ROLE_NAMES[role])];
   return signClaims(key, { sub: userId, roles, iss: ISSUER, aud: AUDIENCE, iat, exp: iat + TOKEN_LIFETIME_S });
 }
 

@@ -56,11 +56,39 @@ export function identifier(config: Config): Identify {
 function toActor(claims: JWTPayload, config: Config): Actor {
   const holds = (claim: string, value: string): boolean => [claims[claim]].flat().includes(value);
   // Checked here and not by jose, because Cognito's access tokens have their audience in `client_id`.
-  if (!holds(config.JWT_AUDIENCE_CLAIM, config.JWT_AUDIENCE)) throw wrongClaim(config.JWT_AUDIENCE_CLAIM);
+  if (!config.JWT_AUDIENCE.some((audience) => holds(config.JWT_AUDIENCE_CLAIM, audience))) {
+    throw wrongClaim(config.JWT_AUDIENCE_CLAIM);
+  }
 
-  const user = v.safeParse(userId, claims[config.JWT_USER_CLAIM]);
-  if (!user.success) throw wrongClaim(config.JWT_USER_CLAIM);
-  return { userId: user.output, operator: holds(config.JWT_ROLES_CLAIM, config.JWT_OPERATOR_ROLE) };
+  const machine = machineClientOf(claims, config);
+  const user = v.safeParse(userId, claims[config.JWT_USER_CLAIM] ?? machine);
+  // A person who took a machine client's id as their name would own its jobs and request ids.
+  if (!user.success || (!machine && config.JWT_MACHINE_CLIENTS.includes(user.output))) {
+    throw wrongClaim(config.JWT_USER_CLAIM);
+  }
+
+  const scopes = machine ? scopesOf(claims) : [];
+  // Cognito puts the resource server's id and a slash before a scope's name.
+  const has = (role: string): boolean =>
+    holds(config.JWT_ROLES_CLAIM, role) || scopes.some((scope) => scope === role || scope.endsWith(`/${role}`));
+  return {
+    userId: user.output,
+    operator: holds(config.JWT_ROLES_CLAIM, config.JWT_OPERATOR_ROLE),
+    reader: has(config.JWT_READER_ROLE),
+    submitter: has(config.JWT_SUBMITTER_ROLE),
+  };
+}
+
+/** The named client that got this token for itself. A person who signs in through it may ask for the same scopes. */
+function machineClientOf(claims: JWTPayload, config: Config): string | undefined {
+  const client = config.JWT_MACHINE_CLIENTS.find((id) => id === (claims.client_id ?? claims.cid ?? claims.azp));
+  const subject = claims.sub ?? claims[config.JWT_USER_CLAIM] ?? client;
+  // Cognito sets `username`, and Okta `uid`, only where there is a person.
+  return subject === client && claims.username === undefined && claims.uid === undefined ? client : undefined;
+}
+
+function scopesOf({ scope, scp }: JWTPayload): string[] {
+  return [scope, scp].flat().flatMap((names) => (typeof names === 'string' ? names.split(' ') : []));
 }
 
 function toProblem(error: unknown): Problem {

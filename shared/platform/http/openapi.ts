@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import * as decidingInputs from '../../contract/deciding-inputs.js';
 import { idText, LIMITS, text } from '../../contract/fields.js';
 import * as inputs from '../../contract/inputs.js';
-import type { Operation } from '../../contract/operation.js';
+import { needsRole, type Operation } from '../../contract/operation.js';
 import { OPERATIONS } from '../../contract/operations.js';
 import * as records from '../../contract/records.js';
 import { IDEMPOTENCY_KEY } from './http.js';
@@ -22,6 +22,8 @@ const CONVERSION: ConversionConfig = {
   ignoreActions: ['check', 'max_code_points'],
   overrideRef: ({ referenceId }) => `#/components/schemas/${referenceId}`,
 };
+
+const CALLERS = { operator: 'operators', reader: 'operators and readers', submitter: 'operators and submitters' };
 
 /** The server reads it as digits, as a query holds only text. */
 const PAGE_LIMIT = { type: 'integer', minimum: 1, maximum: LIMITS.pageItems, default: inputs.DEFAULT_PAGE_ITEMS };
@@ -58,7 +60,7 @@ function describe(operationId: string, operation: Operation): object {
   });
   return {
     operationId,
-    summary: access === 'operator' ? `${summary} (operators)` : summary,
+    summary: needsRole(access) ? `${summary} (${CALLERS[access]})` : summary,
     ...(access === 'anyone' && { security: [] }),
     parameters: parameters(operation),
     ...(body && { requestBody: { required: !v.is(body, {}), ...json(body) } }),

@@ -1,9 +1,10 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import type { Actor } from '../../contract/command.js';
 import { idText, LIMITS, payloadBytes, userId } from '../../contract/fields.js';
-import type { Operation } from '../../contract/operation.js';
+import { needsRole, type Operation, type RoleAccess } from '../../contract/operation.js';
 import { OPERATIONS } from '../../contract/operations.js';
 import { parse } from '../../contract/parse.js';
-import { Problem } from '../../contract/problem.js';
+import { Problem, type Text } from '../../contract/problem.js';
 import type { Page } from '../../contract/records.js';
 import { nameCursor, requireCursorOf } from '../db/paging.js';
 import type { Identify } from './authenticate.js';
@@ -12,6 +13,26 @@ import type { Reply } from './problem-replies.js';
 import type { AllRoutes, Handler } from './route.js';
 
 const NOBODY = { userId: '', operator: false };
+
+const NEEDS: Record<RoleAccess, Text> = {
+  operator: { en: 'This needs the operator role.', zh: '這個操作需要營運人員（operator）角色。' },
+  reader: {
+    en: 'This needs the operator role. The reader role is enough too.',
+    zh: '這個操作需要營運人員（operator）角色。唯讀（reader）角色也可以。',
+  },
+  submitter: {
+    en: 'This needs the operator role. The submitter role is enough too.',
+    zh: '這個操作需要營運人員（operator）角色。提報者（submitter）角色也可以。',
+  },
+};
+
+/** The caller with the rights that they have on this route. Only a GET ever sees a reader, so that none can change anything. */
+function admit(caller: Actor, { access, method }: Operation): Actor {
+  const reader = method === 'GET' && Boolean(caller.reader || (caller.submitter && access === 'catalog'));
+  const actor = { ...caller, reader };
+  if (needsRole(access) && !actor.operator && !actor[access]) throw new Problem('forbidden', NEEDS[access]);
+  return actor;
+}
 
 /** A user id is any text, slashes included, and always ends its path. */
 function toPattern(path: string): RegExp {
@@ -58,13 +79,7 @@ export function router<Services>(
     const path = event.pathParameters?.proxy === undefined ? event.rawPath : `/${event.pathParameters.proxy}`;
     // Monitors send HEAD, and API Gateway drops the body.
     const { route, handle, params } = find(method === 'HEAD' ? 'GET' : method, path);
-    const actor = route.access === 'anyone' ? NOBODY : await identify(event);
-    if (route.access === 'operator' && !actor.operator) {
-      throw new Problem('forbidden', {
-        en: 'This needs the operator role.',
-        zh: '這個操作需要營運人員（operator）角色。',
-      });
-    }
+    const actor = route.access === 'anyone' ? NOBODY : admit(await identify(event), route);
     for (const [name, value] of Object.entries(params)) parse(name === 'userId' ? userId : idText, value, name);
 
     // Monitors add a query of their own to get past caches.
