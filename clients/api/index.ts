@@ -1,15 +1,16 @@
 import { LIMITS } from '../../shared/contract/fields.js';
 import type { Operation, Parsed, PathParams, Sent } from '../../shared/contract/operation.js';
 import { OPERATIONS, type OperationId, type Operations } from '../../shared/contract/operations.js';
-import type { Page } from '../../shared/contract/records.js';
+import type { EventPageRecord, Page } from '../../shared/contract/records.js';
 import { ApiError } from './api-error.js';
-import { send } from './send.js';
+import { pause, send } from './send.js';
 
 export type * from '../../shared/contract/records.js';
 export { ApiError, unlessNotFound } from './api-error.js';
 export type { OperationId };
 
 const RETRY_PAUSES_MS = [500, 1_500, 3_000];
+const FOLLOW_PAUSE_MS = 1_000;
 
 export interface ClientOptions {
   /** The API's address, without /v1. */
@@ -21,6 +22,14 @@ export interface ClientOptions {
   retryPausesMs?: readonly number[];
   /** Sees each error before it is thrown. */
   onError?(error: ApiError): void;
+}
+
+export interface FollowOptions {
+  /** At the end of the log, ask again after `pauseMs`, and not stop. */
+  follow?: boolean;
+  pauseMs?: number;
+  /** Ends the loop, without an error. */
+  signal?: AbortSignal;
 }
 
 type Query<Text> = { [Name in keyof Text]: Name extends 'limit' ? number : Text[Name] };
@@ -64,6 +73,25 @@ export class Client {
       if (goOn?.(all.length) === false) break;
     }
     return all;
+  }
+
+  /** The event log, a page at a time. Empty pages come too, since their cursors are worth storing. */
+  async *events(
+    query: Input<'listEvents'>['query'] = {},
+    { follow, pauseMs = FOLLOW_PAUSE_MS, signal }: FollowOptions = {},
+  ): AsyncGenerator<EventPageRecord> {
+    let { after, limit = LIMITS.pageItems } = query;
+    while (!signal?.aborted) {
+      const page = await this.call('listEvents', { query: { ...query, after, limit }, signal }).catch((error) => {
+        if (!signal?.aborted) throw error;
+      });
+      if (!page) return;
+      // The server has not reached the present yet.
+      if (after === 'latest' && page.more) continue;
+      yield page;
+      after = page.cursor;
+      if (!page.more && !(follow && (await pause(pauseMs, signal)))) return;
+    }
   }
 
   private async *pages<Id extends ListId>(id: Id, input: AnyInput = {}): AsyncGenerator<Item<Id>[]> {

@@ -77,7 +77,7 @@ function readRetryAfterMs(header: string): number {
 }
 
 /** False if the signal cut it short. */
-function pause(ms: number, signal: AbortSignal | undefined): Promise<boolean> {
+export function pause(ms: number, signal: AbortSignal | undefined): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = setTimeout(end, ms);
     function end(): void {

@@ -6,6 +6,7 @@ import { ACTIONS } from '../../shared/contract/command.js';
 import { PACKAGE_ROOT } from '../../tools/build/package-root.js';
 import { decideCommand } from './decide.js';
 import { doctorCommand } from './doctor.js';
+import { eventsCommand } from './events.js';
 import { exportCommand } from './export.js';
 import { importCommand } from './import.js';
 import { demoCommand, devCommand, tokenCommand } from './local-commands.js';
@@ -17,7 +18,7 @@ import { batchCommand, channelCommand } from './set-up.js';
 const SECTIONS = {
   'Try it:': [demoCommand(), devCommand(), tokenCommand()],
   'Set up a sale:': [channelCommand(), batchCommand(), importCommand()],
-  'Run it:': [...ACTIONS.map(decideCommand), statusCommand(), exportCommand(), auditCommand()],
+  'Run it:': [...ACTIONS.map(decideCommand), statusCommand(), eventsCommand(), exportCommand(), auditCommand()],
   'Operate:': [migrateCommand(), doctorCommand(), reindexCommand()],
 };
 
