@@ -9,7 +9,7 @@ import type { JobInput } from '../../shared/contract/inputs.js';
 import { explainIssue } from '../../shared/contract/parse.js';
 import type { JobRecord } from '../../shared/contract/records.js';
 import { ApiError, type Client } from '../api/index.js';
-import { readIds } from '../sheets/read-ids.js';
+import { type Listed, readIds } from '../sheets/read-ids.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { EXIT, note, print, showProgress, table } from './output.js';
@@ -37,7 +37,7 @@ const DESCRIPTIONS: Record<Action, string> = {
   approve: "approve applications, within your group's quota",
   reject: 'reject pending applications',
   revoke: 'undo approvals and rejections',
-  withdraw: 'take applications out for good (operators)',
+  withdraw: 'take applications out for good (operators and submitters)',
 };
 
 function readId(value: string): string {
@@ -62,7 +62,15 @@ export function decideCommand(action: Action): Command {
 }
 
 async function run(action: Action, given: string[], options: Options): Promise<void> {
-  const listed = [...given, ...(options.file ? await readIds(options.file, options) : [])];
+  // A revocation or a withdrawal vouches for nothing that was seen.
+  const revisions = action === 'approve' || action === 'reject';
+  const file: Listed = options.file ? await readIds(options.file, { ...options, revisions }) : { ids: [] };
+  if (file.revisionIsAttribute) {
+    note('No revisions are checked: in an export without decidedRevision, the column revision is an attribute.');
+  }
+  // The file's batch says nothing about ids that are given beside it.
+  const seen = given.length > 0 ? { revisions: file.seen?.revisions } : file.seen;
+  const listed = [...given, ...file.ids];
   const applicationIds = [...new Set(listed)];
   if (applicationIds.length < listed.length) note(`Repeated ids left out: ${listed.length - applicationIds.length}.`);
   if (applicationIds.length === 0) throw new Error('Give at least one application id, or a --file that has one.');
@@ -77,8 +85,8 @@ async function run(action: Action, given: string[], options: Options): Promise<v
   const { reason, atomic, dryRun = false, key = randomUUID() } = options;
   const again = `Run it again with --key ${key} to finish; nothing is done twice.`;
   const deciding: Promise<Decided> = asJob
-    ? runJob(api, key, { action, applicationIds, reason })
-    : api.call(`${action}Many`, { body: { applicationIds, reason, atomic, dryRun }, key });
+    ? runJob(api, key, { action, applicationIds, reason, ...seen })
+    : api.call(`${action}Many`, { body: { applicationIds, reason, atomic, dryRun, ...seen }, key });
   const {
     results,
     job,
@@ -96,6 +104,11 @@ async function run(action: Action, given: string[], options: Options): Promise<v
   for (const outcome of ['forbidden', 'invalid_state'] as const) {
     const first = results.find((result) => result.outcome === outcome);
     if (first) note(explain(outcome, first).en);
+  }
+  if (counts.changed) {
+    note(
+      'Those marked changed were edited or moved since the file was made. Export them again, review, and use a new --key or none.',
+    );
   }
   if (results.some(({ outcome, quota }) => outcome === 'approved' && !quota)) {
     note('Some approvals count against no quota: operators, groups with children and regular channels are exempt.');

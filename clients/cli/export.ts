@@ -21,6 +21,7 @@ const ALTERED_BY_EXCEL = /^(?:0\d+|\d{12,})$/;
 interface Options extends ApiOptions {
   batch: string;
   out?: string;
+  revisions?: boolean;
 }
 
 async function toFile(api: Client, kind: ExportKind, file: string, options: Options): Promise<void> {
@@ -37,7 +38,7 @@ async function toFile(api: Client, kind: ExportKind, file: string, options: Opti
   }
 
   await writeWhole(file, async () => {
-    const whole = await exportTable(api, kind, options.batch);
+    const whole = await exportTable(api, kind, options.batch, options.revisions);
     const table = { ...whole, rows: counted(whole) };
     if (format === '.csv') return (await import('../sheets/write-csv.js')).csvPieces(table, true);
     return (await import('../sheets/write-xlsx.js')).xlsxStream(table, kind);
@@ -54,7 +55,7 @@ async function toStandardOutput(api: Client, kind: ExportKind, options: Options)
     return print(options, records, () => []);
   }
   const { csvPieces } = await import('../sheets/write-csv.js');
-  const pieces = csvPieces(await exportTable(api, kind, options.batch), false);
+  const pieces = csvPieces(await exportTable(api, kind, options.batch, options.revisions), false);
   await pipeline(pieces, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     // A reader such as `head` has had all that it wants.
     if (error.code !== 'EPIPE') throw error;
@@ -70,10 +71,12 @@ export function exportCommand(): Command {
     .addArgument(new Argument('<what>', 'what to export').choices(EXPORTS))
     .requiredOption('--batch <id>', 'the batch to export')
     .option('--out <file>', 'a .csv or .xlsx file for Excel, in place of CSV on standard output')
+    .option('--revisions', "add each application's revision, so that approve --file decides only what the file shows")
     .action(async (kind: ExportKind, options: Options) => {
+      if (options.revisions && kind !== 'applications') throw new Error('--revisions goes only with applications.');
       const api = await connect(options);
       // A filter on a mistyped batch would give an empty list, and no error.
-      await api.call('listQuotas', { id: options.batch, query: { limit: 1 } });
+      await api.call('listApplications', { id: options.batch, query: { limit: 1 } });
       await (options.out === undefined
         ? toStandardOutput(api, kind, options)
         : toFile(api, kind, options.out, options));

@@ -15,6 +15,10 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
   const { created, updated, unchanged, attributes, ignoredColumns, statusKept, membersMoved, membersRemoved } = result;
   return [
     `${dryRun ? 'Would import' : 'Imported'} ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
+    result.reopened &&
+      `${dryRun ? 'Would go' : 'Went'} back to pending, as a reviewed field changes: ${result.reopened}.`,
+    result.editedAfterDecision &&
+      `${dryRun ? 'Would be edited' : 'Edited'} after their decision, which stays: ${result.editedAfterDecision}.`,
     attributes?.length && `Columns taken as attributes: ${attributes.join(', ')}.`,
     ignoredColumns?.length && `Columns passed over: ${ignoredColumns.join(', ')}.`,
     statusKept && `Known applications that keep a status other than the file's: ${statusKept}.`,

@@ -6,7 +6,7 @@ import { apiCommand } from './command.js';
 import { print } from './output.js';
 
 type ChannelOptions = ApiOptions & Partial<Pick<ChannelRecord, 'name' | 'kind'>>;
-type BatchOptions = ApiOptions & Partial<Pick<BatchRecord, 'name' | 'state'>> & { channel?: string };
+type BatchOptions = ApiOptions & Partial<Pick<BatchRecord, 'name' | 'state' | 'reviewedFields'>> & { channel?: string };
 
 export function channelCommand(): Command {
   return apiCommand('channel', 'create or change a sales channel', ['channel weekend-deals --name "Weekend deals"'])
@@ -28,18 +28,27 @@ export function channelCommand(): Command {
 export function batchCommand(): Command {
   return apiCommand('batch', 'create, rename, close or reopen a sale batch', [
     'batch new-year --channel midnight-deals --name "New Year"',
+    'batch new-year --reviewed-fields title,sku,attributes.price',
     'batch new-year --state closed',
   ])
     .argument('<id>', "the batch's id")
     .option('--channel <id>', 'the channel of a new batch')
     .option('--name <name>', 'a new batch is named after its id without this')
     .addOption(new Option('--state <state>', 'a new batch is open without this').choices(BatchState.options))
+    .option(
+      '--reviewed-fields <fields>',
+      'a change to these sends a decided application back to pending: title, sku, seller, url or attributes.NAME, with commas; "" for none',
+      (list) => list.split(',').flatMap((name) => name.trim() || []),
+    )
     .action(async (id: string, options: BatchOptions) => {
       const api = await connect(options);
       const before = await api.call('getBatch', { id }).catch(unlessNotFound);
-      const { channel: channelId = before?.channelId, name = before?.name ?? id, state } = options;
+      const { channel: channelId = before?.channelId, name = before?.name ?? id, state, reviewedFields } = options;
       if (!channelId) throw new Error(`There is no batch "${id}". To create it, add --channel.`);
-      const batch = await api.call('putBatch', { id, body: { channelId, name, state } });
-      print(options, batch, () => [`${before ? 'Saved' : 'Created'} batch ${id}: ${name}, ${batch.state}.`]);
+      const batch = await api.call('putBatch', { id, body: { channelId, name, state, reviewedFields } });
+      print(options, batch, () => [
+        `${before ? 'Saved' : 'Created'} batch ${id}: ${name}, ${batch.state}.`,
+        ...(reviewedFields ? [`Reviewed fields: ${batch.reviewedFields.join(', ') || 'none'}.`] : []),
+      ]);
     });
 }

@@ -1,7 +1,7 @@
 import type { Quota } from '../../shared/contract/command.js';
 import type { ApplicationRecord, DecisionRecord } from '../../shared/contract/records.js';
 import type { Client } from '../api/index.js';
-import { attributeHeader } from './headers.js';
+import { attributeHeader, REVISION_HEADERS } from './headers.js';
 import { APPLICATION_LAYOUT } from './read-applications.js';
 import type { Value } from './values.js';
 
@@ -35,8 +35,9 @@ async function* rowsOf<Item>(items: AsyncIterable<Item>, toRow: (item: Item) => 
 }
 
 /** Held in memory, since the header must name the last row's attributes too. */
-async function applications(records: AsyncIterable<ApplicationRecord>): Promise<ExportTable> {
-  const fields = [...Object.keys(APPLICATION_LAYOUT.fields), 'batchId', 'channelId'];
+async function applications(records: AsyncIterable<ApplicationRecord>, numbers: string[]): Promise<ExportTable> {
+  const texts = [...Object.keys(APPLICATION_LAYOUT.fields), 'batchId', 'channelId'];
+  const fields = [...texts, ...numbers];
   const places = new Map<string, number>();
   const rows: ExportRow[] = [];
   for await (const { attributes, ...record } of records) {
@@ -48,8 +49,11 @@ async function applications(records: AsyncIterable<ApplicationRecord>): Promise<
     }
     rows.push(row);
   }
-  const headers = [...places.keys()].map(attributeHeader);
-  return { columns: [...columnsOf('text', fields), ...columnsOf('attribute', headers)], rows };
+  const headers = [...places.keys()].map((name) => attributeHeader(name, numbers));
+  return {
+    columns: [...columnsOf('text', texts), ...columnsOf('number', numbers), ...columnsOf('attribute', headers)],
+    rows,
+  };
 }
 
 function quotas(records: AsyncIterable<Quota>): ExportTable {
@@ -81,10 +85,15 @@ function decisions(records: AsyncIterable<DecisionRecord>): ExportTable {
   };
 }
 
-export async function exportTable(api: Client, kind: ExportKind, batchId: string): Promise<ExportTable> {
+export async function exportTable(
+  api: Client,
+  kind: ExportKind,
+  batchId: string,
+  revisions = false,
+): Promise<ExportTable> {
   switch (kind) {
     case 'applications':
-      return applications(RECORDS[kind](api, batchId));
+      return applications(RECORDS[kind](api, batchId), revisions ? REVISION_HEADERS : []);
     case 'quotas':
       return quotas(RECORDS[kind](api, batchId));
     case 'decisions':

@@ -10,7 +10,11 @@ export const headerKey = (header: string): string =>
     .toLowerCase()
     .replace(/[\s_\p{Pd}\p{Cf}]/gu, '');
 
-const TAKEN = new Set([...Object.keys(ApplicationRecord.entries), 'applicationId', 'groupId'].map(headerKey));
+/** What `export --revisions` adds. Without the second beside it, the first is an attribute like any other. */
+export const REVISION_HEADERS = ['revision', 'decidedRevision'];
+
+const FIELDS = Object.keys(ApplicationRecord.entries).filter((name) => name !== 'revision');
+const TAKEN = new Set([...FIELDS, 'applicationId', 'groupId'].map(headerKey));
 
 /** `Unit Price` and `UNIT_PRICE` are both `unitPrice`. A header with other than such words stays as it is. */
 export function attributeName(header: string): string {
@@ -22,7 +26,10 @@ export function attributeName(header: string): string {
     .join('');
 }
 
-/** The header that `attributeName` reads as this name. */
-export function attributeHeader(name: string): string {
-  return TAKEN.has(headerKey(name)) || attributeName(name) !== name ? ATTRIBUTE_PREFIX + name : name;
+/** The header that `attributeName` reads as this name, in a file that has the other columns `beside`. */
+export function attributeHeader(name: string, beside: string[] = []): string {
+  const key = headerKey(name);
+  return TAKEN.has(key) || beside.map(headerKey).includes(key) || attributeName(name) !== name
+    ? ATTRIBUTE_PREFIX + name
+    : name;
 }

@@ -35,12 +35,20 @@ function checkCharges(table: ApplicationTable, batch: SummaryRecord, chargedLine
   }
 }
 
+/** Undefined for a submitter, who may not list groups. The API then refuses an unknown one in the trial load. */
+function readableGroups(api: Client, channelId: string): Promise<Map<string, unknown> | undefined> {
+  return listGroups(api, { channelId }).catch((error) => {
+    if (!(error instanceof ApiError && error.problem?.code === 'forbidden')) throw error;
+    return undefined;
+  });
+}
+
 async function plan(api: Client, table: ApplicationTable, batchId: string): Promise<Plan> {
   const batch = await api.call('getBatch', { id: batchId });
-  const [groups, known] = await Promise.all([listGroups(api, { channelId: batch.channelId }), listKnown(api, batchId)]);
+  const [groups, known] = await Promise.all([readableGroups(api, batch.channelId), listKnown(api, batchId)]);
   const columns = attributeColumns(table);
   const idLines = new Map<string, number>();
-  const chargedLines = new Map<string, number[]>([...groups.keys()].map((groupId) => [groupId, []]));
+  const chargedLines = new Map<string, number[]>([...(groups?.keys() ?? [])].map((groupId) => [groupId, []]));
   const loads: Load[] = [];
 
   for await (const { row, values } of table.rows()) {
@@ -52,7 +60,7 @@ async function plan(api: Client, table: ApplicationTable, batchId: string): Prom
     }
     for (const name of ['assignedGroupId', 'chargedGroupId'] as const) {
       const groupId = values[name];
-      if (typeof groupId !== 'string' || groups.has(groupId)) continue;
+      if (typeof groupId !== 'string' || !groups || groups.has(groupId)) continue;
       table.fault(line, name, `channel "${batch.channelId}" has no group "${groupId}".`);
     }
     checkHistory(table, line, values);
@@ -83,6 +91,8 @@ function sum(answers: (LoadRecord | undefined)[]): ImportResult {
     updated: total('updated'),
     unchanged: total('unchanged'),
     statusKept: total('statusKept'),
+    reopened: total('reopened'),
+    editedAfterDecision: total('editedAfterDecision'),
   };
 }
 
@@ -106,11 +116,20 @@ export function importApplications(
     table.faults.throwIfAny();
 
     const changing = loads.filter((load, index) => tried[index]?.unchanged !== load.lines.length);
-    if (!options.dryRun)
-      await sendSteps(
-        changing.map((load) => ({ line: load.lines[0] ?? 0, send: () => post(load, false) })),
-        options,
-      );
-    return { ...sum(tried), ...found };
+    if (options.dryRun) return { ...sum(tried), ...found };
+
+    // A decision since the trial changes what a load reopens, so the stored load's counts replace the trial's.
+    const answers = [...tried];
+    const store = async (load: Load): Promise<void> => {
+      const index = loads.indexOf(load);
+      const stored = await post(load, false);
+      // A load that was sent again after a lost reply finds nothing left to change.
+      if (stored.unchanged !== load.lines.length) answers[index] = stored;
+    };
+    await sendSteps(
+      changing.map((load) => ({ line: load.lines[0] ?? 0, send: () => store(load) })),
+      options,
+    );
+    return { ...sum(answers), ...found };
   });
 }

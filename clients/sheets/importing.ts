@@ -20,6 +20,9 @@ export interface ImportResult extends Counts {
   attributes?: string[];
   /** Known applications whose status in the file is not the one that they keep. */
   statusKept?: number;
+  /** Decided applications that go back to pending, and those that change and keep their decision. */
+  reopened?: number;
+  editedAfterDecision?: number;
   /** Headers that name no field. */
   ignoredColumns?: string[];
   /** Users who leave a group for another, or for none. */

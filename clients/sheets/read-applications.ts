@@ -5,7 +5,7 @@ import { explainIssue } from '../../shared/contract/parse.js';
 import type { ApplicationRecord } from '../../shared/contract/records.js';
 import type { Row } from './cell.js';
 import type { Column } from './faults.js';
-import { attributeName, headerKey } from './headers.js';
+import { attributeName, headerKey, REVISION_HEADERS } from './headers.js';
 import type { Field, Layout, Table, Values } from './table.js';
 import { asAttribute, asCode, asKeyword, asText, asTime } from './values.js';
 
@@ -45,7 +45,9 @@ const WHICH_GROUP = 'reads several ways. Name it assignedGroupId, chargedGroupId
 /** The columns that are no field, by the name of the attribute that each becomes. */
 export function attributeColumns(table: ApplicationTable): Map<string, Column> {
   const columns = new Map<string, Column>();
+  const revisions = table.other('decidedRevision') ? REVISION_HEADERS.map(headerKey) : [];
   for (const column of table.others) {
+    if (revisions.includes(headerKey(column.header))) continue;
     const name = attributeName(column.header);
     const earlier = columns.get(name);
     const [issue] = v.safeParse(field.attributes, { [name]: '' }).issues ?? [];

@@ -1,23 +1,53 @@
-import { id } from '../../shared/contract/fields.js';
-import { type Layout, Table } from './table.js';
-import { asCode } from './values.js';
+import { id, revision } from '../../shared/contract/fields.js';
+import { type Field, type Layout, Table } from './table.js';
+import { asCode, asCount } from './values.js';
 
 const LAYOUT: Layout<'id'> = {
   fields: { id: { read: asCode, schema: id, required: true, alias: 'applicationId' } },
   bare: 'id',
 };
+const REVISION: Field = { read: asCount, schema: revision, required: true };
+const BATCH: Field = { read: asCode, schema: id };
 
-/** The ids in a bare list, or in a sheet's `id` or `applicationId` column, in order and with any repeats. */
-export function readIds(file: string, options: { encoding?: string; sheet?: string }): Promise<string[]> {
+export interface Listed {
+  /** In order, and with any repeats. */
+  ids: string[];
+  /** What a file with a `revision` column showed. It has a `batchId` if all its rows name the same. */
+  seen?: { revisions: Record<string, number>; batchId?: string };
+  /** The file is an export without revisions, so its `revision` column is the attribute of that name. */
+  revisionIsAttribute?: boolean;
+}
+
+/** Reads a bare list, or a sheet's `id` or `applicationId` column. */
+export function readIds(
+  file: string,
+  options: { encoding?: string; sheet?: string; revisions?: boolean },
+): Promise<Listed> {
   return Table.read(file, LAYOUT, options, async (table) => {
+    const named = options.revisions ? table.other('revision') : undefined;
+    const revisionIsAttribute = Boolean(named && table.other('channelId') && !table.other('decidedRevision'));
+    const revisionColumn = revisionIsAttribute ? undefined : named;
+    const batchColumn = revisionColumn && table.other('batchId');
     const ids: string[] = [];
+    const revisions = new Map<string, number>();
+    const batchIds = new Set<string | undefined>();
+
     for await (const { row, values } of table.rows()) {
       // Whoever filtered a sheet may mean only the rows that they see, and a decision is not lightly undone.
       if (row.hidden) table.fault(row.line, 'id', 'is in a hidden row. Show the row or delete it.');
-      ids.push(String(values.id));
+      const rowId = String(values.id);
+      ids.push(rowId);
+      if (batchColumn) batchIds.add(table.value(row, batchColumn, BATCH)?.toString());
+      const shown = revisionColumn && table.value(row, revisionColumn, REVISION);
+      if (typeof shown !== 'number' || !values.id) continue;
+      if ((revisions.get(rowId) ?? shown) !== shown) {
+        table.faults.add(row.line, revisionColumn, `an earlier line has "${rowId}" at another revision.`);
+      }
+      revisions.set(rowId, shown);
     }
     table.faults.throwIfAny();
     if (ids.length === 0) throw new Error(`${file} has no ids.`);
-    return ids;
+    const batchId = batchIds.size === 1 ? [...batchIds][0] : undefined;
+    return { ids, revisionIsAttribute, seen: revisionColumn && { revisions: Object.fromEntries(revisions), batchId } };
   });
 }

@@ -159,6 +159,13 @@ export class Table<Name extends string> {
     return value;
   }
 
+  /** The column among `others` that has this header, in any case and spacing. */
+  other(name: string): Column | undefined {
+    const [column, again] = this.others.filter(({ header }) => headerKey(header) === headerKey(name));
+    if (column && again) this.repeatsColumn(again, column);
+    return column;
+  }
+
   fault(line: number, name: Name, message: string): void {
     this.faults.add(line, this.columns.get(name), message);
   }

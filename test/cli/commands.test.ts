@@ -79,6 +79,7 @@ test('channel and batch create, and later change only what is named', async () =
     channelId: 'outlet',
     name: '春季',
     state: 'closed',
+    reviewedFields: [],
   });
 });
 

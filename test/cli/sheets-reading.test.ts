@@ -168,7 +168,7 @@ describe('lists of ids', () => {
   test.each(['007\r\n\r\nb\r\n007', 'ID\n007\nb\n007\n', 'outcome;Application ID\nx;007\nx;b\nx;007'])(
     '%j',
     async (content) => {
-      expect(await readIds(files.text(content, 'txt'), {})).toEqual(['007', 'b', '007']);
+      expect((await readIds(files.text(content, 'txt'), {})).ids).toEqual(['007', 'b', '007']);
     },
   );
 
@@ -180,7 +180,7 @@ describe('lists of ids', () => {
 
   test('long ids look rounded only if all of them end in zeros', async () => {
     await expect(readIds(files.text('123456789012345000\n'), {})).rejects.toThrow('looks rounded');
-    expect(await readIds(files.text('123456789012345000\n123456789012345678'), {})).toHaveLength(2);
+    expect((await readIds(files.text('123456789012345000\n123456789012345678'), {})).ids).toHaveLength(2);
   });
 });
 

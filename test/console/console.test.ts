@@ -289,3 +289,24 @@ test.each([
   await page.locator('.settings button').last().click();
   await inspect('.welcome .primary');
 });
+
+test.each([
+  ['a ticked row', 1, false],
+  ['"select all"', 5, true],
+  ['a job', 1_001, true],
+])('an edit since the page was shown is not approved by %s, until the row shows it', async (_, count, all) => {
+  const sale = await newSale({ limit: 2_000, count });
+  const page = await open(sale.ann);
+  await page.tick(0);
+  const applications = [{ id: `${sale.id}-0`, title: 'Item 0', attributes: { price: 99_999 } }];
+  await rig.operator.call('POST', `/v1/batches/${sale.id}/applications`, { applications });
+  if (all) await page.button('Select all that match').click();
+  await page.shows('.actions strong').toContain(count.toLocaleString('en'));
+  await page.button('Approve').click();
+
+  await page.shows('tbody tr:first-child').toMatch(/99,999.*Changed since you saw it/);
+  expect((await rig.operator.call('GET', `/v1/batches/${sale.id}`)).counts).toMatchObject({ pending: 1 });
+  await page.tick(0);
+  await page.button('Approve').click();
+  await page.shows('tbody tr:first-child').toMatch(/99,999.*Approved/);
+});

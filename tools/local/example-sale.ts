@@ -27,7 +27,8 @@ export async function loadExampleSale(operator: Client): Promise<void> {
     const members = memberships.filter((row) => row.id === id).map((row) => row.userId);
     await operator.call('putGroup', { id, body: { channelId, name, parentId: parentId || undefined, members } });
   }
-  await operator.call('putBatch', { id: batchId, body: { channelId, name: '12.12 midnight sale' } });
+  const reviewedFields = ['title', 'sku', 'seller', 'attributes.price'];
+  await operator.call('putBatch', { id: batchId, body: { channelId, name: '12.12 midnight sale', reviewedFields } });
   for (const { groupId, limit } of readRows<'groupId' | 'limit'>('quotas.csv')) {
     await operator.call('putQuota', { id: batchId, groupId, body: { limit: Number(limit) } });
   }

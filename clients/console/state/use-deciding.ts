@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { type Action, isUndecided, type Result } from '../../../shared/contract/command.js';
 import type { JobRecord } from '../../../shared/contract/records.js';
-import type { ApiError } from '../../api/index.js';
+import type { ApiError, Input } from '../../api/index.js';
 import { useSession } from './session.js';
 import { useKept } from './use-kept.js';
 import { type Task, useTask } from './use-task.js';
@@ -14,6 +14,14 @@ export interface Request {
   action: Action;
   applicationIds: string[];
   reason?: string | undefined;
+  /** The batch that was shown, and the revision of each id in turn: a list takes half the tab's storage of a record. */
+  seen?: { batchId: string; revisions: number[] };
+}
+
+function bodyOf({ action, applicationIds, reason, seen }: Request): Omit<Input<'createJob'>['body'], 'action'> {
+  if (!seen || action === 'revoke') return { applicationIds, reason };
+  const revisions = Object.fromEntries(seen.revisions.map((revision, index) => [applicationIds[index], revision]));
+  return { applicationIds, reason, revisions, batchId: seen.batchId };
 }
 
 type Keyed = { key: string; request: Request };
@@ -44,7 +52,7 @@ export function useDeciding(name: string, onResults: (results: Result[]) => void
   const [last, setLast] = useState<Result[]>([]);
 
   async function runJob({ key, request }: Keyed): Promise<{ results: Result[]; final: boolean }> {
-    let current: JobRecord = await api.call('createJob', { body: request, key });
+    let current: JobRecord = await api.call('createJob', { body: { action: request.action, ...bodyOf(request) }, key });
     if (current.state === 'failed') current = await api.call('retryJob', { id: key });
     for (setJob(current); isActive(current); setJob(current)) {
       await new Promise((resolve) => setTimeout(resolve, JOB_POLL_MS));
@@ -53,8 +61,8 @@ export function useDeciding(name: string, onResults: (results: Result[]) => void
     return { results: await api.all('listJobResults', { id: key }), final: current.state !== 'failed' };
   }
 
-  async function runBulk({ key, request: { action, ...body } }: Keyed): Promise<{ results: Result[]; final: boolean }> {
-    const { results } = await api.call(`${action}Many`, { body, key });
+  async function runBulk({ key, request }: Keyed): Promise<{ results: Result[]; final: boolean }> {
+    const { results } = await api.call(`${request.action}Many`, { body: bodyOf(request), key });
     return { results, final: results.every(({ outcome }) => !isUndecided(outcome)) };
   }
 

@@ -17,7 +17,7 @@ const STATUS_AFTER: Partial<Record<Outcome, Status>> = {
 };
 
 /** An application's last result here, and the last status that is known for it since its row was loaded. */
-export type RowOutcome = { result: Result; status: Status | undefined };
+export type RowOutcome = { result: Result; status: Status | undefined; reread?: ApplicationRecord };
 
 export interface Outcomes {
   byId: Map<string, RowOutcome>;
@@ -35,18 +35,20 @@ export function useOutcomes(): Outcomes {
       const all = new Map(earlier);
       for (const result of results) {
         const status = STATUS_AFTER[result.outcome] ?? earlier.get(result.applicationId)?.status;
-        all.set(result.applicationId, { result, status });
+        all.set(result.applicationId, { ...earlier.get(result.applicationId), result, status });
       }
       return all;
     });
 
-    // This refusal shows that someone has decided the application, but not how.
+    // These refusals show that someone has decided or edited the application, but not how.
     const shownIds = new Set(shown.map(({ id }) => id));
     for (const result of results) {
       const id = result.applicationId;
-      if (result.outcome !== 'invalid_state' || !shownIds.has(id)) continue;
-      const { status } = await api.call('getApplication', { id });
-      setById((all) => (all.get(id)?.result === result ? new Map(all).set(id, { result, status }) : all));
+      if (!['invalid_state', 'changed'].includes(result.outcome) || !shownIds.has(id)) continue;
+      const reread = await api.call('getApplication', { id });
+      setById((all) =>
+        all.get(id)?.result === result ? new Map(all).set(id, { result, status: reread.status, reread }) : all,
+      );
     }
   }
 

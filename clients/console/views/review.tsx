@@ -20,6 +20,10 @@ import type { Sale } from './workspace.js';
 const PAGE_SIZE = 50;
 const NOTHING: string[] = [];
 
+/** A selected application, at the revision that it had on the page then. */
+type Ticked = [id: string, revision: number];
+const tick = ({ id, revision }: ApplicationRecord): Ticked => [id, revision];
+
 export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged(): void }): JSX.Element {
   const { me, batch, groups, flashSale } = sale;
   const { api, t } = useSession();
@@ -31,7 +35,8 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
     seller: '',
   });
   const query = Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
-  const [selection, setSelection] = useKept<string[]>(`selection.${name}`, []);
+  const [ticked, setTicked] = useKept<Ticked[]>(`ticked.${name}`, []);
+  const selection = useMemo(() => ticked.map(([id]) => id), [ticked]);
   const selected = useMemo(() => new Set(selection), [selection]);
   const [cursors, setCursors] = useState<string[]>([]);
   const [refreshes, setRefreshes] = useState(0);
@@ -44,6 +49,10 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
     () => api.call('listApplications', { id: batch.id, query: { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) } }),
     [filter, cursors, refreshes],
   );
+  const rows = (page.data?.items ?? []).map((row) => {
+    const reread = outcomes.byId.get(row.id)?.reread;
+    return reread && reread.revision > row.revision ? reread : row;
+  });
   // Counting a large batch takes a while, so nothing waits for it.
   const summary = useLoad(() => api.call('getBatch', { id: batch.id }), [refreshes]);
   const group = me.groups.find(({ channelId }) => channelId === batch.channelId);
@@ -57,7 +66,10 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
   const deciding = useDeciding(name, (latest) => {
     void outcomes.record(latest, page.data?.items ?? []);
     if (latest.some(({ outcome }) => outcome === 'batch_closed')) onBatchChanged();
-    setSelection(latest.filter(({ outcome }) => isUndecided(outcome)).map(({ applicationId }) => applicationId));
+    const open = new Set(
+      latest.filter(({ outcome }) => isUndecided(outcome)).map(({ applicationId }) => applicationId),
+    );
+    setTicked(ticked.filter(([id]) => open.has(id)));
     meter.quota.reload();
     summary.reload();
   });
@@ -76,7 +88,8 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
 
   function select(ids: string[], on: boolean): void {
     if (deciding.task.busy) return;
-    setSelection(on ? [...new Set([...selection, ...ids])] : selection.filter((id) => !ids.includes(id)));
+    const added = [...new Set(ids)].flatMap((id) => rows.filter((row) => row.id === id && !selected.has(id)).map(tick));
+    setTicked(on ? [...ticked, ...added] : ticked.filter(([id]) => !ids.includes(id)));
   }
 
   async function selectMatching(): Promise<void> {
@@ -85,7 +98,9 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
       setGathered(count);
       return count <= MAX_JOB;
     });
-    setSelection(matches.slice(0, MAX_JOB).map(({ id }) => id));
+    // What the reviewer has seen counts, and not the newer revision that was just fetched.
+    const seen = new Map([...rows.map(tick), ...ticked]);
+    setTicked(matches.slice(0, MAX_JOB).map(({ id, revision }) => [id, seen.get(id) ?? revision]));
     if (matches.length > MAX_JOB) throw new Error(t.capped(MAX_JOB));
   }
 
@@ -103,7 +118,7 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
         {page.data?.items.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
         {page.data && page.data.items.length > 0 && (
           <ApplicationTable
-            rows={page.data.items}
+            rows={rows}
             otherGroups={groups.filter(({ id }) => id !== group?.id)}
             selected={selected}
             outcomes={outcomes.byId}
@@ -131,12 +146,19 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
             elsewhere={page.data ? selection.length - page.data.items.filter(({ id }) => selected.has(id)).length : 0}
             forecast={gathering.error ?? forecast}
             disabled={busy || closed}
-            onAct={(action, reason) => deciding.decide({ action, applicationIds: selection, reason })}
+            onAct={(action, reason) =>
+              deciding.decide({
+                action,
+                applicationIds: selection,
+                reason,
+                seen: { batchId: batch.id, revisions: ticked.map(([, revision]) => revision) },
+              })
+            }
           >
             <Button kind="quiet" disabled={busy} onClick={() => gathering.run(selectMatching)}>
               {gathering.busy ? t.gathering(gathered) : t.selectMatching}
             </Button>
-            <Button kind="quiet" disabled={busy} onClick={() => [setSelection([]), gathering.forget()]}>
+            <Button kind="quiet" disabled={busy} onClick={() => [setTicked([]), gathering.forget()]}>
               {t.clear}
             </Button>
           </ActionBar>

@@ -1,0 +1,158 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '../local/servers.js';
+import { barrier } from '../support/barrier.js';
+import { OPERATOR } from '../support/client.js';
+import { seedSale, succeeds } from '../support/sale.js';
+import { useSystem } from '../support/system.js';
+import { startFront } from './sheets-front.js';
+
+const system = useSystem();
+
+/** Runs a program whose requests `caller` makes. `onAnswer` runs before each answer is passed back. */
+async function start(caller, args, onAnswer = (_url) => {}) {
+  const front = await startFront(async (method, url, body) => {
+    const reply = await caller.send(method, url, body);
+    await onAnswer(url);
+    return reply;
+  });
+  const env = { CHECKLOCK_URL: front.url, CHECKLOCK_TOKEN: 'unused' };
+  const child = execFile(process.execPath, ['--import', 'tsx', ...args], { env });
+  const output = { out: '', err: '' };
+  child.stdout.on('data', (text) => (output.out += text));
+  child.stderr.on('data', (text) => (output.err += text));
+  onTestFinished(() => void [child.kill('SIGKILL'), front.stop()]);
+  return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) };
+}
+
+const checklock = async (line, caller = system.as(OPERATOR)) =>
+  (await start(caller, ['clients/cli/main.ts', ...line.split(' ')])).ended;
+
+function fileOf(text) {
+  const file = join(scratchFolder(), 'file.csv');
+  writeFileSync(file, text);
+  return file;
+}
+
+test('an export with revisions imports as unchanged, and approves only what it shows', async () => {
+  const { batch, ids, load } = await seedSale(system, { applications: 2 });
+  await load([{ id: ids[0], title: 'Wok', attributes: { revision: 'B' } }]);
+  const plain = (await checklock(`export applications --batch ${batch}`)).out;
+  expect(plain).toMatch(/^id,.*,batchId,channelId,revision\r?\n/);
+  const file = fileOf((await checklock(`export applications --batch ${batch} --revisions`)).out);
+  for (const each of [file, fileOf(plain)]) {
+    expect((await checklock(`import applications ${each} --batch ${batch}`)).out).toContain('0 updated, 2 unchanged');
+  }
+
+  await load([{ id: ids[1], title: 'Toaster' }]);
+  expect(await checklock(`approve --file ${file}`)).toMatchObject({
+    code: 2,
+    out: expect.stringContaining('1 approved, 1 changed'),
+    err: expect.stringContaining('edited or moved since the file was made'),
+  });
+  expect(await checklock(`approve --file ${fileOf(plain)}`)).toMatchObject({
+    code: 0,
+    err: expect.stringContaining('No revisions are checked'),
+  });
+});
+
+test("a file's batch is checked, and a blank, wrong or contradicting revision decides nothing", async () => {
+  const {
+    ids: [a, b, c],
+  } = await seedSale(system);
+  const { code, err } = await checklock(`reject --file ${fileOf(`id,Revision\n${a},1\n${a},2\n${b},\n${c},0`)}`);
+  expect([code, err]).toEqual([1, expect.stringMatching(/3 faults.*another revision.*must not be empty.*"0"/s)]);
+  expect((await checklock(`reject --file ${fileOf(`id,revision,batchId\n${a},1,other`)}`)).out).toContain('1 changed');
+});
+
+test("a submitter's import says what it does to decisions, in the dry run too", async () => {
+  const { batch, ids } = await seedSale(system);
+  expect((await checklock(`batch ${batch} --reviewed-fields title,attributes.price`)).out).toContain('title');
+  await system.operator.approveAll(ids);
+  const line = `import applications ${fileOf(`id,title,sku\n${ids[0]},New,\n${ids[1]},Item ${ids[1]},S`)} --batch ${batch}`;
+  const submitter = system.as('centre', 'submitter');
+  expect((await checklock(`${line} --dry-run`, submitter)).out).toMatch(
+    /Would go back to pending.*: 1\.\nWould be edited.*: 1\./,
+  );
+  expect((await checklock(line, submitter)).out).toMatch(/Went back to pending.*: 1\.\nEdited after.*: 1\./);
+});
+
+test('events prints the log, and follows it from its cursor until Ctrl-C', async () => {
+  const { batch, ids } = await seedSale(system);
+  const { out, err } = await checklock(`events --batch ${batch} --type application.submitted --json`);
+  expect(
+    out
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).subject),
+  ).toEqual(ids);
+
+  const args = ['clients/cli/main.ts', 'events', '--follow', '--after', /--after (\d+)/.exec(err)[1]];
+  const { child, output, ended } = await start(system.as('shop', 'reader'), args);
+  for (const id of ids.slice(0, 2)) {
+    await system.operator.post(`/v1/applications/${id}/reject`, { reason: 'too\nlate\u001b[2J' });
+    await expect.poll(() => output.out).toContain(`application.rejected  ${id}  by olivia  too\\nlate\\u001b[2J\n`);
+  }
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({
+    code: 0,
+    out: expect.stringMatching(/^(?:.*\n){2}$/),
+    err: expect.stringContaining('--after'),
+  });
+});
+
+test('the example storefront ends with the approved deals, through changes while it lists, a kill and repeats', async () => {
+  const { batch, ids, load, ann } = await seedSale(system, { applications: 20, limit: 20 });
+  const { operator } = system;
+  const file = join(scratchFolder(), 'deals.json');
+  const read = () => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : { deals: [] });
+  const byId = (deals) => Object.fromEntries(deals.map((deal) => [deal.id, deal]));
+  const run = (onAnswer?) => start(system.as('shop', 'reader'), ['examples/storefront.ts', file], onAnswer);
+  async function isExact() {
+    const batches = await operator.all('/v1/batches');
+    const lists = await Promise.all(
+      batches.map(({ id }) => operator.all(`/v1/batches/${id}/applications?status=approved`)),
+    );
+    await expect.poll(() => byId(read().deals)).toEqual(byId(lists.flat()));
+  }
+  const large = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`text${n}`, 'x'.repeat(1_000)]));
+  await operator.approveAll(ids.slice(0, 4));
+
+  // These commit after the list was read, so only the log has them.
+  const listed = barrier(1);
+  listed.open();
+  const first = await run(async (url) => {
+    if (!url.includes(`/${batch}/applications`)) return;
+    await succeeds(operator.post(`/v1/applications/${ids[0]}/revoke`));
+    await succeeds(operator.approve(ids[4]));
+    await succeeds(load([{ id: ids[1], title: 'Large', attributes: large }]));
+    await listed.wait();
+  });
+  await listed.reached;
+  await isExact();
+  expect(byId(read().deals)[ids[1]].attributes).toEqual(large);
+  const { cursor } = read();
+
+  const churn = (round) =>
+    Promise.all(
+      ids
+        .slice(5)
+        .flatMap((id, n) => [
+          system.as(ann).post(`/v1/applications/${id}/${(n + round) % 3 ? 'approve' : 'revoke'}`),
+          load([{ id, title: `Round ${round}`, attributes: n % 2 ? large : { price: round } }]),
+        ]),
+    );
+  await Promise.all([churn(0).then(() => churn(1)), expect.poll(() => read().cursor).not.toBe(cursor)]);
+  first.child.kill('SIGKILL');
+  await first.ended;
+  await churn(2);
+  // An older cursor repeats all that came since.
+  writeFileSync(file, JSON.stringify({ ...read(), cursor }));
+  await run();
+  await churn(3);
+  await succeeds(operator.post(`/v1/applications/${ids[2]}/withdraw`));
+  await isExact();
+});
