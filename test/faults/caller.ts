@@ -1,11 +1,12 @@
 import { httpEvent, parseReply, sqsEvent } from '../support/events.js';
-import { type Call, isOperator, type Request } from './history.js';
+import { type Call, type Deciding, isOperator, type LogEvent, type Request } from './history.js';
 import type { Handler, Stage } from './rig/stage.js';
 
 const HTTP_TIMEOUT_MS = 29_000;
 const QUEUE_TIMEOUT_MS = 4_000;
 
 type Ending = Pick<Call, 'end' | 'code' | 'results' | 'replayed'>;
+type LogPage = { items: LogEvent[]; cursor: string; more: boolean };
 type Http = [method: string, url: string, body?: unknown, key?: string];
 
 /** Sends requests as API Gateway and SQS would, and writes down what each caller was told. */
@@ -39,6 +40,18 @@ export class Caller {
     );
   }
 
+  async readLog(handler: Handler, after: string | undefined, limit: number): Promise<LogPage | undefined> {
+    const request: Request = { kind: 'follow', user: 'operator-follower' };
+    const url = `/v1/events?limit=${limit}${after ? `&after=${after}` : ''}`;
+    const { name, event } = httpEvent('GET', url, { token: await this.token(request.user) });
+    let page: LogPage | undefined;
+    const [call] = await this.invoke(handler, [request], name, event, HTTP_TIMEOUT_MS, (reply) => {
+      page = parseReply(reply).body;
+      return [readReply(reply)];
+    });
+    return call?.end === 'done' ? page : undefined;
+  }
+
   async sweep(handler: Handler): Promise<void> {
     await this.invoke(handler, [{ kind: 'sweep', user: 'schedule' }], 'sweep', {}, HTTP_TIMEOUT_MS, () => [
       { end: 'done' },
@@ -46,7 +59,7 @@ export class Caller {
   }
 
   private async invoke(
-    { index, process }: Handler,
+    { index, previous, process }: Handler,
     requests: Request[],
     name: string,
     event: unknown,
@@ -66,7 +79,7 @@ export class Caller {
     clearTimeout(timer);
     process.calls -= 1;
     // Date.now() rounds down, and the span must cover the whole call.
-    const span = { handler: index, sentMs, answeredMs: Date.now() + 1 };
+    const span = { handler: index, previous, sentMs, answeredMs: Date.now() + 1 };
     const calls = requests.map((request, n) => ({ request, ...span, ...(endings[n] as Ending) }));
     this.calls.push(...calls);
     return calls;
@@ -90,22 +103,21 @@ function readReply(reply: unknown): Ending {
 function toMessage(request: Request): unknown {
   if (request.kind === 'wake') return { job: { userId: request.user, requestId: request.key } };
   if (request.kind !== 'message') throw new Error(`A ${request.kind} request is no message.`);
-  return { userId: request.user, requestId: request.key, action: request.action, applicationIds: request.ids };
+  return { userId: request.user, requestId: request.key, action: request.action, ...listOf(request) };
 }
+
+const listOf = ({ ids, revisions, batchId }: Deciding) => ({ applicationIds: ids, revisions, batchId });
 
 function toHttp(r: Request): Http {
   switch (r.kind) {
-    case 'single':
-      return ['POST', `/v1/applications/${r.ids[0]}/${r.action}`, undefined, r.key];
+    case 'single': {
+      const seen = (r.revisions || r.batchId) && { revision: r.revisions?.[r.ids[0] as string], batchId: r.batchId };
+      return ['POST', `/v1/applications/${r.ids[0]}/${r.action}`, seen, r.key];
+    }
     case 'bulk':
-      return [
-        'POST',
-        `/v1/applications/${r.action}`,
-        { applicationIds: r.ids, atomic: r.atomic, dryRun: r.dryRun },
-        r.key,
-      ];
+      return ['POST', `/v1/applications/${r.action}`, { ...listOf(r), atomic: r.atomic, dryRun: r.dryRun }, r.key];
     case 'job':
-      return ['POST', '/v1/jobs', { action: r.action, applicationIds: r.ids }, r.key];
+      return ['POST', '/v1/jobs', { action: r.action, ...listOf(r) }, r.key];
     case 'cancel':
     case 'retry':
       return ['POST', `/v1/jobs/${r.key}/${r.kind}`];
@@ -118,8 +130,10 @@ function toHttp(r: Request): Http {
     case 'join':
     case 'leave':
       return [r.kind === 'join' ? 'PUT' : 'DELETE', `/v1/groups/${r.groupId}/members/${r.member}`];
-    case 'batch':
-      return ['PUT', `/v1/batches/${r.batchId}`, { channelId: r.channelId, name: r.batchId, state: r.state }];
+    case 'batch': {
+      const { batchId, channelId, state, reviewedFields } = r;
+      return ['PUT', `/v1/batches/${batchId}`, { channelId, name: batchId, state, reviewedFields }];
+    }
     case 'quota':
       return ['PUT', `/v1/batches/${r.batchId}/quotas/${r.groupId}`, { limit: r.limit }];
     case 'transfer': {
@@ -127,8 +141,8 @@ function toHttp(r: Request): Http {
       return ['POST', `/v1/batches/${r.batchId}/quota-transfers`, { fromGroupId, toGroupId, amount }, 'transfer'];
     }
     case 'load': {
-      const applications = r.applications.map((application) => ({ title: application.id, ...application }));
-      return ['POST', `/v1/batches/${r.batchId}/applications`, { applications, dryRun: r.dryRun }];
+      const applications = r.applications.map((given) => (r.merge ? given : { title: given.id, ...given }));
+      return ['POST', `/v1/batches/${r.batchId}/applications`, { applications, merge: r.merge, dryRun: r.dryRun }];
     }
     case 'delete':
       return ['DELETE', `/v1/applications/${r.id}`];

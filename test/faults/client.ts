@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Action, isUndecided } from '../../shared/contract/command.js';
 import type { Caller } from './caller.js';
-import type { Call, Deciding, Request } from './history.js';
+import { type Call, type Deciding, type Request, wasTooNew } from './history.js';
 import type { Random } from './random.js';
 import type { Handler, Stage } from './rig/stage.js';
 import { type Batch, reviewerOf, type Sale } from './sale.js';
@@ -14,8 +14,11 @@ const NEWEST = 60;
 /** Users whom operators move about. */
 export const ROAMERS = ['roamer-0', 'roamer-1', 'roamer-2'];
 
-export const isSettled = ({ end, code, results }: Call): boolean =>
-  end !== 'unknown' && code !== 'unavailable' && !results?.some(({ outcome }) => isUndecided(outcome));
+export const isSettled = (call: Call): boolean =>
+  call.end !== 'unknown' &&
+  call.code !== 'unavailable' &&
+  !wasTooNew(call) &&
+  !call.results?.some(({ outcome }) => isUndecided(outcome));
 
 /** One impatient user. Keeping to one handler leaves the others at work while that one is stopped. */
 export class Client {
@@ -80,6 +83,21 @@ export class Client {
     const operator = { approve: 1, reject: 1, revoke: 16, withdraw: 60 }[action];
     const user = users[random.weighted<keyof typeof users>({ reviewer: 15, roamer: 3, anyGroup: 2, operator })];
     const ids = Array.from({ length: count }, () => this.application(batch));
-    return { user, key: this.sale.name('key'), action, ids };
+    const request = { user, key: this.sale.name('key'), action, ids };
+    return action === 'approve' || action === 'reject' || count > 1 ? this.seeing(request, batch) : request;
+  }
+
+  /** Half of the time, names what the log last said of the applications. Some of that is stale, by lag or on purpose. */
+  private seeing(request: Deciding, batch: Batch): Deciding {
+    const { random, sale } = this;
+    const seen = { ...request };
+    if (random.percent(50)) return seen;
+    if (random.percent(85)) {
+      const revisionOf = (id: string) => Math.max(1, sale.revision(id) + random.pick([0, 0, 0, 0, 0, -1, -1, 1]));
+      const named = request.ids.filter((_, n) => n === 0 || random.percent(80));
+      seen.revisions = Object.fromEntries(named.map((id) => [id, revisionOf(id)]));
+    }
+    if (random.percent(40)) seen.batchId = (random.percent(85) ? batch : random.pick(sale.batches)).batchId;
+    return seen;
   }
 }

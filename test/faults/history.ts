@@ -4,6 +4,10 @@ import type { Action, Result, Status } from '../../shared/contract/command.js';
 
 export interface Loaded {
   id: string;
+  title?: string;
+  sku?: string | null;
+  seller?: string | null;
+  attributes?: Record<string, number | null>;
   assignedGroupId?: string | null;
   status?: Status;
   chargedGroupId?: string;
@@ -14,7 +18,17 @@ export interface Deciding {
   key: string;
   action: Action;
   ids: string[];
+  /** What the caller says that it saw. */
+  revisions?: Record<string, number>;
+  batchId?: string;
   atomic?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Load {
+  batchId: string;
+  applications: Loaded[];
+  merge?: boolean;
   dryRun?: boolean;
 }
 
@@ -23,10 +37,10 @@ export type SetUp = { user: string } & (
   | { kind: 'channel'; channelId: string; channelKind: string }
   | { kind: 'group'; groupId: string; channelId: string; parentId: string | null; members?: string[] }
   | { kind: 'join' | 'leave'; groupId: string; channelId: string; member: string }
-  | { kind: 'batch'; batchId: string; channelId: string; state: string }
+  | { kind: 'batch'; batchId: string; channelId: string; state?: string; reviewedFields?: string[] }
   | { kind: 'quota'; batchId: string; groupId: string; limit: number }
   | { kind: 'transfer'; batchId: string; fromGroupId: string; toGroupId: string; amount: number }
-  | { kind: 'load'; batchId: string; applications: Loaded[]; dryRun?: boolean }
+  | ({ kind: 'load' } & Load)
   | { kind: 'delete'; id: string }
 );
 
@@ -34,12 +48,14 @@ export type Request =
   | ({ kind: 'single' | 'bulk' | 'job' | 'message' } & Deciding)
   /** `wake` is checklock's own message, which only names a job. */
   | { kind: 'cancel' | 'retry' | 'wake'; user: string; key: string }
-  | { kind: 'sweep'; user: string }
+  | { kind: 'sweep' | 'follow'; user: string }
   | SetUp;
 
 export interface Call {
   request: Request;
   handler: number;
+  /** The previous release served it. */
+  previous?: boolean;
   sentMs: number;
   answeredMs: number;
   /** `refused` promises that nothing changed. With `results`, each application has its own word. */
@@ -65,6 +81,14 @@ export interface Grant {
   atMs: number;
 }
 
+export interface LogEvent {
+  id: string;
+  type: string;
+  subject: string;
+  sequence: string;
+  data: Row;
+}
+
 export interface History {
   calls: Call[];
   /** What the database committed, in that order. */
@@ -73,10 +97,28 @@ export interface History {
   grants: Grant[];
   /** Read from the tables once all was over. */
   quotas: { batchId: string; groupId: string; limit: number; used: number; rows: number }[];
+  /** What the follower read from the log, in that order. */
+  followed: LogEvent[];
   lastFaultEndedMs: number;
 }
 
 export const isOperator = (user: string): boolean => user.startsWith('operator');
+
+const NEW_FIELDS: Partial<Record<Request['kind'], string[]>> = {
+  single: ['revisions', 'batchId'],
+  bulk: ['revisions', 'batchId'],
+  job: ['revisions', 'batchId'],
+  batch: ['reviewedFields'],
+  load: ['merge'],
+};
+
+/** The previous release refused a field that it does not know. */
+export const wasTooNew = ({ previous, code, request }: Call): boolean =>
+  Boolean(previous && code === 'invalid_request' && NEW_FIELDS[request.kind]?.some((field) => field in request));
+
+/** The previous release cannot reopen, so the database stops its edit of a reviewed field. That must change nothing. */
+export const wasBarred = ({ previous, code, request }: Call): boolean =>
+  Boolean(previous && code === 'internal_error' && request.kind === 'load');
 
 export const requestName = (request: Request): string =>
   'key' in request ? `${request.user}/${request.key}` : request.user;

@@ -1,12 +1,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, isSettled, ROAMERS } from './client.js';
-import type { Loaded, Request } from './history.js';
+import type { Load, Loaded, Request } from './history.js';
 import { stall } from './job-runner.js';
-import { reviewerOf } from './sale.js';
+import { type Batch, REVIEWED, reviewerOf } from './sale.js';
 
 const CROWD = 6;
 /** More than one chunk. */
 const LONG_JOB = 560;
+
+/** Values are few, so that some edits change nothing. */
+function editOf(c: Client, { batchId }: Batch, ids: string[]): Request & Load {
+  const { random } = c;
+  const merge = random.percent(50);
+  const amount = () => (merge && random.percent(20) ? null : random.between(1, 3));
+  const applications = [...new Set(ids)].map(
+    (id): Loaded => ({
+      id,
+      ...(random.percent(20) && { title: random.pick(['Kettle', 'Toaster']) }),
+      ...(random.percent(15) && { sku: random.pick(['K-1', 'T-1', null]) }),
+      ...(random.percent(25) && { seller: random.pick(['north', 'south', null]) }),
+      ...(random.percent(70) && {
+        attributes: { ...(random.percent(50) && { price: amount() }), ...(random.percent(70) && { stock: amount() }) },
+      }),
+    }),
+  );
+  return { kind: 'load', user: c.operator(), batchId, applications, ...(merge && { merge }) };
+}
 
 /** What a client may do next. A new action joins the run by getting a step here and a weight below. */
 export const STEPS = {
@@ -25,7 +44,9 @@ export const STEPS = {
     const kind = request.ids.length === 1 ? 'single' : 'bulk';
     await Promise.all([c.once({ kind, ...request }), c.once({ kind, ...request }, c.anyHandler())]);
     const again = await c.send({ kind, ...request });
-    if (isSettled(again) && c.random.percent(30)) await c.once({ kind, ...request, ids: [c.sale.name('ghost')] });
+    const { user, key, action } = request;
+    if (isSettled(again) && c.random.percent(30))
+      await c.once({ kind, user, key, action, ids: [c.sale.name('ghost')] });
   },
 
   /** A reviewer ticks more rows than a new quota has places, and each click reaches another machine. */
@@ -86,9 +107,11 @@ export const STEPS = {
   },
 
   async closeAndReopen(c) {
-    const { batchId, channelId } = c.batch();
+    const batch = c.batch();
+    const { batchId, channelId } = batch;
     await c.send({ kind: 'batch', user: c.operator(), batchId, channelId, state: 'closed' });
     await sleep(c.random.between(0, 80));
+    await c.once(editOf(c, batch, [c.application(batch), c.application(batch)]));
     const reopen: Request = { kind: 'batch', user: c.operator(), batchId, channelId, state: 'open' };
     // Insists, since a batch that stayed closed would leave little to decide.
     for (let rounds = 0; rounds < 10 && !isSettled(await c.send(reopen, 100)); rounds++);
@@ -134,6 +157,29 @@ export const STEPS = {
     );
   },
 
+  edit(c) {
+    const batch = c.batch();
+    const ids = Array.from({ length: c.random.between(1, 5) }, () => c.application(batch));
+    return c.send({ ...editOf(c, batch, ids), dryRun: c.random.percent(8) });
+  },
+
+  /** A seller edits a row just as a reviewer approves what it was. */
+  editUnderClick(c) {
+    const batch = c.batch();
+    const id = c.application(batch);
+    const click = { kind: 'single', user: reviewerOf(c.group(batch)), action: 'approve' } as const;
+    return Promise.all([
+      c.once(editOf(c, batch, [id]), c.anyHandler()),
+      c.send({ ...click, key: c.sale.name('key'), ids: [id], revisions: { [id]: c.sale.revision(id) } }),
+    ]);
+  },
+
+  reviewedFields(c) {
+    const { batchId, channelId } = c.batch();
+    const reviewedFields = [...REVIEWED, 'seller'].filter(() => c.random.percent(65));
+    return c.send({ kind: 'batch', user: c.operator(), batchId, channelId, reviewedFields });
+  },
+
   delete: (c) => c.send({ kind: 'delete', user: c.operator(), id: c.random.pick(c.batch().ids.slice(-10)) }),
 } satisfies Record<string, (client: Client) => Promise<unknown>>;
 
@@ -152,6 +198,9 @@ export const WHOLE_MIX: Mix = {
   closeAndReopen: 1,
   reshape: 2,
   load: 9,
+  edit: 12,
+  editUnderClick: 5,
+  reviewedFields: 2,
   delete: 2,
 };
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Teardown } from '../../tools/local/teardown.js';
 import { Caller } from './caller.js';
 import { Client } from './client.js';
+import { follow } from './follower.js';
 import type { History } from './history.js';
 import { drain, poll, sweepOften } from './job-runner.js';
 import { CLASSIC_MIX, STEPS, WHOLE_MIX } from './mix.js';
@@ -23,6 +24,8 @@ export interface SeedOptions {
   /** Single approvals go to the classic recipe. */
   classic?: boolean;
   faultless?: boolean;
+  /** The previous release's bundles, to serve beside this one's. */
+  previous?: Record<string, string> | undefined;
 }
 
 /** Runs one seed on a new database: the mix under faults, then recovery, then the jobs to their end. */
@@ -55,6 +58,7 @@ async function play(
   const enough = () => caller.calls.length >= options.operations || performance.now() > giveUpAt;
   let storming = true;
   let working = true;
+  let following = true;
 
   async function work(user: Client): Promise<void> {
     while (storming) await STEPS[user.random.weighted(options.classic ? CLASSIC_MIX : WHOLE_MIX)](user);
@@ -68,6 +72,7 @@ async function play(
     ...handlers.map((_, n) => poll(client('poller', n), () => working)),
     sweepOften(client('sweep', 0), () => working),
   ]);
+  const follower = follow(client('follower', 0), () => following);
 
   try {
     // The classic recipe sends no COMMIT, so some faults cannot strike it.
@@ -78,11 +83,17 @@ async function play(
     await drain(client('drain', 0));
     working = false;
     await background;
+    following = false;
+    const followed = await follower;
     const grants = handlers.flatMap(({ redis }) => redis.grants).sort((a, b) => a.atMs - b.atMs);
-    return { history: { calls: caller.calls, grants, ...(await readWitness(stage.db)), lastFaultEndedMs }, strikes };
+    return {
+      history: { calls: caller.calls, grants, followed, ...(await readWitness(stage.db)), lastFaultEndedMs },
+      strikes,
+    };
   } finally {
     storming = false;
     working = false;
+    following = false;
   }
 }
 

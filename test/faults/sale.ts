@@ -1,4 +1,4 @@
-import type { Call, Request } from './history.js';
+import type { Call, LogEvent, Request } from './history.js';
 
 export interface Batch {
   batchId: string;
@@ -20,6 +20,9 @@ const FIRST_APPLICATIONS = 250;
 /** Left alone until the faults are over, so that approving one needs the lock. */
 export const KEPT_FOR_RECOVERY = 120;
 
+/** What the standing batches begin with. `seller` and `attributes.stock` are edited too. */
+export const REVIEWED = ['title', 'sku', 'attributes.price'];
+
 /** A pattern for the locks of the batches that last the whole run, which are named after days. */
 export const STANDING_LOCKS = 'Check_Lock_*day';
 
@@ -37,6 +40,7 @@ export class Sale {
   ];
   readonly limited = this.batches.filter(({ channelId }) => channelId !== 'shop');
   private readonly lastUsed = new Map<string, number>();
+  private readonly revisions = new Map<string, number>();
   private names = 0;
 
   name(prefix: string): string {
@@ -49,6 +53,14 @@ export class Sale {
 
   used(batchId: string, groupId: string): number {
     return this.lastUsed.get(`${batchId}/${groupId}`) ?? 0;
+  }
+
+  revision(id: string): number {
+    return this.revisions.get(id) ?? 1;
+  }
+
+  hear({ data: { application } }: LogEvent): void {
+    if (application) this.revisions.set(application.id, application.revision);
   }
 
   learn({ request, results = [], replayed }: Call): void {
@@ -67,7 +79,7 @@ export class Sale {
     }
     for (const batch of this.batches) {
       const { batchId, channelId, groups, ids } = batch;
-      yield { kind: 'batch', user: user(), batchId, channelId, state: 'open' };
+      yield { kind: 'batch', user: user(), batchId, channelId, state: 'open', reviewedFields: REVIEWED };
       for (const groupId of this.limited.includes(batch) ? groups : []) {
         yield { kind: 'quota', user: user(), batchId, groupId, limit: FIRST_LIMIT };
       }

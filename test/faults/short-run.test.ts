@@ -22,7 +22,10 @@ describe.runIf(realServers)(`a short fault run, seed ${SEED}`, () => {
 
     expect(check(history)).toEqual([]);
     expect(neverStruck(strikes)).toEqual([]);
-    expect(tally(history).outcomes.quota_exceeded).toBeGreaterThan(0);
+    const { outcomes, events } = tally(history);
+    expect(outcomes.quota_exceeded).toBeGreaterThan(0);
+    expect(outcomes.changed).toBeGreaterThan(0);
+    expect(events['application.updated']).toBeGreaterThan(0);
   });
 
   test('the classic recipe passes while nothing fails', async () => {

@@ -1,6 +1,7 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type History, type Request, requestName } from '../history.js';
+import { type Call, type History, type Request, requestName, wasBarred, wasTooNew } from '../history.js';
 import { groupBy, type Ledger, rowsOf } from './ledger.js';
+import { LOAD_REFUSALS } from './loading.js';
 import { inWords, resultOf } from './model.js';
 import type { Report } from './violation.js';
 
@@ -17,7 +18,7 @@ const OWN_CODES: Partial<Record<Request['kind'], string[]>> = {
   leave: ['not_found'],
   quota: ['quota_in_use'],
   transfer: ['quota_in_use'],
-  load: ['quota_exceeded'],
+  load: Object.keys(LOAD_REFUSALS),
   delete: ['invalid_state', 'not_found'],
 };
 /** A sweep that cannot reach the database fails, and the schedule runs it again. */
@@ -39,6 +40,7 @@ function judgeCode(call: Call, ledger: Ledger, report: Report): void {
     report('unexpected reply', 'the results are not one for each id, in order', [call]);
   }
   if (!code || results || (request.kind === 'sweep' && SWEEP_OUTAGE.test(code))) return;
+  if (wasTooNew(call) || wasBarred(call)) return;
   if (![...ANY_REQUEST, ...(OWN_CODES[request.kind] ?? [])].includes(code)) report('unexpected reply', code, [call]);
 
   const others = ledger.callsOf(requestName(request)).filter((other) => !sameRequest(other, call));
@@ -104,8 +106,9 @@ function mayHaveDecided(call: Call, id: string, atMs: number): boolean {
   return mayHaveCommitted({ ...call, end: outcome === 'outcome_unknown' ? 'unknown' : 'done' }, atMs);
 }
 
-function mayHaveCommitted({ request, end, sentMs, answeredMs }: Call, atMs: number): boolean {
-  if (('dryRun' in request && request.dryRun) || atMs < sentMs) return false;
+function mayHaveCommitted(call: Call, atMs: number): boolean {
+  const { request, end, sentMs, answeredMs } = call;
+  if (('dryRun' in request && request.dryRun) || wasBarred(call) || atMs < sentMs) return false;
   return end === 'unknown' || (end === 'done' && atMs <= answeredMs);
 }
 

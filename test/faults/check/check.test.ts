@@ -37,6 +37,22 @@ const job = { ...approve('k', 'a'), kind: 'job' } as const;
 const cancel = { kind: 'cancel', user: 'ann', key: 'k' } as const;
 const threeResults = [result('a', 'approved', 1), result('b', 'approved', 2), result('c', 'quota_exceeded', 2)];
 
+const edit = (given, more = {}) => ({
+  kind: 'load',
+  user: 'operator',
+  batchId: 'friday',
+  applications: [given],
+  ...more,
+});
+const RETITLE = edit({ id: 'a', title: 'Toaster' });
+const RETITLED = { title: 'Toaster', revision: 2 };
+const retitled = (s, status = 'pending', writes = []) =>
+  s.call(RETITLE, {}, [applicationRow('a', status, RETITLED), ...writes, changeBy('operator')]);
+const seeing = (seen) => ({ ...approve('k', 'a'), ...seen });
+const closed = (s) => s.call({ ...close, user: 'operator-c' }, {}, [batchRow('closed'), changeBy('operator-c')]);
+const BARRED = { end: 'unknown', code: 'internal_error', previous: true } as const;
+const TOO_NEW = { end: 'refused', code: 'invalid_request', previous: true } as const;
+
 const stores = (s, request, results, writes = []) =>
   s.call(request, { results }, [...writes, ...results.map((one) => decisionRow(request.key, one))]);
 
@@ -59,6 +75,21 @@ test.each(
     'an unknown call that never commits': (s) => s.call(approve('k', 'a'), KILLED),
     'a timeout and then a retry that is decided': (s) => s.call(approve('k', 'a'), TIMED_OUT).approved('k', 'a', 1),
     'a transfer that is sent twice': (s) => s.call(transfer, {}, transferRows(1)).call(transfer, { replayed: true }),
+    'a stale revision that is refused': (s) =>
+      stores(retitled(s), seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
+    'an edit that reopens, with its refund': (s) => retitled(s.approved('k', 'a', 1), 'pending', [quotaRow(0)]),
+    'an edit of another field that keeps the decision': (s) =>
+      s
+        .approved('k', 'a', 1)
+        .call(edit({ id: 'a', attributes: { stock: 1 } }, { merge: true }), {}, [
+          applicationRow('a', 'approved', { attributes: { stock: 1 }, revision: 2 }),
+          changeBy('operator'),
+        ]),
+    'the previous release refusing what it cannot do': (s) =>
+      s
+        .call(seeing({ revisions: { a: 1 } }), TOO_NEW)
+        .approved('other', 'a', 1)
+        .call(RETITLE, BARRED),
     'a job that ends': (s) =>
       s
         .call(job, {}, [jobRow('queued')])
@@ -84,6 +115,7 @@ const PLANTED = {
   'counter differs from rows': {
     'after a double charge': (s) =>
       stores(s, approve('k', 'a'), A_APPROVED.results, [applicationRow('a'), quotaRow(2)]),
+    'after a reopening without its refund': (s) => retitled(s.approved('k', 'a', 1)),
     'after no charge': (s) => stores(s, approve('k', 'a'), A_APPROVED.results, [applicationRow('a')]),
   },
   'answer not stored': {
@@ -102,6 +134,8 @@ const PLANTED = {
     'after unavailable': (s) => s.call(approve('k', 'a'), UNAVAILABLE, approvalRows('k', 'a', 1)),
     'in a dry run': (s) =>
       s.call({ ...approve('k', 'a'), kind: 'bulk', dryRun: true }, A_APPROVED, approvalRows('k', 'a', 1)),
+    'by a load that the database stopped': (s) =>
+      s.call(RETITLE, BARRED, [applicationRow('a', 'pending', RETITLED), changeBy('operator')]),
     'in the set-up': (s) => s.call(close, UNAVAILABLE, [batchRow('closed'), changeBy('operator')]),
     'as a job': (s) => s.call(job, UNAVAILABLE, [jobRow('queued')]).call(cancel, {}, [jobRow('cancelled')]),
     'by a cancel': (s) => s.call(job, {}, [jobRow('queued')]).call(cancel, UNAVAILABLE, [jobRow('cancelled')]),
@@ -123,6 +157,8 @@ const PLANTED = {
       s.call(move, {}, [memberRow('toys'), changeBy('operator')]).approved('k', 'a', 1),
     'for half an atomic request': (s) =>
       s.call({ ...approve('k', 'a', 'b'), atomic: true }, KILLED, approvalRows('k', 'a', 1)),
+    'as changed for what was not': (s) => stores(s, seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
+    'by a reopening in a closed batch': (s) => retitled(closed(s.approved('k', 'a', 1)), 'pending', [quotaRow(0)]),
     'as not_found for what was loaded': (s) => stores(s, approve('k', 'a'), [result('a', 'not_found')]),
   },
   'two outcomes for one request': {
@@ -135,6 +171,11 @@ const PLANTED = {
   },
   'write that nobody asked for': {
     'to an application': (s) => s.commit([applicationRow('a', 'rejected')]),
+    'as an edit that keeps its revision': (s) =>
+      s.call(RETITLE, {}, [applicationRow('a', 'pending', { title: 'Toaster' }), changeBy('operator')]),
+    'as a reviewed edit that stays approved': (s) => retitled(s.approved('k', 'a', 1), 'approved'),
+    'as a closing that clears the reviewed fields': (s) =>
+      s.call(close, {}, [batchRow('closed', []), changeBy('operator')]),
     'to a limit': (s) => s.commit([quotaRow(0, 5)]),
     'to a batch': (s) => s.commit([batchRow('closed')]),
     'as a decision': (s) => s.commit([decisionRow('k', result('a', 'forbidden'))]),
@@ -145,8 +186,21 @@ const PLANTED = {
     'that a quota is in use': (s) => s.call(setLimit(1), { end: 'refused', code: 'quota_in_use' }),
     'from a dry run': (s) =>
       s.call({ ...approve('k', 'a'), kind: 'bulk', dryRun: true }, { results: [result('a', 'quota_exceeded', 2)] }),
+    'that an edit was stopped, with nothing decided': (s) => s.call(RETITLE, BARRED),
+    'that an edit is too late, in an open batch': (s) =>
+      s.approved('k', 'a', 1).call(RETITLE, { end: 'refused', code: 'batch_closed' }),
     'that a message became a job': (s) => s.call({ ...job, kind: 'message' }, {}),
     'that a key was reused': (s) => s.call(approve('k', 'a'), { end: 'refused', code: 'idempotency_key_reused' }),
+  },
+  'decided on another revision': {
+    'after an edit': (s) =>
+      stores(retitled(s), seeing({ revisions: { a: 1 } }), A_APPROVED.results, [
+        applicationRow('a', 'approved', { ...RETITLED, decided_revision: 2 }),
+        quotaRow(1),
+      ]),
+    'in another batch': (s) => s.call(seeing({ batchId: 'sunday' }), A_APPROVED, approvalRows('k', 'a', 1)),
+    'by a job': (s) =>
+      s.call({ ...job, revisions: { a: 2 } }, {}, [jobRow('queued')]).commit(approvalRows('k', 'a', 1)),
   },
   'decided in a stopped job': {
     'after its cancel': (s) =>
@@ -168,6 +222,8 @@ const PLANTED = {
   },
   'unexpected reply': {
     'of 500': (s) => s.call(approve('k', 'a'), { end: 'unknown', code: 'internal_error' }),
+    'of 500 to a load, from this release': (s) => s.approved('k', 'a', 1).call(RETITLE, { ...BARRED, previous: false }),
+    'from the previous release, to a request that it knows': (s) => s.call(approve('k', 'a'), TOO_NEW),
     'that never comes': (s) => s.call(approve('k', 'a'), { end: 'unknown', code: 'hung' }),
     'with a result missing': (s) => s.call(approve('k', 'a', 'b'), A_APPROVED, approvalRows('k', 'a', 1)),
   },
@@ -177,6 +233,33 @@ test.each(
   Object.entries(PLANTED).flatMap(([kind, cases]) => Object.entries(cases).map(([name, tell]) => [kind, name, tell])),
 )('catches %s %s', (kind, _name, tell) => {
   expect(kinds(tell(new Story()).history())).toContain(kind);
+});
+
+const renumbered = (events) => events.map((event, n) => ({ ...event, id: `e${n}`, sequence: String(n + 1) }));
+const [LOG, COPY] = ['log differs from changes', 'copy differs'];
+/** Its log ends with the approval of `a`, and then its reopening. */
+const reopenedHistory = () => retitled(new Story().approved('k', 'a', 1), 'pending', [quotaRow(0)]).history();
+
+test('expects an event for each change', () => {
+  expect(reopenedHistory().followed.map(({ type }) => type)).toEqual([
+    'batch.created',
+    ...['submitted', 'submitted', 'submitted', 'approved', 'reopened'].map((verb) => `application.${verb}`),
+  ]);
+});
+
+test.each([
+  ['the last event missed', (log) => log.slice(0, -1), [LOG, COPY]],
+  ["a batch's event missed", (log) => renumbered(log.slice(1)), [LOG, COPY]],
+  ['an event missed that a later one covers', (log) => renumbered(log.toSpliced(-2, 1)), [LOG]],
+  ['an event written twice', (log) => renumbered([...log, log.at(-1)]), [LOG]],
+  ['two events swapped', (log) => renumbered([...log.slice(0, -2), log.at(-1), log.at(-2)]), [LOG, COPY]],
+  ['a gap', (log) => log.with(-1, { ...log.at(-1), sequence: '99' }), [LOG]],
+  ['an id used twice', (log) => log.with(-1, { ...log.at(-1), id: log[0].id }), [LOG]],
+  ['the wrong type', (log) => log.with(-1, { ...log.at(-1), type: 'application.revoked' }), [LOG]],
+  ['stale data', (log) => log.with(-1, { ...log.at(-1), data: log.at(-2).data }), [LOG, COPY]],
+])('catches a log with %s', (_name, spoil, expected) => {
+  const history = reopenedHistory();
+  expect(kinds({ ...history, followed: spoil(history.followed) })).toEqual(expected);
 });
 
 test('judges the final tables even if the witness saw nothing wrong', () => {

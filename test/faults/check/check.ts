@@ -1,5 +1,6 @@
 import type { History } from '../history.js';
 import { judgeAnswers } from './answers.js';
+import { judgeCopy, judgeLog } from './events.js';
 import { Ledger } from './ledger.js';
 import { judgeJobs, judgeRecovery } from './progress.js';
 import { judgeQuota, replay } from './replay.js';
@@ -15,6 +16,8 @@ export function check(history: History): Violation[] {
   for (const quota of history.quotas) judgeQuota(quota, report);
   judgeAnswers(history, ledger, report);
   judgeJobs(tables, ledger, report);
+  judgeLog(history, report);
+  judgeCopy(history, tables, report);
   judgeRecovery(history, tables, report);
   return violations;
 }

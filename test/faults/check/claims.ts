@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isUndecided } from '../../../shared/contract/command.js';
-import type { Call, Request } from '../history.js';
+import { type Call, type Request, wasBarred, wasTooNew } from '../history.js';
 import type { Ledger } from './ledger.js';
-import { inWords, Model } from './model.js';
+import { described, description, LOAD_REFUSALS, reopens } from './loading.js';
+import { batchAfter, inWords, Model } from './model.js';
 import type { Tables } from './tables.js';
 
 export type Claim = (tables: Tables) => boolean;
@@ -9,6 +11,9 @@ export type Claim = (tables: Tables) => boolean;
 /** What an answer says of the database. It must have been so at some moment between the call and its answer. */
 export function claimOf(call: Call, ledger: Ledger): Claim | undefined {
   const { request, end, code, results, sentMs } = call;
+  if (wasTooNew(call)) return undefined;
+  if (request.kind === 'load' && wasBarred(call))
+    return (t) => request.applications.some((given) => reopens(t, given, request));
   if (request.kind === 'bulk' && request.dryRun) {
     if (!results || results.some(({ outcome }) => isUndecided(outcome))) return undefined;
     const told = [...new Set(results.map(inWords))].join();
@@ -33,15 +38,18 @@ export function fulfilled(r: Request): Claim | undefined {
     case 'leave':
       return (t) => (t.get('members', r.member, r.channelId)?.group_id === r.groupId) === (r.kind === 'join');
     case 'batch':
-      return (t) => t.get('batches', r.batchId)?.state === r.state;
+      return (t) => {
+        const row = t.get('batches', r.batchId);
+        return row !== undefined && isDeepStrictEqual(row, batchAfter(row, r));
+      };
     case 'quota':
       return (t) => t.limit(r.batchId, r.groupId) === r.limit;
     case 'load':
       if (r.dryRun) return undefined;
       return (t) =>
-        r.applications.every(({ id, assignedGroupId }) => {
-          const row = t.get('applications', id);
-          return row && (assignedGroupId === undefined || row.assigned_group_id === assignedGroupId);
+        r.applications.every((given) => {
+          const row = t.get('applications', given.id);
+          return row && description(described(row, given, r)) === description(row);
         });
     case 'delete':
       return (t) => !t.get('applications', r.id);
@@ -62,15 +70,8 @@ function groundsFor(r: Request, code: string | undefined): Claim | undefined {
   if (r.kind === 'transfer' && code === 'quota_in_use') {
     return (t) => t.charged(r.batchId, r.fromGroupId) > t.limit(r.batchId, r.fromGroupId) - r.amount;
   }
-  if (r.kind === 'load' && code === 'quota_exceeded') {
-    return (t) => {
-      const groups = r.applications.flatMap(({ id, chargedGroupId }) =>
-        t.get('applications', id) ? [] : (chargedGroupId ?? []),
-      );
-      const needs = (groupId: string) => groups.filter((other) => other === groupId).length;
-      return groups.some((groupId) => t.charged(r.batchId, groupId) + needs(groupId) > t.limit(r.batchId, groupId));
-    };
-  }
+  const refuses = LOAD_REFUSALS[code ?? ''];
+  if (r.kind === 'load' && refuses) return (t) => refuses(t, r);
   if ((r.kind === 'cancel' || r.kind === 'retry') && code === 'invalid_state') {
     return (t) => ['done', r.kind === 'retry' ? 'cancelled' : 'done'].includes(t.get('jobs', r.user, r.key)?.state);
   }

@@ -1,11 +1,11 @@
 import type { Outcome, Quota, Result } from '../../../shared/contract/command.js';
-import { type Deciding, isOperator, type Row } from '../history.js';
+import { type Deciding, isOperator, type Row, type SetUp } from '../history.js';
 import type { Tables } from './tables.js';
 
 // The rules of docs/api.md, written a second time. Sharing code with the product would let one mistake pass both.
 
 const TARGET = { approve: 'approved', reject: 'rejected', revoke: 'pending', withdraw: 'withdrawn' } as const;
-const REFUSALS = ['quota_exceeded', 'batch_closed', 'invalid_state', 'forbidden', 'not_found'];
+const REFUSALS = ['quota_exceeded', 'batch_closed', 'invalid_state', 'changed', 'forbidden', 'not_found'];
 
 type Ruling = [outcome: Outcome, quota?: Quota];
 
@@ -34,7 +34,8 @@ export class Model {
     );
   }
 
-  private rule({ user, action }: Deciding, id: string): Ruling {
+  private rule(request: Deciding, id: string): Ruling {
+    const { user, action } = request;
     const { tables } = this;
     const application = this.changed.get(id) ?? tables.get('applications', id);
     if (!application) return ['not_found'];
@@ -51,9 +52,10 @@ export class Model {
     }
     if (status === TARGET[action]) return [`already_${TARGET[action]}`];
     if (action !== 'withdraw') {
-      if (tables.get('batches', batchId)?.state !== 'open') return ['batch_closed'];
+      if (!tables.isOpen(batchId)) return ['batch_closed'];
       if (action === 'revoke' ? !decided : status !== 'pending') return ['invalid_state'];
     }
+    if (!isAsSeen(request, application)) return ['changed'];
 
     const charges =
       action === 'approve' &&
@@ -69,6 +71,7 @@ export class Model {
       status: TARGET[action],
       charged_group_id: charges ? groupId : null,
       decided_group_id: action === 'revoke' ? null : groupId,
+      decided_revision: action === 'revoke' ? null : application.revision,
     });
     const outcome = action === 'revoke' ? 'revoked' : TARGET[action];
     const counted = charges ? groupId : application.charged_group_id;
@@ -86,6 +89,19 @@ export class Model {
     if (!other) return false;
     return other === groupId || this.isAtOrAbove(groupId, this.tables.get('review_groups', other)?.parent_id);
   }
+}
+
+/** What a PUT leaves out stays as it is. */
+export function batchAfter(before: Row | undefined, { state, reviewedFields }: Extract<SetUp, { kind: 'batch' }>): Row {
+  return {
+    ...(before ?? { state: 'open', reviewed_fields: [] }),
+    ...(state && { state }),
+    ...(reviewedFields && { reviewed_fields: reviewedFields }),
+  };
+}
+
+export function isAsSeen({ revisions, batchId }: Deciding, { id, revision, batch_id }: Row): boolean {
+  return (revisions?.[id] ?? revision) === revision && (batchId ?? batch_id) === batch_id;
 }
 
 /** Equal results have equal words. */

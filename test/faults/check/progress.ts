@@ -1,5 +1,5 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type History, requestName } from '../history.js';
+import { type Call, type History, requestName, wasTooNew } from '../history.js';
 import { groupBy, type Ledger, requestOf, rowsOf } from './ledger.js';
 import type { Tables } from './tables.js';
 import type { Report } from './violation.js';
@@ -26,7 +26,9 @@ export function judgeJobs(tables: Tables, ledger: Ledger, report: Report): void 
 }
 
 function approvalsSince({ calls }: History, sinceMs: number): Call[] {
-  return calls.filter(({ request: r, sentMs }) => sentMs >= sinceMs && r.kind === 'single' && r.action === 'approve');
+  return calls
+    .filter((call) => !wasTooNew(call))
+    .filter(({ request: r, sentMs }) => sentMs >= sinceMs && r.kind === 'single' && r.action === 'approve');
 }
 
 const failed = ({ results }: Call): boolean => !results || results.some(({ outcome }) => isUndecided(outcome));

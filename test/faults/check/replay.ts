@@ -1,14 +1,19 @@
 import { type Commit, type History, type Request, type Row, requestName } from '../history.js';
 import { claimOf, fulfilled } from './claims.js';
 import { groupBy, type Ledger, operatorOf, requestOf, rowsOf } from './ledger.js';
-import { inWords, Model, resultOf } from './model.js';
+import { description, LOAD_REFUSALS, loaded } from './loading.js';
+import { batchAfter, inWords, isAsSeen, Model, resultOf } from './model.js';
 import { keyOf, Tables } from './tables.js';
 import type { Report } from './violation.js';
 
 const SET_UP_TABLES = ['channels', 'review_groups', 'members', 'batches'];
 
+const DECIDED = ['approved', 'rejected', 'revoked', 'withdrawn'];
+
 const standing = (row: Row | undefined): string =>
-  row ? `${row.status}, charged to ${row.charged_group_id ?? 'nobody'}` : 'absent';
+  row
+    ? `${row.status}, charged to ${row.charged_group_id ?? 'nobody'}, revision ${row.revision} (decided on ${row.decided_revision ?? 'none'}) ${description(row)}`
+    : 'absent';
 
 /**
  * Goes through the commits in order, and judges each against the tables as they then stood. A decision that commits
@@ -42,6 +47,7 @@ export function replay(history: History, ledger: Ledger, report: Report): Tables
     const model = judgeDecisions(commit, tables, ledger, blame);
     judgeApplications(commit, tables, model, setUp, blame);
     judgeLimits(commit, tables, setUp, blame);
+    judgeSetUp(commit, tables, setUp, blame);
 
     const before = rowsOf(commit, 'applications').map(({ id }) => [id, tables.get('applications', id)] as const);
     for (const [id, row] of before) if (!row) ledger.noteCreated(id, commit);
@@ -81,6 +87,11 @@ function judgeDecisions(commit: Commit, tables: Tables, ledger: Ledger, blame: R
     if (state === 'cancelled' || state === 'failed') blame('decided in a stopped job', `${name} was ${state}`);
 
     const stored = rows.map(resultOf);
+    for (const { applicationId: id, outcome } of stored) {
+      const row = tables.get('applications', id);
+      if (!row || !DECIDED.includes(outcome) || isAsSeen(request, row)) continue;
+      blame('decided on another revision', `${name} ${outcome} ${id} at revision ${row.revision} in ${row.batch_id}`);
+    }
     const here = new Set(stored.map(({ applicationId }) => applicationId));
     // In the request's order, and for an atomic request all of it at once.
     const ids = [...new Set(request.ids)].filter((id) => request.atomic || here.has(id));
@@ -101,11 +112,12 @@ function judgeDecisions(commit: Commit, tables: Tables, ledger: Ledger, blame: R
 function judgeApplications(commit: Commit, tables: Tables, model: Model, setUp: Request | undefined, blame: Report) {
   const writes = commit.writes.filter(({ table }) => table === 'applications');
   const written = new Map(writes.map(({ row, deleted }) => [row.id as string, deleted ? undefined : row]));
-  for (const id of new Set([...written.keys(), ...model.changed.keys()])) {
+  const given =
+    setUp?.kind === 'load' ? setUp.applications.map((one) => [one.id, loaded(tables, one, setUp)] as const) : [];
+  const changed = new Map([...model.changed, ...given]);
+  for (const id of new Set([...written.keys(), ...changed.keys()])) {
     const before = tables.get('applications', id);
-    let wanted = model.changed.get(id) ?? before;
-    const loaded = setUp?.kind === 'load' && !before && setUp.applications.find((given) => given.id === id);
-    if (loaded) wanted = { status: loaded.status ?? 'pending', charged_group_id: loaded.chargedGroupId };
+    let wanted = changed.get(id) ?? before;
     if (setUp?.kind === 'delete' && setUp.id === id && before?.status === 'pending') wanted = undefined;
 
     const found = standing(written.has(id) ? written.get(id) : before);
@@ -114,6 +126,21 @@ function judgeApplications(commit: Commit, tables: Tables, model: Model, setUp: 
       written.has(id) ? 'write that nobody asked for' : 'answer not stored',
       `${id} is ${found}, and should be ${standing(wanted)}`,
     );
+  }
+}
+
+function judgeSetUp(commit: Commit, tables: Tables, setUp: Request | undefined, blame: Report): void {
+  if (setUp?.kind === 'load') {
+    for (const [code, refuses] of Object.entries(LOAD_REFUSALS)) {
+      if (refuses(tables, setUp)) blame('outcome against the rules', `a load was made in place of ${code}`);
+    }
+  }
+  if (setUp?.kind !== 'batch') return;
+  // A transaction may write a row twice, and only the last is ever seen.
+  for (const row of new Map(rowsOf(commit, 'batches').map((one) => [one.id, one])).values()) {
+    const wanted = batchAfter(tables.get('batches', row.id), setUp);
+    if (JSON.stringify([row.state, row.reviewed_fields]) !== JSON.stringify([wanted.state, wanted.reviewed_fields]))
+      blame('write that nobody asked for', `${row.id} is ${JSON.stringify(row)}`);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Outcome, Result } from '../../../shared/contract/command.js';
 import type { Call, Commit, Grant, History, Request, Row } from '../history.js';
+import { changesOf } from './events.js';
 import { RECOVERY_MS } from './progress.js';
 
 type Write = Commit['writes'][number];
@@ -9,16 +10,23 @@ const FAULTS_END_MS = 10_000;
 export const write = (table: string, row: Row): Write => ({ table, row });
 export const quotaRow = (used: number, limit = 2, group = 'home') =>
   write('quotas', { batch_id: 'friday', group_id: group, quota_limit: limit, used });
-export const batchRow = (state: string) => write('batches', { id: 'friday', state });
+export const batchRow = (state: string, reviewed = ['title']) =>
+  write('batches', { id: 'friday', state, reviewed_fields: reviewed });
 export const memberRow = (group: string) => write('members', { user_id: 'ann', channel_id: 'flash', group_id: group });
 export const changeBy = (user: string) => write('changes', { user_id: user });
 export const jobRow = (state: string, counts = {}) =>
   write('jobs', { user_id: 'ann', id: 'k', state, total: 1, counts });
 
-export function applicationRow(id: string, status = 'approved'): Write {
+export function applicationRow(id: string, status = 'approved', fields: Row = {}): Write {
   const group = status === 'approved' ? 'home' : null;
   const place = { batch_id: 'friday', channel_id: 'flash' };
-  return write('applications', { id, ...place, status, charged_group_id: group, decided_group_id: group });
+  const decision = {
+    status,
+    charged_group_id: group,
+    decided_group_id: group,
+    decided_revision: status === 'pending' ? null : 1,
+  };
+  return write('applications', { id, ...place, title: id, revision: 1, ...decision, ...fields });
 }
 
 export function result(applicationId: string, outcome: Outcome, used?: number, limit = 2): Result {
@@ -124,6 +132,7 @@ export class Story {
       commits: this.commits,
       grants: this.grants,
       quotas: [],
+      followed: changesOf(this.commits).map((change, n) => ({ ...change, id: `e${n}`, sequence: String(n + 1) })),
       lastFaultEndedMs: FAULTS_END_MS,
     };
   }

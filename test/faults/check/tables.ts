@@ -12,6 +12,7 @@ export const keyOf = (table: string, row: Row): string => (KEYS[table] ?? ['id']
 export class Tables {
   private readonly tables = new Map<string, Map<string, Row>>();
   private readonly charges = new Map<string, number>();
+  private readonly revisions = new Map<string, number>();
 
   get(table: string, ...key: string[]): Row | undefined {
     return this.tables.get(table)?.get(key.join('/'));
@@ -25,6 +26,15 @@ export class Tables {
     return this.get('quotas', batchId, groupId)?.quota_limit ?? 0;
   }
 
+  isOpen(batchId: string): boolean {
+    return this.get('batches', batchId)?.state === 'open';
+  }
+
+  /** Also of an application that has been deleted since. */
+  lastRevision(id: string): number {
+    return this.revisions.get(id) ?? 0;
+  }
+
   /** Counted from the applications, and never taken from the quota's own counter. */
   charged(batchId: string, groupId: string): number {
     return this.charges.get(`${batchId}/${groupId}`) ?? 0;
@@ -36,6 +46,7 @@ export class Tables {
       const rows = this.tables.get(table) ?? new Map<string, Row>();
       const key = keyOf(table, row);
       if (table === 'applications') {
+        this.revisions.set(key, row.revision);
         this.charge(rows.get(key), -1);
         if (!deleted) this.charge(row, 1);
       }

@@ -11,6 +11,9 @@ export type Kind =
   | 'write that nobody asked for'
   | 'untrue answer'
   | 'decided in a stopped job'
+  | 'decided on another revision'
+  | 'log differs from changes'
+  | 'copy differs'
   | 'job not finished'
   | 'slow recovery'
   | 'unexpected reply';

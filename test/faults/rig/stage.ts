@@ -4,6 +4,7 @@ import { LOCAL_AWS } from '../../../tools/local/queue.js';
 import type { Teardown } from '../../../tools/local/teardown.js';
 import { startFunctionProcess } from '../../support/function-process.js';
 import type { Random } from '../random.js';
+import type { SeedOptions } from '../run-seed.js';
 import { startPostgresProxy } from './postgres-proxy.js';
 import { startRedisProxy } from './redis-proxy.js';
 import type { Servers } from './servers.js';
@@ -14,11 +15,17 @@ export const SHORT_LEASE_MS = 400;
 export const WAIT_MS = 600;
 const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep'];
 
+type Profile = { leaseMs: number; required: boolean; previous?: boolean };
+
 // Short leases fit many lost ones into a run. One handler keeps the default, so that recovery is judged against that.
-const PROFILES = [
+const PROFILES: Profile[] = [
   { leaseMs: DEFAULT_LEASE_MS, required: false },
   { leaseMs: SHORT_LEASE_MS, required: false },
   { leaseMs: SHORT_LEASE_MS, required: true },
+];
+const PREVIOUS_PROFILES = [
+  { leaseMs: DEFAULT_LEASE_MS, required: false, previous: true },
+  { leaseMs: SHORT_LEASE_MS, required: false, previous: true },
 ];
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
@@ -31,21 +38,22 @@ export async function startStage(
   servers: Servers,
   teardown: Teardown,
   random: Random,
-  { classic = false, faultless = false },
+  { classic, faultless, previous: previousBundles }: SeedOptions,
 ) {
   const database = teardown.add(await servers.createDatabase());
   // The recipe has nothing but its lock between it and an overshoot.
   if (classic) await database.pool.query('ALTER TABLE quotas DROP CONSTRAINT never_over_quota');
   const queue = teardown.add(await startUnrulyQueue(random));
   const { issuer } = servers;
-  const bundles = {
+  const bundlesOf = (built: Record<string, string>) => ({
     clock: beside('clock.mjs'),
-    ...Object.fromEntries(FUNCTIONS.map((name) => [name, servers.bundles[name] as string])),
+    ...Object.fromEntries(FUNCTIONS.map((name) => [name, built[name] as string])),
     ...(classic && { 'approve-single': beside('classic-recipe.mjs') }),
-  };
+  });
   const redisState = { split: false };
 
-  async function startHandler({ leaseMs, required }: (typeof PROFILES)[number], index: number) {
+  async function startHandler({ leaseMs, required, previous = false }: Profile, index: number) {
+    const bundles = bundlesOf((previous && previousBundles) || servers.bundles);
     const postgres = teardown.add(await startPostgresProxy(servers.postgresPort));
     const redis = teardown.add(await startRedisProxy(servers.redisSides, () => redisState.split));
     const env = {
@@ -65,8 +73,9 @@ export async function startStage(
       ...LOCAL_AWS,
     };
     const spawn = async () => ({ ...teardown.add(await startFunctionProcess(bundles, env)), calls: 0, killed: false });
-    return { index, leaseMs, postgres, redis, spawn, process: await spawn() };
+    return { index, leaseMs, previous, postgres, redis, spawn, process: await spawn() };
   }
 
-  return { servers, db: database.pool, queue, redisState, handlers: await Promise.all(PROFILES.map(startHandler)) };
+  const profiles = previousBundles ? [...PROFILES, ...PREVIOUS_PROFILES] : PROFILES;
+  return { servers, db: database.pool, queue, redisState, handlers: await Promise.all(profiles.map(startHandler)) };
 }

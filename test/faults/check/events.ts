@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Commit, History, LogEvent, Row } from '../history.js';
+import { groupBy } from './ledger.js';
+import type { Tables } from './tables.js';
+import type { Report } from './violation.js';
+
+/** What the API shows of each. A field's column is its name in snake case, and a time's ends in `_at`. */
+const SHOWN = {
+  application: [
+    ...['id', 'batchId', 'channelId', 'title', 'sku', 'seller', 'url', 'attributes', 'assignedGroupId', 'revision'],
+    ...['status', 'chargedGroupId', 'decidedBy', 'decidedAt', 'reason', 'decidedRevision'],
+  ],
+  batch: ['id', 'channelId', 'name', 'state', 'reviewedFields'],
+};
+type Thing = keyof typeof SHOWN;
+const THINGS: Record<string, Thing> = { applications: 'application', batches: 'batch' };
+
+export type Change = Pick<LogEvent, 'type' | 'subject' | 'data'>;
+
+const thingOf = ({ type }: Change): Thing => type.split('.')[0] as Thing;
+const nameOf = (change: Change): string => `${thingOf(change)} ${change.subject}`;
+
+function shown(thing: Thing, row: Row): Row {
+  return Object.fromEntries(
+    SHOWN[thing].map((field) => {
+      const value = row[field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] ?? null;
+      return [field, value && field.endsWith('At') ? new Date(value).toISOString() : value];
+    }),
+  );
+}
+
+function verbOf(thing: Thing, before: Row | undefined, after: Row): string {
+  if (thing === 'batch') {
+    if (!before) return 'created';
+    return before.state === after.state ? 'updated' : after.state === 'open' ? 'opened' : 'closed';
+  }
+  if (!before) return 'submitted';
+  if (before.batchId !== after.batchId) return 'moved';
+  if (before.status === after.status) return 'updated';
+  if (after.status !== 'pending') return after.status;
+  return before.revision === after.revision ? 'revoked' : 'reopened';
+}
+
+/** The events that the witnessed writes call for. */
+export function changesOf(commits: Commit[]): Change[] {
+  const last = new Map<string, Row | undefined>();
+  const changes: Change[] = [];
+  for (const { table, row, deleted } of commits.flatMap(({ writes }) => writes)) {
+    const thing = THINGS[table];
+    if (!thing) continue;
+    const [before, after] = [last.get(`${thing} ${row.id}`), shown(thing, row)];
+    last.set(`${thing} ${row.id}`, deleted ? undefined : after);
+    if (!deleted && isDeepStrictEqual(before, after)) continue;
+    const type = `${thing}.${deleted ? 'deleted' : verbOf(thing, before, after)}`;
+    const differing = Object.entries(before ?? {}).filter(([field, was]) => !isDeepStrictEqual(was, after[field]));
+    const previous = before && !deleted && { previous: Object.fromEntries(differing) };
+    changes.push({ type, subject: row.id, data: { [thing]: after, ...previous } });
+  }
+  return changes;
+}
+
+/** Each change has one event, in its subject's order, and the log has no gaps. */
+export function judgeLog({ commits, followed }: History, report: Report): void {
+  const gap = followed.findIndex(({ sequence }, n) => Number(sequence) !== n + 1);
+  if (gap >= 0) report('log differs from changes', `event ${gap + 1} has the sequence ${followed[gap]?.sequence}`);
+  if (new Set(followed.map(({ id }) => id)).size < followed.length)
+    report('log differs from changes', 'two events share an id');
+
+  const [logged, made] = [groupBy<Change>(followed, nameOf), groupBy(changesOf(commits), nameOf)];
+  const gist = (change?: Change) => change && [change.type, change.data[thingOf(change)], change.data.previous];
+  for (const name of new Set([...logged.keys(), ...made.keys()])) {
+    const [found, wanted] = [logged.get(name) ?? [], made.get(name) ?? []];
+    const longer = found.length > wanted.length ? found : wanted;
+    const n = longer.findIndex((_, at) => !isDeepStrictEqual(gist(found[at]), gist(wanted[at])));
+    if (n < 0) continue;
+    const [is, ought] = [found[n], wanted[n]].map((change) => JSON.stringify(gist(change)) ?? 'nothing');
+    report('log differs from changes', `change ${n + 1} of ${name} is logged as ${is}, and was ${ought}`);
+  }
+}
+
+/** A follower that keeps each subject's latest event ends with what the tables hold. */
+export function judgeCopy({ followed }: History, tables: Tables, report: Report): void {
+  const copy = new Map<string, Row>();
+  for (const event of followed) {
+    if (event.type.endsWith('.deleted')) copy.delete(nameOf(event));
+    else copy.set(nameOf(event), event.data[thingOf(event)]);
+  }
+  const stored = new Map<string, Row>();
+  for (const [table, thing] of Object.entries(THINGS)) {
+    for (const row of tables.all(table)) stored.set(`${thing} ${row.id}`, shown(thing, row));
+  }
+  for (const name of new Set([...copy.keys(), ...stored.keys()])) {
+    if (isDeepStrictEqual(copy.get(name), stored.get(name))) continue;
+    const [has, is] = [copy, stored].map((rows) => JSON.stringify(rows.get(name)) ?? 'absent');
+    report('copy differs', `the follower's ${name} is ${has}, and the database's ${is}`);
+  }
+}
