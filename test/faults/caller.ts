@@ -52,10 +52,9 @@ export class Caller {
     return call?.end === 'done' ? page : undefined;
   }
 
-  async sweep(handler: Handler): Promise<void> {
-    await this.invoke(handler, [{ kind: 'sweep', user: 'schedule' }], 'sweep', {}, HTTP_TIMEOUT_MS, () => [
-      { end: 'done' },
-    ]);
+  /** Runs a function that reads nothing from its event. */
+  async trigger(handler: Handler, kind: 'sweep' | 'publish'): Promise<void> {
+    await this.invoke(handler, [{ kind, user: 'schedule' }], kind, {}, HTTP_TIMEOUT_MS, () => [{ end: 'done' }]);
   }
 
   private async invoke(

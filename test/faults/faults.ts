@@ -191,6 +191,13 @@ export const FAULTS = {
   'SQS message repeated': ({ queue }) => hold([queue], { repeating: true }, 'repeated', 800),
   'SQS messages reordered': ({ queue }) => hold([queue], { reordering: true }, 'reordered', 600),
   'SQS message lost': ({ queue }) => hold([queue], { losing: true }, 'lost', 500),
+  'SQS wake-up of the publisher lost': ({ topic }) => hold([topic], { losingWakeUps: true }, 'lost', 1_000),
+
+  'SNS slow': ({ topic }, random) => hold([topic], { delayMs: random.between(100, 3_500) }, 'delayed', 500),
+  'SNS failing': ({ topic }, random) => hold([topic], { failing: true }, 'failed', random.between(200, 1_500)),
+  'SNS failing in part': ({ topic }, random) =>
+    hold([topic], { failingSome: true }, 'some failed', random.between(200, 1_500)),
+  'SNS reply lost': ({ topic }, random) => hold([topic], { loseReplies: true }, 'reply lost', random.between(0, 800)),
 } satisfies Record<string, Fault>;
 
 export type FaultName = keyof typeof FAULTS;

@@ -48,7 +48,7 @@ export type Request =
   | ({ kind: 'single' | 'bulk' | 'job' | 'message' } & Deciding)
   /** `wake` is checklock's own message, which only names a job. */
   | { kind: 'cancel' | 'retry' | 'wake'; user: string; key: string }
-  | { kind: 'sweep' | 'follow'; user: string }
+  | { kind: 'sweep' | 'publish' | 'follow'; user: string }
   | SetUp;
 
 export interface Call {
@@ -99,6 +99,8 @@ export interface History {
   quotas: { batchId: string; groupId: string; limit: number; used: number; rows: number }[];
   /** What the follower read from the log, in that order. */
   followed: LogEvent[];
+  /** What SNS took, repeats included. */
+  published: LogEvent[];
   lastFaultEndedMs: number;
 }
 

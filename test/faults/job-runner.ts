@@ -57,5 +57,5 @@ export async function drain(client: Client): Promise<void> {
 async function sweepAfter(client: Client, ageing: string, values: string[] = []): Promise<void> {
   // It fails while PostgreSQL is away, and the sweep is to meet that too.
   await client.stage.db.query(ageing, values).catch(() => {});
-  await client.caller.sweep(client.anyHandler());
+  await client.caller.trigger(client.anyHandler(), 'sweep');
 }

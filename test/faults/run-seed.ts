@@ -6,6 +6,7 @@ import { follow } from './follower.js';
 import type { History } from './history.js';
 import { drain, poll, sweepOften } from './job-runner.js';
 import { CLASSIC_MIX, STEPS, WHOLE_MIX } from './mix.js';
+import { drainLog, expireLeaseOften, pollWakeUps } from './publisher-runner.js';
 import { Random } from './random.js';
 import type { Servers } from './rig/servers.js';
 import { DEFAULT_LEASE_MS, type Handler, type Stage, startStage } from './rig/stage.js';
@@ -70,6 +71,8 @@ async function play(
   const users = Promise.all(Array.from({ length: CLIENTS }, (_, n) => work(client('user', n))));
   const background = Promise.all([
     ...handlers.map((_, n) => poll(client('poller', n), () => working)),
+    ...handlers.flatMap(({ previous }, n) => (previous ? [] : pollWakeUps(client('publisher', n), () => working))),
+    expireLeaseOften(client('lease', 0), () => working),
     sweepOften(client('sweep', 0), () => working),
   ]);
   const follower = follow(client('follower', 0), () => following);
@@ -81,13 +84,21 @@ async function play(
     storming = false;
     await Promise.all([users, probe(stage, caller, sale, lastFaultEndedMs + DEFAULT_LEASE_MS)]);
     await drain(client('drain', 0));
+    await drainLog(client('drain', 0));
     working = false;
     await background;
     following = false;
     const followed = await follower;
     const grants = handlers.flatMap(({ redis }) => redis.grants).sort((a, b) => a.atMs - b.atMs);
     return {
-      history: { calls: caller.calls, grants, followed, ...(await readWitness(stage.db)), lastFaultEndedMs },
+      history: {
+        calls: caller.calls,
+        grants,
+        followed,
+        published: stage.topic.published,
+        ...(await readWitness(stage.db)),
+        lastFaultEndedMs,
+      },
       strikes,
     };
   } finally {

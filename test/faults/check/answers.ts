@@ -21,8 +21,8 @@ const OWN_CODES: Partial<Record<Request['kind'], string[]>> = {
   load: Object.keys(LOAD_REFUSALS),
   delete: ['invalid_state', 'not_found'],
 };
-/** A sweep that cannot reach the database fails, and the schedule runs it again. */
-const SWEEP_OUTAGE = /^threw Error: DatabaseUnavailable/;
+/** A sweep or publisher that cannot reach the database fails, and is run again. */
+const OUTAGE = /^threw Error: DatabaseUnavailable/;
 
 /** Holds what callers were told against what was committed, in both directions. */
 export function judgeAnswers(history: History, ledger: Ledger, report: Report): void {
@@ -39,7 +39,7 @@ function judgeCode(call: Call, ledger: Ledger, report: Report): void {
   if (results && 'ids' in request && results.map(({ applicationId }) => applicationId).join() !== request.ids.join()) {
     report('unexpected reply', 'the results are not one for each id, in order', [call]);
   }
-  if (!code || results || (request.kind === 'sweep' && SWEEP_OUTAGE.test(code))) return;
+  if (!code || results || (['sweep', 'publish'].includes(request.kind) && OUTAGE.test(code))) return;
   if (wasTooNew(call) || wasBarred(call)) return;
   if (![...ANY_REQUEST, ...(OWN_CODES[request.kind] ?? [])].includes(code)) report('unexpected reply', code, [call]);
 

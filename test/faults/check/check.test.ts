@@ -236,7 +236,7 @@ test.each(
 });
 
 const renumbered = (events) => events.map((event, n) => ({ ...event, id: `e${n}`, sequence: String(n + 1) }));
-const [LOG, COPY] = ['log differs from changes', 'copy differs'];
+const [LOG, COPY, STRAY] = ['log differs from changes', 'copy differs', 'published what is not logged'];
 /** Its log ends with the approval of `a`, and then its reopening. */
 const reopenedHistory = () => retitled(new Story().approved('k', 'a', 1), 'pending', [quotaRow(0)]).history();
 
@@ -254,12 +254,24 @@ test.each([
   ['an event written twice', (log) => renumbered([...log, log.at(-1)]), [LOG]],
   ['two events swapped', (log) => renumbered([...log.slice(0, -2), log.at(-1), log.at(-2)]), [LOG, COPY]],
   ['a gap', (log) => log.with(-1, { ...log.at(-1), sequence: '99' }), [LOG]],
-  ['an id used twice', (log) => log.with(-1, { ...log.at(-1), id: log[0].id }), [LOG]],
+  ['an id used twice', (log) => log.with(-1, { ...log.at(-1), id: log[0].id }), [LOG, STRAY]],
   ['the wrong type', (log) => log.with(-1, { ...log.at(-1), type: 'application.revoked' }), [LOG]],
   ['stale data', (log) => log.with(-1, { ...log.at(-1), data: log.at(-2).data }), [LOG, COPY]],
 ])('catches a log with %s', (_name, spoil, expected) => {
   const history = reopenedHistory();
-  expect(kinds({ ...history, followed: spoil(history.followed) })).toEqual(expected);
+  const followed = spoil(history.followed);
+  expect(kinds({ ...history, followed, published: followed })).toEqual(expected);
+});
+
+test.each([
+  ['repeats and reorders', (log) => [...log.toReversed(), ...log], []],
+  ['skips one event', (log) => log.toSpliced(2, 1), ['event not published']],
+  ['stops before the last', (log) => log.slice(0, -1), ['event not published']],
+  ['alters one', (log) => log.with(-1, { ...log.at(-1), data: {} }), [STRAY]],
+  ['invents one', (log) => [...log, { ...log[0], id: 'other' }], [STRAY]],
+])('judges a publisher that %s', (_name, publish, expected) => {
+  const history = reopenedHistory();
+  expect(kinds({ ...history, published: publish(history.followed) })).toEqual(expected);
 });
 
 test('judges the final tables even if the witness saw nothing wrong', () => {

@@ -1,6 +1,6 @@
 import type { History } from '../history.js';
 import { judgeAnswers } from './answers.js';
-import { judgeCopy, judgeLog } from './events.js';
+import { judgeCopy, judgeLog, judgePublished } from './events.js';
 import { Ledger } from './ledger.js';
 import { judgeJobs, judgeRecovery } from './progress.js';
 import { judgeQuota, replay } from './replay.js';
@@ -18,6 +18,7 @@ export function check(history: History): Violation[] {
   judgeJobs(tables, ledger, report);
   judgeLog(history, report);
   judgeCopy(history, tables, report);
+  judgePublished(history, report);
   judgeRecovery(history, tables, report);
   return violations;
 }

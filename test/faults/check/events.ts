@@ -95,3 +95,13 @@ export function judgeCopy({ followed }: History, tables: Tables, report: Report)
     report('copy differs', `the follower's ${name} is ${has}, and the database's ${is}`);
   }
 }
+
+/** SNS took each event at least once, just as the log has it, and took nothing else. */
+export function judgePublished({ followed, published }: History, report: Report): void {
+  const logged = new Map(followed.map((event) => [event.id, event]));
+  const taken = new Set(published.map(({ id }) => id));
+  for (const { id, sequence } of followed) if (!taken.has(id)) report('event not published', `event ${sequence}`);
+  for (const event of published.filter((one) => !isDeepStrictEqual(one, logged.get(one.id)))) {
+    report('published what is not logged', JSON.stringify(event));
+  }
+}

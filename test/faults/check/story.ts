@@ -127,12 +127,14 @@ export class Story {
     this.recovered().call(approve('probe', 'ghost'), { end: 'refused', results: [missing] }, [
       decisionRow('probe', missing),
     ]);
+    const followed = changesOf(this.commits).map((change, n) => ({ ...change, id: `e${n}`, sequence: String(n + 1) }));
     return {
       calls: this.calls,
       commits: this.commits,
       grants: this.grants,
       quotas: [],
-      followed: changesOf(this.commits).map((change, n) => ({ ...change, id: `e${n}`, sequence: String(n + 1) })),
+      followed,
+      published: followed,
       lastFaultEndedMs: FAULTS_END_MS,
     };
   }

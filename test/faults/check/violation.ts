@@ -14,6 +14,8 @@ export type Kind =
   | 'decided on another revision'
   | 'log differs from changes'
   | 'copy differs'
+  | 'event not published'
+  | 'published what is not logged'
   | 'job not finished'
   | 'slow recovery'
   | 'unexpected reply';

@@ -9,11 +9,12 @@ import { startPostgresProxy } from './postgres-proxy.js';
 import { startRedisProxy } from './redis-proxy.js';
 import type { Servers } from './servers.js';
 import { startUnrulyQueue } from './unruly-queue.js';
+import { startUnrulyTopic } from './unruly-topic.js';
 
 export const DEFAULT_LEASE_MS = 3_000;
 export const SHORT_LEASE_MS = 400;
 export const WAIT_MS = 600;
-const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep'];
+const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep', 'publish'];
 
 type Profile = { leaseMs: number; required: boolean; previous?: boolean };
 
@@ -44,10 +45,11 @@ export async function startStage(
   // The recipe has nothing but its lock between it and an overshoot.
   if (classic) await database.pool.query('ALTER TABLE quotas DROP CONSTRAINT never_over_quota');
   const queue = teardown.add(await startUnrulyQueue(random));
+  const topic = teardown.add(await startUnrulyTopic(random.fork('topic')));
   const { issuer } = servers;
   const bundlesOf = (built: Record<string, string>) => ({
     clock: beside('clock.mjs'),
-    ...Object.fromEntries(FUNCTIONS.map((name) => [name, built[name] as string])),
+    ...Object.fromEntries(FUNCTIONS.filter((name) => name in built).map((name) => [name, built[name] as string])),
     ...(classic && { 'approve-single': beside('classic-recipe.mjs') }),
   });
   const redisState = { split: false };
@@ -70,6 +72,7 @@ export async function startStage(
       LOCK_REQUIRED: String(required),
       LOG_LEVEL: 'SILENT',
       POWERTOOLS_METRICS_DISABLED: 'true',
+      ...topic.settings,
       ...LOCAL_AWS,
     };
     const spawn = async () => ({ ...teardown.add(await startFunctionProcess(bundles, env)), calls: 0, killed: false });
@@ -77,5 +80,12 @@ export async function startStage(
   }
 
   const profiles = previousBundles ? [...PROFILES, ...PREVIOUS_PROFILES] : PROFILES;
-  return { servers, db: database.pool, queue, redisState, handlers: await Promise.all(profiles.map(startHandler)) };
+  return {
+    servers,
+    db: database.pool,
+    queue,
+    topic,
+    redisState,
+    handlers: await Promise.all(profiles.map(startHandler)),
+  };
 }
