@@ -5,6 +5,9 @@ import pg from 'pg';
 
 const STOCK = 100;
 
+const secret = process.env.LOCK_SECRET;
+if (!secret) throw new Error('Set LOCK_SECRET, which keeps others from queueing claims.');
+
 const locks = createLock({
   url: process.env.UPSTASH_REDIS_REST_URL as string,
   token: process.env.UPSTASH_REDIS_REST_TOKEN as string,
@@ -13,17 +16,16 @@ const locks = createLock({
 export async function handler({ voucher, userId }: { voucher: string; userId: string }) {
   const ending = await locks.combine({
     key: `voucher:${voucher}`,
-    secret: process.env.LOCK_SECRET as string,
+    secret,
     task: userId,
-    async work(userIds) {
+    async work(userIds, { guard }) {
       const client = new pg.Client(process.env.DATABASE_URL);
       client.on('error', () => {}); // The next query reports a lost connection.
       await client.connect();
       try {
         await client.query('BEGIN');
         // Redis may let two holders in, so PostgreSQL makes them take turns.
-        await client.query("SET LOCAL idle_in_transaction_session_timeout = '5s'");
-        await client.query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [voucher]);
+        await guard(client);
         const { rows } = await client.query('SELECT user_id FROM claims WHERE voucher = $1', [voucher]);
         // A task may be run twice, so a user who has the voucher keeps it and takes no second one.
         const owners = new Set<string>(rows.map((row) => row.user_id));

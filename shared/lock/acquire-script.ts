@@ -14,7 +14,7 @@ export const TOKEN_PREFIX = 'checklock:';
 export const ACQUIRE = `
 local lockKey, queueKey = KEYS[1], KEYS[2]
 local token, leaseMs, entry, arrival = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
-local ours, foreignLeaseMs, queueTtlMs, maxEntries, maxBytes = '${TOKEN_PREFIX}', 120000, 90000, 250, 1000000
+local foreignLeaseMs, queueTtlMs, maxEntries, maxBytes = 120000, 90000, 250, 1000000
 
 local taken = redis.call('SET', lockKey, token, 'NX', 'PX', leaseMs)
 local holder = taken and token or redis.call('GET', lockKey)
@@ -31,7 +31,7 @@ if holder == token then
 end
 
 -- A SETNX-then-EXPIRE holder that died between the two would block the group for ever.
-if string.sub(holder, 1, #ours) ~= ours and redis.call('PTTL', lockKey) == -1 then
+if not holder:find('^${TOKEN_PREFIX}') and redis.call('PTTL', lockKey) == -1 then
   redis.call('PEXPIRE', lockKey, foreignLeaseMs)
 end
 if queueKey then

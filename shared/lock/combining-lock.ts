@@ -1,3 +1,4 @@
+import type { Lease } from './lease.js';
 import { type Handover, type LockStore, newToken, type QueueEntry, RedisUnavailable } from './lock-store.js';
 import { type Pacing, pace } from './pacing.js';
 import { Seal } from './seal.js';
@@ -24,8 +25,10 @@ export interface Submission<Task, Outcome> extends TurnOptions<Task> {
    * Runs tasks under the lock, oldest first, and returns their outcomes in order. If it stops early, the rest stay
    * queued. If a holder dies the next one runs its tasks again, so running one twice must be harmless.
    */
-  work(tasks: Task[]): Promise<Outcome[]>;
+  work(tasks: Task[], lease: Guarding): Promise<Outcome[]>;
 }
+
+export type Guarding = Pick<Lease, 'guard'>;
 
 export type Ending<Outcome> =
   { kind: 'done'; outcome: Outcome } | { kind: 'timeout' } | { kind: 'unavailable'; error: RedisUnavailable };
@@ -49,13 +52,14 @@ interface Waiter<Task> {
 
 export async function submit<Task, Outcome>(
   store: LockStore,
-  submission: Submission<Task, Outcome>,
+  options: TurnOptions<Task>,
+  work: (tasks: Task[]) => Promise<Outcome[]>,
 ): Promise<Ending<Outcome> & Report> {
-  const turn = new Turn<Task, Outcome>(store, submission);
+  const turn = new Turn<Task, Outcome>(store, options);
   while (await turn.take()) {
     let outcomes: Outcome[] = [];
     try {
-      outcomes = await submission.work(turn.tasks);
+      outcomes = await work(turn.tasks);
     } finally {
       await turn.release(outcomes);
     }

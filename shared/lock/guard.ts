@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { GuardRefused, LockTimeout } from './errors.js';
 import { checkDuration, demand } from './options.js';
 import { timerMs } from './timers.js';
@@ -33,14 +32,14 @@ const tighten = (setting: string, ms: number): string =>
  * Above READ COMMITTED the snapshot predates the wait, and so misses what the last holder wrote. SERIALIZABLE would
  * notice that only if every other writer were SERIALIZABLE too, and then no guard is needed.
  */
-const lockSql = (id: bigint, idleMs: number, waitMs: number): string => `DO $$
+const lockSql = (hexKey: string, idleMs: number, waitMs: number): string => `DO $$
 DECLARE level text := current_setting('transaction_isolation'); own text := current_setting('lock_timeout');
 BEGIN
 IF current_setting('checklock.guard', true) IS DISTINCT FROM 'on' THEN RAISE 'checklock<%>', 'none'; END IF;
 IF level NOT LIKE 'read %' THEN RAISE 'checklock<%>', upper(level); END IF;
 ${tighten('idle_in_transaction_session_timeout', idleMs)}
 ${tighten('lock_timeout', waitMs)}
-PERFORM pg_advisory_xact_lock(${id});
+PERFORM pg_advisory_xact_lock(hashtextextended(convert_from(decode('${hexKey}', 'hex'), 'utf8'), 0));
 PERFORM set_config('lock_timeout', own, true);
 EXCEPTION WHEN lock_not_available THEN RAISE 'checklock<%>', 'held';
 END $$`;
@@ -55,20 +54,19 @@ export async function guard(
   leftMs: number,
   { idleMs = Math.max(leaseMs, MIN_IDLE_MS), waitMs = 2 * idleMs }: GuardTimes = {},
 ): Promise<void> {
-  demand(typeof client?.query === 'function', 'client', 'an object with query(text, values)');
+  demand(typeof client?.query === 'function', 'client', 'an object with query()');
   demand(idleMs > 0, 'idleMs', `above 0, not ${idleMs}`);
   checkDuration(waitMs, 'waitMs');
   // After pool.query('BEGIN'), a pg Pool could pass the server's check by luck.
   if (typeof (client as { idleCount?: unknown }).idleCount === 'number') throw new GuardRefused(NO_TRANSACTION);
-  const id = createHash('sha256').update(key).digest().readBigInt64BE();
   try {
     await client.query(MARK, []);
-    await client.query(lockSql(id, idleMs, Math.min(waitMs, leftMs)), []);
+    await client.query(lockSql(Buffer.from(key).toString('hex'), idleMs, Math.min(waitMs, leftMs)), []);
   } catch (cause) {
     // Prisma quotes the server's message in its own, and Drizzle keeps it in `cause`.
     const raised = /checklock<([\w ]+)>/.exec(`${cause} ${(cause as Error)?.cause}`)?.[1];
     if (!raised) throw cause;
-    if (raised === 'held') throw new LockTimeout(`${key} was still guarded by another transaction.`, { cause });
+    if (raised === 'held') throw new LockTimeout(`${key} is guarded by another transaction.`, { cause });
     throw new GuardRefused(
       raised === 'none' ? NO_TRANSACTION : `guard needs READ COMMITTED, and cannot protect at ${raised}.`,
       { cause },

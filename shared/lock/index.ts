@@ -1,4 +1,5 @@
-import { type Ending, type Report, type Submission, submit } from './combining-lock.js';
+import { type Ending, type Guarding, type Report, type Submission, submit } from './combining-lock.js';
+import { guard } from './guard.js';
 import { hold, type Lease } from './lease.js';
 import { type ClientOptions, LockStore, type RedisOptions } from './lock-store.js';
 import { type LockMiddleware, type MiddlewareOptions, middleware } from './middleware.js';
@@ -47,7 +48,7 @@ export interface Lock {
 /** A lock on Upstash Redis, from its URL and token or from a client that you already have. */
 export function createLock(connection: RedisOptions | ClientOptions): Lock {
   const { url, token, redis } = (connection ?? {}) as Partial<RedisOptions & ClientOptions>;
-  demand(redis ? redis.createScript : url && token, 'The options', '{url, token}, or {redis} with an Upstash client');
+  demand(redis ? redis.createScript : url && token, 'The options', '{url, token} or {redis}');
   const store = new LockStore(connection);
   return {
     middleware: (options) => middleware(store, options),
@@ -62,16 +63,19 @@ export function createLock(connection: RedisOptions | ClientOptions): Lock {
     },
     async combine(options) {
       const { secret = '', arrivalMs = Date.now() } = options;
+      const [key, times] = [checkKey(options.key), checkOptions(options)];
       checkWork(options.work);
       demand(Number.isFinite(+arrivalMs), 'arrivalMs', 'a number');
-      return submit(store, {
-        ...checkOptions(options),
-        key: checkKey(options.key),
-        task: options.task,
-        queuedTask: options.queuedTask,
-        secret,
-        arrivalMs,
-        work: (tasks) => options.work(tasks),
+      const lease: Guarding = { guard: (client, own) => guard(client, key, times.leaseMs, Infinity, own) };
+      return submit(store, { ...options, ...times, key, secret, arrivalMs }, async (tasks) => {
+        const outcomes = await options.work(tasks, options.work.length > 1 ? lease : (undefined as never));
+        // Without an outcome a task stays queued, so finished work would be run again and again.
+        demand(
+          Array.isArray(outcomes) && !outcomes.includes(undefined as never),
+          "work's result",
+          'a list of outcomes',
+        );
+        return outcomes;
       });
     },
   };

@@ -57,7 +57,6 @@ export const newToken = (): string => TOKEN_PREFIX + crypto.randomUUID();
 /** The lock's calls to Upstash, each one round trip and each safe to send twice. */
 export class LockStore {
   readonly #redis: UpstashClient;
-  readonly #borrowed: boolean;
   readonly #acquire: Script;
   readonly #renew: Script;
   readonly #release: Script;
@@ -66,7 +65,6 @@ export class LockStore {
   constructor(options: RedisOptions | ClientOptions) {
     const { url, token, redis, maxPauseMs = DEFAULT_MAX_PAUSE_MS } = options as Partial<RedisOptions & ClientOptions>;
     this.#breaker = new Breaker(FIRST_PAUSE_MS, maxPauseMs);
-    this.#borrowed = Boolean(redis);
     const client =
       redis ??
       new Redis({
@@ -121,7 +119,7 @@ export class LockStore {
   async #call<T>(send: () => Promise<T>, isReply: (reply: unknown) => boolean, always?: boolean): Promise<T> {
     if (!always && this.#breaker.paused) throw new RedisUnavailable('Redis was silent just now', false);
     // A caller's own client may have no timeout, and may retry for seconds.
-    const attempt = this.#borrowed ? () => within(REQUEST_TIMEOUT_MS, send()) : send;
+    const attempt = () => within(REQUEST_TIMEOUT_MS, send());
     try {
       const reply = await this.#breaker.watch(attempt().catch(attempt));
       if (!isReply(reply)) throw new Error('not an answer from Upstash');

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Polling faster is pointless, since an outcome takes at least one transaction. */
 const ROUND_MS = 12;

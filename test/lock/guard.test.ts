@@ -21,6 +21,15 @@ const guard = async (client, times?, key = it.key) =>
 const show = async (client, name) => (await client.query(`SHOW ${name}`)).rows[0][name];
 const IDLE = 'idle_in_transaction_session_timeout';
 
+test.runIf(withPostgres)("a writer without the package excludes both guards with the README's SQL", async () => {
+  const key = `${it.key} '小組' $$`;
+  await (await connect()).query('SELECT pg_advisory_xact_lock(hashtextextended($1, 0))', [key]);
+  const work = async (_tasks, lease) => [await lease.guard(await connect(), { waitMs: 1 })];
+
+  await expect(guard(await connect(), { waitMs: 1 }, key)).rejects.toThrow(LockTimeout);
+  await expect(it.locks.combine({ key, task: 1, work })).rejects.toThrow(LockTimeout);
+});
+
 const ADAPTERS = {
   pg: (client) => client,
   'an adapter that returns nothing and wraps errors': (client) => ({

@@ -148,6 +148,14 @@ describe("a caller's own client", () => {
 });
 
 describe('options', () => {
+  test.each([[[undefined]], ['ok'], [undefined]])('work that gives %o is run once, and refused', async (result) => {
+    let runs = 0;
+    const work = async () => ++runs && result;
+
+    await expect(it.locks.combine({ key: it.key, task: 1, work })).rejects.toThrow('must be a list of outcomes');
+    expect(runs).toBe(1);
+  });
+
   test.each([{ leaseMs: 0 }, { leaseMs: 1500.5 }, { leaseMs: Infinity }, { waitMs: -1 }, { waitMs: NaN }, { key: '' }])(
     '%o is refused before anything is sent',
     async (bad) => {

@@ -13,8 +13,17 @@ const INTERNAL = `abandon acquire close elapsedMs ended ending entry expired fin
 const tight = (tokens: string[]): string =>
   tokens.reduce((text, token) => text + (/\w$/.test(text) && /^\w/.test(token) ? ' ' : '') + token);
 
+/** A line of locals that only name numbers goes, and the numbers take their places. */
+function inlineLuaConstants(lua: string): string {
+  const [line, names = '', values = ''] = /^local ([\w, ]+) = ([\d, ]+)$/m.exec(lua) ?? [];
+  if (!line) return lua;
+  const numbers = values.split(', ');
+  return names.split(', ').reduce((text, name, at) => text.replaceAll(name, `${numbers[at]}`), lua.replace(line, ''));
+}
+
 /** Drops comments and spacing, and gives each local a letter. It knows only the Lua that the lock's scripts use. */
-export function compactLua(lua: string): string {
+export function compactLua(readable: string): string {
+  const lua = inlineLuaConstants(readable);
   const aliased = lua.split('redis.call').length > 3;
   const source = aliased ? `local call = redis.call ${lua.replaceAll('redis.call', 'call')}` : lua;
   const tokens = (source.match(/--.*|'[^']*'|[\w.]+|\S/g) ?? []).filter((token) => !token.startsWith('--'));
