@@ -8,6 +8,7 @@ import { drawChart } from './chart.js';
 import { measureColdStart } from './cold-start.js';
 import { measureConsole } from './console.js';
 import { crowdFigures, crowdTables, measureCrowd } from './crowd.js';
+import { measureDelivery } from './delivery.js';
 import { measureEvents } from './events.js';
 import { type Figure, figureTable, rounded } from './figures.js';
 import { measureFirstPages } from './first-pages.js';
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   pages: measureFirstPages,
   retitle: measureRetitle,
   events: measureEvents,
+  delivery: async (rig) => [await measureDelivery(rig)],
   solr: measureSolr,
   spreadsheets: measureSpreadsheets,
   console: measureConsole,

@@ -109,7 +109,16 @@ export async function provideIssuer(
   const { issuer, audience, jwksUrl, sign } = teardown.add(await startIssuer({ keyFile: folder.signingKey }));
   const signIn = teardown.add(await startSignIn({ key: readKey(folder.signingKey), port }));
   // Our tokens have the default claims, so names meant for another provider's would lock everyone out.
-  const defaultClaims = { JWT_AUDIENCE_CLAIM: '', JWT_USER_CLAIM: '', JWT_ROLES_CLAIM: '', JWT_OPERATOR_ROLE: '' };
+  const names = [
+    'AUDIENCE_CLAIM',
+    'USER_CLAIM',
+    'ROLES_CLAIM',
+    'OPERATOR_ROLE',
+    'READER_ROLE',
+    'SUBMITTER_ROLE',
+    'MACHINE_CLIENTS',
+  ];
+  const defaultClaims = Object.fromEntries(names.map((name) => [`JWT_${name}`, '']));
   const ours = { JWT_ISSUER: issuer, JWT_AUDIENCE: audience, JWT_JWKS_URL: jwksUrl };
   return { settings: { ...ours, ...defaultClaims, ...signIn.settings }, sign };
 }
