@@ -4,7 +4,9 @@ import { watchPublisher } from './events/publisher.js';
 import { enqueue } from './jobs/enqueue.js';
 import { type DueJob, failJob, listDueJobs } from './jobs/progress.js';
 import type { Services } from './services.js';
-import { auditBatch, listOpenBatchIds } from './setup/audit.js';
+import { auditBatch, listOpenBatches } from './setup/audit.js';
+import { auditCaps } from './setup/caps.js';
+import { logClosings } from './setup/put-batch.js';
 import { repairIndex } from './solr/indexing.js';
 
 const MAX_JOBS = 200;
@@ -12,9 +14,11 @@ const MAX_TRIES = 5;
 const MAX_IDLE_HOURS = 6;
 const RESERVE_MS = 8_000;
 
-/** Mends what a crash or an outage left behind, and checks the counters. Any step is safe to run twice at once. */
+/** Repairs what a crash or an outage left behind, and checks the counters. Any step is safe to run twice at once. */
 export async function sweep(services: Services, remainingMs: () => number): Promise<void> {
   const inTime = (): boolean => remainingMs() > RESERVE_MS;
+  // First, so that its events are numbered and published in this same sweep.
+  const closings = await Promise.allSettled([logClosings(services.db)]);
   const steps = await Promise.allSettled([
     resendJobs(services, inTime),
     auditCounters(services, inTime),
@@ -23,7 +27,7 @@ export async function sweep(services: Services, remainingMs: () => number): Prom
     watchPublisher(services),
     forgetOldAttempts(services.db),
   ]);
-  for (const step of steps) if (step.status === 'rejected') throw step.reason;
+  for (const step of [...closings, ...steps]) if (step.status === 'rejected') throw step.reason;
 }
 
 async function resendJobs(services: Services, inTime: () => boolean): Promise<void> {
@@ -50,12 +54,17 @@ function whyHopeless({ tries, error, idleMinutes }: DueJob): string | undefined 
 
 async function auditCounters({ db, telemetry }: Services, inTime: () => boolean): Promise<void> {
   let mismatches = 0;
-  for (const batchId of await listOpenBatchIds(db)) {
+  const campaignIds = new Set<string>();
+  for (const { id: batchId, campaignId } of await listOpenBatches(db)) {
     if (!inTime()) break;
-    for (const group of (await auditBatch(db, batchId)).filter(({ used, rows }) => used !== rows)) {
-      telemetry.error('counter differs from rows', { batchId, ...group });
-      mismatches += 1;
+    const wrong: object[] = (await auditBatch(db, batchId)).filter(({ used, rows }) => used !== rows);
+    wrong.push(...(await auditCaps(db, 'batch', batchId)));
+    if (campaignId && !campaignIds.has(campaignId)) {
+      campaignIds.add(campaignId);
+      wrong.push(...(await auditCaps(db, 'campaign', campaignId)));
     }
+    for (const counter of wrong) telemetry.error('counter differs from rows', { batchId, ...counter });
+    mismatches += wrong.length;
   }
   telemetry.measure('CounterMismatches', mismatches);
 }

@@ -1,10 +1,14 @@
 import type { Actor, Quota } from '../contract/command.js';
+import { explainCap } from '../contract/explain.js';
 import { LIMITS } from '../contract/fields.js';
 import type { ApplicationInput, LoadInput } from '../contract/inputs.js';
 import { fieldProblem, Problem } from '../contract/problem.js';
 import type { ApplicationRecord, BatchRecord, LoadRecord } from '../contract/records.js';
+import type { Counter } from '../setup/caps.js';
 
 const HISTORY = ['chargedGroupId', 'decidedBy', 'decidedAt'] as const;
+
+type Product = [seller: string | null, sku: string | null];
 
 export type Known = Pick<ApplicationRecord, 'id' | 'batchId' | 'status'>;
 
@@ -12,6 +16,8 @@ export type Known = Pick<ApplicationRecord, 'id' | 'batchId' | 'status'>;
 export interface Edit extends Pick<ApplicationRecord, 'id' | 'status' | 'chargedGroupId'> {
   /** It is approved or rejected, and a reviewed field changes. */
   reopens: boolean;
+  /** If it is approved: its seller and SKU, before and after. */
+  products: [Product, Product] | null;
   /** After merging. */
   attributeCount: number;
 }
@@ -123,11 +129,11 @@ export function planLoad(
 }
 
 /** The quotas after the approvals among `created` are charged, and those among `reopened` refunded. */
-export function chargeLoad(batchId: string, created: ApplicationInput[], reopened: Edit[], stored: Quota[]): Quota[] {
+export function chargeLoad(created: ApplicationInput[], reopened: Edit[], stored: Quota[]): Quota[] {
   const after = new Map(stored.map((quota) => [quota.groupId, quota]));
   const add = (groupId: string | null | undefined, count: number): void => {
     if (!groupId) return;
-    const quota = after.get(groupId) ?? { groupId, batchId, limit: 0, used: 0 };
+    const quota = after.get(groupId) as Quota;
     after.set(groupId, { ...quota, used: quota.used + count });
   };
   for (const { chargedGroupId } of created) add(chargedGroupId, 1);
@@ -142,4 +148,36 @@ export function chargeLoad(batchId: string, created: ApplicationInput[], reopene
   };
   const groups = over.map(({ groupId, limit, used }) => ({ groupId, limit, needed: used }));
   throw new Problem('quota_exceeded', detail, { groups });
+}
+
+/** The places under caps that a load takes (1) and gives up (-1). */
+export function capSteps(created: ApplicationInput[], edits: Edit[]): object[] {
+  const history = created
+    .filter(({ status }) => status === 'approved')
+    .map(({ id, seller, sku }) => ({ id, seller, sku, step: 1 }));
+  const moves = edits.flatMap(({ id, products, reopens }) => {
+    if (!products || (!reopens && JSON.stringify(products[0]) === JSON.stringify(products[1]))) return [];
+    return products
+      .slice(0, reopens ? 1 : 2)
+      .map(([seller, sku], index) => ({ id, seller, sku, step: index ? 1 : -1 }));
+  });
+  return [...history, ...moves];
+}
+
+export function refuseOverCap(counters: Counter[]): void {
+  const over = counters.find(({ cap, step }) => cap.used + step > cap.limit);
+  if (!over) return;
+  const { en, zh } = explainCap(over.cap);
+  const [some, more] = [
+    over.applicationIds
+      .slice(0, 5)
+      .map((id) => `"${id}"`)
+      .join(', '),
+    over.step,
+  ];
+  const detail = {
+    en: `${en} This load would add ${more}, through ${some}. Nothing was loaded.`,
+    zh: `${zh}這次載入會再增加 ${more} 件（${some}）。未載入任何資料。`,
+  };
+  throw new Problem('cap_exceeded', detail, { cap: over.cap });
 }

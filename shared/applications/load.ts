@@ -5,10 +5,11 @@ import { actAs } from '../platform/db/acting.js';
 import type { Database } from '../platform/db/database.js';
 import { lockToLoad } from '../platform/db/locks.js';
 import { requireBatch } from '../setup/batches.js';
+import type { Counter } from '../setup/caps.js';
 import { recordChange } from '../setup/changes.js';
 import { requireGroupsIn } from '../setup/groups.js';
 import { lockQuotaRows } from '../setup/quotas.js';
-import { chargeLoad, checkLoad, type Edit, type Known, planLoad } from './load-rules.js';
+import { capSteps, chargeLoad, checkLoad, type Edit, type Known, planLoad, refuseOverCap } from './load-rules.js';
 
 // As JSON, because the client escapes a large text array too slowly for an open transaction.
 const GIVEN = `json_to_recordset($1) AS given (id text, title text, sku text, seller text, url text, attributes json,
@@ -30,6 +31,7 @@ const NEXT = `LATERAL (
 // Only rows that change are locked, so a feed that sends everything again holds up no click on the rest.
 const LOCK_EDITED = `
   SELECT a.id, a.status, a.charged_group_id AS "chargedGroupId",
+    CASE WHEN a.status = 'approved' THEN ARRAY[ARRAY[a.seller, a.sku], ARRAY[next.seller, next.sku]] END AS products,
     CASE WHEN a.status IN ('approved', 'rejected') THEN
       changes_reviewed($2, a, next.title, next.sku, next.seller, next.url, next.attributes) ELSE false END AS reopens,
     CASE WHEN merged THEN (SELECT count(*)::integer FROM json_object_keys(next.attributes)) ELSE 0 END AS "attributeCount"
@@ -38,6 +40,11 @@ const LOCK_EDITED = `
       IS DISTINCT FROM (next.title, next.sku, next.seller, next.url, next.assigned_group_id)
     OR CASE WHEN given.attributes IS NOT NULL THEN next.attributes::text <> a.attributes::text END
   ORDER BY a.id FOR NO KEY UPDATE OF a`;
+
+const LOCK_CAPS = `
+  SELECT lock_caps(array(
+    SELECT (id, $2::text, seller, sku, step)::capped
+    FROM json_to_recordset($1) AS steps (id text, seller text, sku text, step integer))) AS counters`;
 
 const update = (alsoSet: string): string => `
   UPDATE applications a
@@ -80,7 +87,15 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
     ]);
     const { created, reopened, kept, counts } = planLoad(actor, batch, applications, known, edits);
     const groupIds = [...new Set([...created, ...reopened].flatMap(({ chargedGroupId }) => chargedGroupId ?? []))];
-    const quotas = chargeLoad(batchId, created, reopened, await lockQuotaRows(tx, batchId, groupIds));
+    const [stored, [caps]] = await Promise.all([
+      lockQuotaRows(
+        tx,
+        groupIds.map((groupId) => ({ batchId, groupId })),
+      ),
+      tx.query<{ counters: Counter[] }>(LOCK_CAPS, [JSON.stringify(capSteps(created, edits)), batchId]),
+    ]);
+    refuseOverCap(caps?.counters ?? []);
+    const quotas = chargeLoad(created, reopened, stored);
     if (dryRun || counts.unchanged === applications.length) return { ...counts, dryRun };
 
     actAs(tx, actor);

@@ -5,6 +5,7 @@ import { requireReader } from '../setup/channels.js';
 import { AFTER_DECIDING_MS, AFTER_LOADING_MS, indexNow } from '../solr/indexing.js';
 import { deleteApplication, requireApplication } from './applications.js';
 import { loadApplications } from './load.js';
+import { moveApplication } from './move.js';
 import { searchApplications } from './search.js';
 
 export const APPLICATION_ROUTES = {
@@ -24,6 +25,11 @@ export const APPLICATION_ROUTES = {
     const application = await requireApplication(db, params.id);
     await requireReader(db, actor, application.channelId);
     return application;
+  },
+  async moveApplication(review, { actor, params, body }) {
+    const moved = await moveApplication(review.db, actor, params.id, body.batchId);
+    await indexNow(review, [params.id], AFTER_DECIDING_MS);
+    return moved;
   },
   async deleteApplication(review, { actor, params }) {
     await deleteApplication(review.db, actor, params.id);

@@ -1,4 +1,4 @@
-import type { Result } from '../contract/command.js';
+import { type Result, withoutNullCap } from '../contract/command.js';
 import type { Database } from '../platform/db/database.js';
 import { lockRequest } from '../platform/db/locks.js';
 import { DECISION_QUOTA, storedDecision } from './decisions.js';
@@ -17,14 +17,14 @@ export function abandonTask(db: Database, task: Task): Promise<Verdict> {
     const [[stored], decisions] = await Promise.all([
       tx.query<{ fingerprint: string }>('SELECT fingerprint FROM requests WHERE (user_id, id) = ($1, $2)', request),
       tx.query<Result & { attempt: string }>(
-        `SELECT application_id AS "applicationId", outcome, ${DECISION_QUOTA} AS quota, attempt
+        `SELECT application_id AS "applicationId", outcome, ${DECISION_QUOTA} AS quota, cap, attempt
          FROM unnest($3::text[]) AS given (id), LATERAL (${storedDecision('given.id', '$1', '$2')}) d`,
         [...request, task.applicationIds],
       ),
     ]);
     if (stored && stored.fingerprint !== task.fingerprint) return undecided('key_reused');
     return {
-      results: decisions.map(({ attempt: _, ...result }) => result),
+      results: decisions.map(({ attempt: _, ...result }) => withoutNullCap(result)),
       replayed: decisions.some(({ attempt }) => attempt !== task.attempt),
     };
   });

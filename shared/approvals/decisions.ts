@@ -1,4 +1,4 @@
-import type { Actor, Outcome } from '../contract/command.js';
+import { type Actor, type Outcome, withoutNullCap } from '../contract/command.js';
 import type { DecisionRecord, Page } from '../contract/records.js';
 import type { Database } from '../platform/db/database.js';
 import { settledEnd } from '../platform/db/log-end.js';
@@ -60,7 +60,7 @@ const START_OF_TIME = `
 
 const LIST = `
   SELECT seq AS position, application_id AS "applicationId", batch_id AS "batchId", user_id AS "userId",
-    request_id AS "requestId", action, outcome, ${DECISION_QUOTA} AS quota, ${REASON} AS reason, ${isoTime('decided_at')} AS "decidedAt"
+    request_id AS "requestId", action, outcome, ${DECISION_QUOTA} AS quota, cap, ${REASON} AS reason, ${isoTime('decided_at')} AS "decidedAt"
   FROM decisions d`;
 
 /** Oldest first. */
@@ -75,7 +75,9 @@ export async function listDecisions(db: Database, actor: Actor, query: DecisionQ
   async function read(position: string | null, count: number): Promise<Positioned<DecisionRecord>[]> {
     const after = position ?? '0';
     const [start] = since ? await db.query<{ after: string }>(START_OF_TIME, [after, since]) : [{ after }];
-    return start ? db.query(list, [start.after, count, ...filters]) : [];
+    return start
+      ? (await db.query<Positioned<DecisionRecord>>(list, [start.after, count, ...filters])).map(withoutNullCap)
+      : [];
   }
   return readPage(query, 'seq', read, { settled });
 }

@@ -69,6 +69,7 @@ function split(command: Command, batches: PlannedBatch[], deadlineMs: number): T
     fingerprint: jobFingerprint ?? fingerprint(action, applicationIds, reason, atomic, ...seenBy(command)),
     revisions: command.revisions,
     batchId: command.batchId,
+    evenIfClosed: command.evenIfClosed,
     job: jobFingerprint !== undefined,
     action,
     reason,

@@ -1,12 +1,14 @@
 import {
   type Action,
   type Actor,
+  type Cap,
   type Cause,
   isRefusal,
   type Quota,
   type RequestName,
   type Result,
 } from '../contract/command.js';
+import type { Counter } from '../setup/caps.js';
 import { type Application, type Batch, type Group, type Ruling, rule } from './rules.js';
 
 /** The share of a command that is decided under one lock, or under none. Most commands are one task. */
@@ -25,6 +27,7 @@ export interface Task {
   reason: string | null;
   revisions?: Record<string, number>;
   batchId?: string;
+  evenIfClosed?: boolean;
   atomic: boolean;
   dryRun: boolean;
   job: boolean;
@@ -42,6 +45,7 @@ export interface State {
   groups: Group[];
   members: { userId: string; channelId: string; groupId: string }[];
   quotas: Quota[];
+  counters: Counter[];
   requests: (RequestName & { fingerprint: string; stoppedJob: boolean })[];
   decisions: StoredDecision[];
   abandonedAttempts: string[];
@@ -86,12 +90,25 @@ function index<T>(items: T[], keyOf: (item: T) => string): Map<string, T> {
   return new Map(items.map((item) => [keyOf(item), item]));
 }
 
+function resultOf(applicationId: string, { outcome, quota = null, cap }: Ruling | Result): Result {
+  return { applicationId, outcome, quota, ...(cap && { cap }) };
+}
+
+/** A cap after one application has changed its status. */
+function moved(cap: Cap, was: Application, next: Application): Cap {
+  if (next.status !== 'approved') return { ...cap, used: cap.used - Number(was.status === 'approved') };
+  return { ...cap, used: cap.used + 1, ...(cap.per === 'product' && { applicationId: next.id }) };
+}
+
 class Round {
   private readonly applications: Map<string, Application>;
   private readonly batches: Map<string, Batch>;
   private readonly groups: Map<string, Group>;
   private readonly members: Map<string, State['members'][number]>;
   private readonly quotas: Map<string, Quota>;
+  private readonly countersOf = new Map<string, Counter[]>();
+  /** The caps that this round has moved. Triggers store them, so they are no part of its changes. */
+  private caps = new Map<Counter, Cap>();
   private readonly requests: Map<string, State['requests'][number]>;
   private readonly decisions: Map<string, StoredDecision>;
 
@@ -107,6 +124,9 @@ class Round {
     this.quotas = index(state.quotas, (quota) => key(quota.groupId, quota.batchId));
     this.requests = index(state.requests, (request) => key(request.userId, request.requestId));
     this.decisions = index(state.decisions, (stored) => key(stored.userId, stored.requestId, stored.applicationId));
+    for (const counter of state.counters) {
+      for (const id of counter.applicationIds) this.countersOf.set(id, [...(this.countersOf.get(id) ?? []), counter]);
+    }
   }
 
   decide(task: Task): Verdict {
@@ -127,8 +147,7 @@ class Round {
     const results = task.applicationIds.map((applicationId): Result => {
       const earlier = stored(applicationId);
       if (earlier && earlier.attempt !== task.attempt) replayed = true;
-      const { outcome, quota = null } = earlier ?? (rulings.get(applicationId) as Ruling);
-      return { applicationId, outcome, quota };
+      return resultOf(applicationId, earlier ?? (rulings.get(applicationId) as Ruling));
     });
     if (!task.dryRun) this.apply(task, rulings);
     return { results, replayed };
@@ -142,8 +161,10 @@ class Round {
     };
   }
 
-  private ruleOn({ actor, action, atomic, revisions = {}, batchId }: Task, ids: string[]): Map<string, Ruling> {
+  private ruleOn(task: Task, ids: string[]): Map<string, Ruling> {
+    const { actor, action, revisions = {}, batchId, evenIfClosed } = task;
     const draftQuotas = new Map<string, Quota>();
+    const draftCaps = new Map(this.caps);
     const ruleOnOne = (id: string): Ruling => {
       const application = this.applications.get(id);
       const batch = this.batchOf(id);
@@ -153,21 +174,45 @@ class Round {
       const group = member && this.groups.get(member.groupId);
       const quotaOf = (groupId: string): Quota =>
         draftQuotas.get(key(groupId, batch.id)) ?? this.quota(groupId, batch.id);
+      const counters = this.countersOf.get(id) ?? [];
+      const capOf = (counter: Counter): Cap => draftCaps.get(counter) ?? counter.cap;
       const seen = { revision: Object.hasOwn(revisions, id) ? revisions[id] : undefined, batchId };
-      const ruling = rule({ actor, action, seen, application, batch, group, quotaOf });
-      if (ruling.quota) draftQuotas.set(key(ruling.quota.groupId, batch.id), ruling.quota);
+      const ruling = rule({
+        actor,
+        action,
+        seen,
+        evenIfClosed,
+        application,
+        batch,
+        group,
+        caps: counters.map(capOf),
+        quotaOf,
+      });
+      const { quota, next } = ruling;
+      if (quota) draftQuotas.set(key(quota.groupId, batch.id), quota);
+      if (next) for (const counter of counters) draftCaps.set(counter, moved(capOf(counter), application, next));
       return ruling;
     };
 
     const rulings = ids.map((id): [string, Ruling] => [id, ruleOnOne(id)]);
-    const abort = atomic && rulings.some(([, { outcome }]) => isRefusal(outcome));
-    return new Map(abort ? rulings.map(([id, ruling]) => [id, this.undo(ruling)]) : rulings);
+    if (task.atomic && rulings.some(([, { outcome }]) => isRefusal(outcome))) {
+      return new Map(rulings.map(([id, ruling]) => [id, this.undo(id, ruling)]));
+    }
+    if (!task.dryRun) this.caps = draftCaps;
+    return new Map(rulings);
   }
 
-  /** In an atomic task that fails, what would have changed is aborted, and a refusal shows the quota as it stays. */
-  private undo({ outcome, next, quota }: Ruling): Ruling {
+  /** In an atomic task that fails, what would have changed is aborted, and a refusal shows its limit's use as it stays. */
+  private undo(id: string, { outcome, next, quota, cap }: Ruling): Ruling {
     if (next) return { outcome: 'aborted' };
-    return { outcome, quota: quota && this.quota(quota.groupId, quota.batchId) };
+    const full = this.countersOf
+      .get(id)
+      ?.find((counter) => counter.cap.scope === cap?.scope && counter.cap.per === cap.per);
+    return {
+      outcome,
+      quota: quota && this.quota(quota.groupId, quota.batchId),
+      cap: full && (this.caps.get(full) ?? full.cap),
+    };
   }
 
   private apply(task: Task, rulings: Map<string, Ruling>): void {
@@ -180,8 +225,9 @@ class Round {
       requestId,
       fingerprint,
     });
-    for (const [applicationId, { outcome, next, quota = null }] of rulings) {
-      const result = { applicationId, outcome, quota };
+    for (const [applicationId, ruling] of rulings) {
+      const { next, quota } = ruling;
+      const result = resultOf(applicationId, ruling);
       this.decisions.set(key(userId, requestId, applicationId), { userId, requestId, attempt, ...result });
       this.newDecisions.push({ task, result, batch: this.batchOf(applicationId) });
       if (!next) continue;

@@ -1,4 +1,4 @@
-import type { Action, Actor, Outcome, Quota, Status } from '../contract/command.js';
+import type { Action, Actor, Cap, Outcome, Quota, Status } from '../contract/command.js';
 
 export interface Application {
   id: string;
@@ -34,6 +34,9 @@ export interface Case {
   batch: Batch;
   /** The actor's group in the application's channel. */
   group: Group | undefined;
+  evenIfClosed?: boolean;
+  /** The caps that the application counts under. */
+  caps: Cap[];
   quotaOf(groupId: string): Quota;
 }
 
@@ -43,6 +46,8 @@ export interface Ruling {
   next?: Application;
   /** The quota afterwards, where one is charged, refunded or exceeded. */
   quota?: Quota;
+  /** The cap that is full. */
+  cap?: Cap;
 }
 
 const TRANSITIONS: Record<Action, { from: Status[]; to: Status; done: Outcome }> = {
@@ -59,10 +64,13 @@ export function rule(facts: Case): Ruling {
 
   if (!mayAct(facts)) return { outcome: 'forbidden' };
   if (application.status === to) return { outcome: `already_${to}` };
-  if (!batch.open && action !== 'withdraw') return { outcome: 'batch_closed' };
+  if (!batch.open && action !== 'withdraw' && !(actor.operator && facts.evenIfClosed))
+    return { outcome: 'batch_closed' };
   if (!from.includes(application.status)) return { outcome: 'invalid_state' };
   if (seen.revision && seen.revision !== application.revision) return { outcome: 'changed' };
   if (seen.batchId && seen.batchId !== batch.id) return { outcome: 'changed' };
+  const cap = action === 'approve' && facts.caps.find(({ used, limit }) => used + 1 > limit);
+  if (cap) return { outcome: 'cap_exceeded', cap };
 
   const decidedGroupId = actor.operator || action === 'revoke' ? null : (group?.id ?? null);
   const next: Application = { ...application, status: to, chargedGroupId: null, decidedGroupId };

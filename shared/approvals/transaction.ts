@@ -34,6 +34,11 @@ const LOCK_QUOTAS = `
     UNION ALL SELECT charged_group_id FROM touched))
   ORDER BY batch_id, group_id FOR NO KEY UPDATE`;
 
+const LOCK_CAPS = `
+  SELECT lock_caps(array(
+    SELECT (id, batch_id, seller, sku, 0)::capped FROM applications
+    WHERE id = ANY($1) AND channel_id || '' = ANY($2) AND status || '' IN ('pending', 'approved'))) AS counters`;
+
 // Decisions are looked up id by id, and OFFSET 0 keeps it so. Asked for 500 ids at once, a planner whose statistics date
 // from before a long job reads the whole table for every chunk.
 const READ_REST = `
@@ -43,12 +48,12 @@ const READ_REST = `
   ), subtrees (top, id) AS (
     SELECT "groupId", "groupId" FROM actors
     UNION SELECT top, g.id FROM subtrees s JOIN review_groups g ON g.parent_id = s.id
-  )
-  SELECT (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS "nowMs",
+  ), clock AS (SELECT clock_timestamp() AS now)
+  SELECT (SELECT extract(epoch FROM now) * 1000 FROM clock)::float8 AS "nowMs",
     array(SELECT to_json(actors) FROM actors) AS members,
     array(SELECT json_build_object('id', top, 'subtree', array_agg(id)) FROM subtrees GROUP BY top) AS groups,
     array(
-      SELECT json_build_object('id', id, 'channelId', channel_id, 'open', state = 'open',
+      SELECT json_build_object('id', id, 'channelId', channel_id, 'open', state_at(b, (SELECT now FROM clock)) = 'open',
         'flashSale', (SELECT kind = 'flash_sale' FROM channels WHERE id = b.channel_id))
       FROM batches b WHERE id = ANY(array(SELECT DISTINCT batch_id FROM applications WHERE id = ANY($1)))
     ) AS batches,
@@ -59,7 +64,7 @@ const READ_REST = `
     ) AS requests,
     array(
       SELECT json_build_object('userId', user_id, 'requestId', request_id, 'applicationId', application_id,
-        'attempt', attempt, 'outcome', outcome, 'quota', ${DECISION_QUOTA})
+        'attempt', attempt, 'outcome', outcome, 'quota', ${DECISION_QUOTA}, 'cap', cap)
       FROM (SELECT DISTINCT unnest($1::text[]) AS id) given,
         LATERAL (SELECT * FROM decisions WHERE application_id = given.id AND request_id = ANY($4) OFFSET 0) d
     ) AS decisions,
@@ -77,10 +82,14 @@ async function loadRound(tx: Transaction, tasks: Task[]): Promise<State> {
   const userIds = (some: Task[]): string[] => some.map(({ actor }) => actor.userId);
 
   lockToDecide(tx, channelIds, tasks.map(requestOf));
-  const [applications, , quotas, [rest]] = await Promise.all([
+  const [applications, , quotas, [caps], [rest]] = await Promise.all([
     tx.query<Application>(LOCK_APPLICATIONS, [ids, channelIds]),
     lockToCharge(tx, ids),
     tx.query<Quota>(LOCK_QUOTAS, [ids, userIds(tasks.filter(mayCharge))]),
+    tx.query<Pick<State, 'counters'>>(LOCK_CAPS, [
+      tasks.flatMap((task) => (task.action === 'reject' ? [] : task.applicationIds)),
+      channelIds,
+    ]),
     tx.query<State>(READ_REST, [
       ids,
       channelIds,
@@ -89,7 +98,7 @@ async function loadRound(tx: Transaction, tasks: Task[]): Promise<State> {
       tasks.map((task) => task.attempt),
     ]),
   ]);
-  return { ...(rest as State), applications, quotas };
+  return { ...(rest as State), ...caps, applications, quotas };
 }
 
 // Rows name their task by its number, so that a long reason travels once and not once for each application.
@@ -121,10 +130,10 @@ const SAVE_STATE = `
 const SAVE_DECISIONS = `
   WITH ${TASKS}
   INSERT INTO decisions (user_id, request_id, attempt, action, decided_at,
-    application_id, outcome, channel_id, batch_id, quota_group_id, quota_limit, quota_used)
-  SELECT user_id, request_id, attempt, action, at, id, outcome, channel_id, batch_id, group_id, quota_limit, used
-  FROM unnest($3::integer[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::integer[])
-      WITH ORDINALITY AS decision (task, id, outcome, channel_id, batch_id, group_id, quota_limit, used, place)
+    application_id, outcome, channel_id, batch_id, quota_group_id, quota_limit, quota_used, cap)
+  SELECT user_id, request_id, attempt, action, at, id, outcome, channel_id, batch_id, group_id, quota_limit, used, cap
+  FROM unnest($3::integer[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::integer[], $10::integer[], $11::json[])
+      WITH ORDINALITY AS decision (task, id, outcome, channel_id, batch_id, group_id, quota_limit, used, cap, place)
     JOIN tasks USING (task)
   ORDER BY place`;
 
@@ -153,15 +162,15 @@ function saveRound(tx: Transaction, changes: Changes, nowMs: number): void {
   const applications = changes.applications.map(({ task, next }) => {
     return [numberOf(task), next.id, next.status, next.chargedGroupId, next.decidedGroupId];
   });
-  const decisions = changes.decisions.map(({ task, result: { applicationId: id, outcome, quota }, batch }) => {
-    return [numberOf(task), id, outcome, batch?.channelId, batch?.id, quota?.groupId, quota?.limit, quota?.used];
+  const decisions = changes.decisions.map(({ task, result: { applicationId: id, outcome, quota, cap }, batch }) => {
+    return [numberOf(task), id, outcome, batch?.channelId, batch?.id, quota?.groupId, quota?.limit, quota?.used, cap];
   });
 
   // Revoking takes no Redis lock, so it has the transaction to itself.
   const revoking = tasks.find(({ action }) => action === 'revoke');
   if (revoking) actAs(tx, revoking.actor, revoking.reason);
   tx.send(SAVE_STATE, [tasksJson, nowMs, ...columns(3, quotas), ...columns(5, applications)]);
-  tx.send(SAVE_DECISIONS, [tasksJson, nowMs, ...columns(8, decisions)]);
+  tx.send(SAVE_DECISIONS, [tasksJson, nowMs, ...columns(9, decisions)]);
 }
 
 /** One array for each of `width` columns, for `unnest`, whose size the query planner knows exactly. */

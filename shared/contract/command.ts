@@ -5,6 +5,7 @@ const DONE = ['approved', 'rejected', 'revoked', 'withdrawn'] as const;
 const ALREADY = ['already_approved', 'already_rejected', 'already_pending', 'already_withdrawn'] as const;
 const REFUSED = [
   'quota_exceeded',
+  'cap_exceeded',
   'batch_closed',
   'invalid_state',
   'changed',
@@ -63,6 +64,8 @@ export interface Command {
   /** All or nothing, within one batch. */
   atomic?: boolean;
   dryRun?: boolean;
+  /** Lets an operator reject in a closed batch. */
+  evenIfClosed?: boolean;
   /** Set on a chunk of the job `requestId`, to the fingerprint of the whole job. */
   jobFingerprint?: string;
 }
@@ -74,11 +77,28 @@ export interface Quota {
   used: number;
 }
 
+export interface Cap {
+  scope: 'batch' | 'campaign';
+  id: string;
+  per: 'total' | 'seller' | 'product';
+  limit: number;
+  used: number;
+  /** For a product, an application that holds one of its places. */
+  applicationId?: string;
+}
+
 export interface Result {
   applicationId: string;
   outcome: Outcome;
   /** The quota just after the decision, where one was charged, refunded or exceeded. */
   quota: Quota | null;
+  /** Set with `cap_exceeded`. */
+  cap?: Cap;
+}
+
+/** SQL gives null where an answer leaves the field out. */
+export function withoutNullCap<Row extends Pick<Result, 'cap'>>({ cap, ...row }: Row): Row {
+  return (cap ? { ...row, cap } : row) as Row;
 }
 
 export interface Answer {

@@ -1,14 +1,16 @@
-import type { Refusal, Result, Undecided } from './command.js';
+import type { Cap, Refusal, Result, Undecided } from './command.js';
 import { noSuch, type Text } from './problem.js';
 
 /** Why an application was refused, or left undecided. */
-export function explain(outcome: Refusal | Undecided, { applicationId: id, quota }: Result): Text {
+export function explain(outcome: Refusal | Undecided, { applicationId: id, quota, cap }: Result): Text {
   switch (outcome) {
     case 'quota_exceeded':
       return {
         en: `Group "${quota?.groupId}" has used ${quota?.used} of its ${quota?.limit} places in batch "${quota?.batchId}".`,
         zh: `審核小組「${quota?.groupId}」在檔期「${quota?.batchId}」的配額為 ${quota?.limit} 件，已使用 ${quota?.used} 件，無法再核准。`,
       };
+    case 'cap_exceeded':
+      return explainCap(cap as Cap);
     case 'batch_closed':
       return { en: `The batch of application "${id}" is closed.`, zh: `報名「${id}」所屬的檔期已關閉。` };
     case 'invalid_state':
@@ -46,6 +48,20 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
         zh: '這個請求可能已生效。請以其 requestId 作為 Idempotency-Key 重送，即可得知結果。',
       };
   }
+}
+
+const CAP_KINDS = {
+  total: { en: 'in all', zh: '總共' },
+  seller: { en: 'per seller', zh: '每位賣家' },
+  product: { en: 'per product', zh: '每項商品' },
+};
+
+export function explainCap({ scope, id, per, limit, used, applicationId }: Cap): Text {
+  const [en, zh] = scope === 'batch' ? ['Batch', '檔期'] : ['Campaign', '活動'];
+  return {
+    en: `${en} "${id}" has a cap of ${limit} ${CAP_KINDS[per].en}, with ${used} approved.${applicationId ? ` Application "${applicationId}" holds a place.` : ''}`,
+    zh: `${zh}「${id}」${CAP_KINDS[per].zh}最多核准 ${limit} 件，已核准 ${used} 件。${applicationId ? `報名「${applicationId}」佔用了名額。` : ''}`,
+  };
 }
 
 export function withCaseHint({ en, zh }: Text, similarUserId: string | undefined): Text {

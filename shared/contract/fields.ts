@@ -8,6 +8,8 @@ export const LIMITS = {
   jobIds: 50_000,
   loadedApplications: 10_000,
   members: 10_000,
+  quotasAtOnce: 10_000,
+  batchesAtOnce: 1_000,
   pageItems: 1_000,
   quota: 1_000_000_000,
   attributes: 50,
@@ -102,3 +104,14 @@ export const reviewedField = v.pipe(
   text(LIMITS.chars.name + 'attributes.'.length),
   v.regex(/^(?:title|sku|seller|url|attributes\.[\s\S]+)$/, 'reviewedField'),
 );
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    // An offset would be taken too, but knows nothing of summer time.
+    return /^[A-Z]/i.test(timeZone) && Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const timeZone = v.pipe(name, v.check(isTimeZone, 'timeZone'));

@@ -15,13 +15,41 @@ export const GroupInput = v.strictObject({
   members: v.optional(v.pipe(v.array(userId), v.maxLength(LIMITS.members))),
 });
 
-export const BatchInput = v.strictObject({
+const limit = field.wholeNumber(0, LIMITS.quota);
+const CampaignCaps = v.strictObject({ perSeller: v.nullish(limit), perProduct: v.nullish(limit) });
+
+export const CampaignInput = v.strictObject({
   channelId: id,
   name,
-  state: v.optional(BatchState),
-  reviewedFields: v.nullish(v.pipe(v.array(field.reviewedField), v.maxLength(LIMITS.attributes + 4))),
+  timeZone: v.nullish(field.timeZone),
+  caps: v.nullish(CampaignCaps),
 });
-export const QuotaInput = v.strictObject({ limit: field.wholeNumber(0, LIMITS.quota) });
+
+export const BatchInput = v.strictObject({
+  /** These two are required for a new batch. */
+  channelId: v.optional(id),
+  name: v.optional(name),
+  state: v.optional(BatchState),
+  campaignId: v.nullish(id),
+  startsAt: v.nullish(field.instant),
+  endsAt: v.nullish(field.instant),
+  closesAt: v.nullish(field.instant),
+  reviewedFields: v.nullish(v.pipe(v.array(field.reviewedField), v.maxLength(LIMITS.attributes + 4))),
+  caps: v.nullish(v.strictObject({ total: v.nullish(limit), ...CampaignCaps.entries })),
+});
+
+export const QuotaInput = v.strictObject({ limit, ifLimit: v.optional(limit) });
+export const QuotasInput = v.strictObject({
+  quotas: v.pipe(
+    v.array(v.strictObject({ batchId: id, groupId: id, ...QuotaInput.entries })),
+    v.maxLength(LIMITS.quotasAtOnce),
+  ),
+  dryRun: v.optional(v.boolean()),
+});
+export const MoveInput = v.strictObject({ batchId: id });
+export const RejectRemainingInput = v.strictObject({
+  reason: v.pipe(field.text(LIMITS.chars.reason), v.regex(/\S/, 'blank')),
+});
 export const TransferInput = v.strictObject({
   fromGroupId: id,
   toGroupId: id,
@@ -75,6 +103,7 @@ const byUser = v.optional(field.text(LIMITS.chars.userId));
 
 export const PageQuery = v.strictObject(paging);
 export const ChannelQuery = v.strictObject({ channelId: byId, ...paging });
+export const BatchQuery = v.strictObject({ campaignId: byId, ...ChannelQuery.entries });
 export const ChangeQuery = v.strictObject({ order: v.optional(v.picklist(['oldest', 'newest']), 'oldest'), ...paging });
 export const OwnerQuery = v.strictObject({ userId: byUser });
 export const OwnerPageQuery = v.strictObject({ userId: byUser, ...paging });
@@ -129,3 +158,5 @@ export type ApplicationInput = v.InferOutput<typeof ApplicationInput>;
 export type LoadInput = v.InferOutput<typeof LoadInput>;
 export type JobInput = v.InferOutput<typeof JobInput>;
 export type EventQuery = v.InferOutput<typeof EventQuery>;
+export type CampaignInput = v.InferOutput<typeof CampaignInput>;
+export type QuotasInput = v.InferOutput<typeof QuotasInput>;

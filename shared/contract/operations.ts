@@ -50,6 +50,15 @@ export const OPERATIONS = {
     reply: record.GroupRecord,
   }),
   removeMember: operation('DELETE /v1/groups/{id}/members/{userId}', 'operator', 'Remove a user from a group', {}),
+  putCampaign: operation('PUT /v1/campaigns/{id}', 'operator', 'Create or update a campaign', {
+    body: input.CampaignInput,
+    reply: record.CampaignRecord,
+  }),
+  getCampaign: operation('GET /v1/campaigns/{id}', 'user', 'A campaign', { reply: record.CampaignRecord }),
+  listCampaigns: operation('GET /v1/campaigns', 'user', 'Campaigns, by id', {
+    query: input.ChannelQuery,
+    reply: pageOf(record.CampaignRecord),
+  }),
   putBatch: operation('PUT /v1/batches/{id}', 'operator', 'Create, update, close or reopen a batch', {
     body: input.BatchInput,
     reply: record.BatchRecord,
@@ -57,13 +66,17 @@ export const OPERATIONS = {
   getBatch: operation('GET /v1/batches/{id}', 'catalog', 'A batch, with counts by status and by group', {
     reply: record.SummaryRecord,
   }),
-  listBatches: operation('GET /v1/batches', 'catalog', 'Batches, by id', {
-    query: input.ChannelQuery,
+  listBatches: operation('GET /v1/batches', 'user', 'Batches, by id', {
+    query: input.BatchQuery,
     reply: pageOf(record.BatchRecord),
   }),
   putQuota: operation('PUT /v1/batches/{id}/quotas/{groupId}', 'operator', "Set a group's quota", {
     body: input.QuotaInput,
-    reply: record.QuotaRecord,
+    reply: record.SavedQuotaRecord,
+  }),
+  putQuotas: operation('PUT /v1/quotas', 'operator', 'Set many quotas, all or none', {
+    body: input.QuotasInput,
+    reply: record.SavedQuotasRecord,
   }),
   listQuotas: operation('GET /v1/batches/{id}/quotas', 'user', "A batch's quotas, by group id", {
     query: input.PageQuery,
@@ -99,9 +112,17 @@ export const OPERATIONS = {
     'Delete an application that was never decided',
     {},
   ),
-  getApplication: operation('GET /v1/applications/{id}', 'catalog', 'An application', {
-    reply: record.ApplicationRecord,
-  }),
+  moveApplication: operation(
+    'POST /v1/applications/{id}/move',
+    'operator',
+    'Move a pending application to another batch',
+    {
+      repeatable: true,
+      body: input.MoveInput,
+      reply: record.ApplicationRecord,
+    },
+  ),
+  getApplication: operation('GET /v1/applications/{id}', 'user', 'An application', { reply: record.ApplicationRecord }),
 
   ...DECIDING,
   listDecisions: operation('GET /v1/decisions', 'user', 'Who decided what and when, refusals included, oldest first', {
@@ -120,6 +141,17 @@ export const OPERATIONS = {
     status: 202,
     reply: record.CreatedJobRecord,
   }),
+  rejectRemaining: operation(
+    'POST /v1/batches/{id}/reject-remaining',
+    'operator',
+    'Reject all that is pending, as a job',
+    {
+      keyed: true,
+      body: input.RejectRemainingInput,
+      status: 202,
+      reply: record.CreatedJobRecord,
+    },
+  ),
   listJobs: operation('GET /v1/jobs', 'user', 'Jobs, newest first', {
     query: input.OwnerPageQuery,
     reply: pageOf(record.JobRecord),

@@ -62,6 +62,8 @@ const CHECKS = new Map<string, Text>(
       en: 'must be "latest", or the "cursor" of an earlier page.',
       zh: '必須是「latest」或先前某一頁的「cursor」。',
     },
+    timeZone: { en: 'must be an IANA time zone, such as Asia/Taipei.', zh: '必須是 IANA 時區名稱，例如 Asia/Taipei。' },
+    blank: { en: 'must not be empty.', zh: '不可為空。' },
     digits: { en: 'must be a whole number.', zh: '必須是整數。' },
     key: {
       en: 'must be one value of 1 to 255 printable ASCII characters, without commas or quotes.',

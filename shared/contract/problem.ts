@@ -11,6 +11,8 @@ export const PROBLEM_STATUS = {
   not_found: 404,
   method_not_allowed: 405,
   quota_exceeded: 409,
+  cap_exceeded: 409,
+  quota_changed: 409,
   batch_closed: 409,
   invalid_state: 409,
   changed: 409,
@@ -45,7 +47,14 @@ export class Problem extends Error {
   }
 }
 
-const THINGS = { channel: '頻道', group: '審核小組', batch: '檔期', application: '報名', job: '工作' };
+const THINGS = {
+  channel: '頻道',
+  group: '審核小組',
+  campaign: '活動',
+  batch: '檔期',
+  application: '報名',
+  job: '工作',
+};
 
 export function noSuch(thing: keyof typeof THINGS, id: string): Text {
   return { en: `There is no ${thing} "${id}".`, zh: `找不到${THINGS[thing]}「${id}」。` };
@@ -86,5 +95,19 @@ export function foreignCursor(): Problem {
   return fieldProblem('invalid_request', 'cursor', {
     en: 'must be the "next" of an earlier page of this list.',
     zh: '必須是這個清單前一頁的「next」。',
+  });
+}
+
+export function notMovable(id: string): Problem {
+  return new Problem('invalid_state', {
+    en: `Application "${id}" is not pending, so it cannot move. Revoke its decision first.`,
+    zh: `報名「${id}」不是待審狀態，無法移動。請先撤銷審核結果。`,
+  });
+}
+
+export function batchElsewhere(id: string, channelId: string): Problem {
+  return fieldProblem('channel_mismatch', 'batchId', {
+    en: `batch "${id}" is not in channel "${channelId}".`,
+    zh: `檔期「${id}」不屬於頻道「${channelId}」。`,
   });
 }

@@ -23,20 +23,53 @@ export const GroupRecord = v.object({
   /** The members are left out, because no reply could hold them. */
   truncated: flag,
 });
+const campaignCaps = { perSeller: v.nullable(count), perProduct: v.nullable(count) };
+export const CampaignRecord = v.object({
+  id: text,
+  channelId: text,
+  name: text,
+  timeZone: maybeText,
+  caps: v.object(campaignCaps),
+});
 export const BatchRecord = v.object({
   id: text,
   channelId: text,
   name: text,
   state: BatchState,
+  campaignId: maybeText,
+  startsAt: v.nullable(time),
+  endsAt: v.nullable(time),
+  closesAt: v.nullable(time),
   reviewedFields: v.array(text),
+  caps: v.object({ total: v.nullable(count), ...campaignCaps }),
 });
 export const QuotaRecord = v.object({ groupId: text, batchId: text, limit: count, used: count });
-export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: flag });
+
+/** A limit was given to a group that it does not bind. */
+const warning = v.optional(text);
+export const SavedQuotaRecord = v.object({ ...QuotaRecord.entries, warning });
+export const SavedQuotasRecord = v.object({
+  updated: count,
+  unchanged: count,
+  warnings: v.array(v.object({ groupId: text, warning: text })),
+  dryRun: v.boolean(),
+});
+export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: flag, warning });
+
+export const CapRecord = v.object({
+  scope: v.picklist(['batch', 'campaign']),
+  id: text,
+  per: v.picklist(['total', 'seller', 'product']),
+  limit: count,
+  used: count,
+  applicationId: v.optional(text),
+});
 
 export const ResultRecord = v.object({
   applicationId: text,
   outcome: v.picklist(OUTCOMES),
   quota: v.nullable(QuotaRecord),
+  cap: v.optional(CapRecord),
 });
 
 const remarks = {
@@ -92,7 +125,17 @@ export const DecisionRecord = v.object({
 
 export const ChangeRecord = v.object({
   userId: text,
-  kind: v.picklist(['channel', 'group', 'member', 'batch', 'quota', 'quota_transfer', 'applications', 'application']),
+  kind: v.picklist([
+    'channel',
+    'group',
+    'member',
+    'campaign',
+    'batch',
+    'quota',
+    'quota_transfer',
+    'applications',
+    'application',
+  ]),
   subjectId: text,
   before: v.unknown(),
   after: v.unknown(),
@@ -165,6 +208,8 @@ export const SummaryRecord = v.object({
 export const AuditRecord = v.object({
   consistent: v.boolean(),
   groups: v.array(v.object({ groupId: text, limit: count, used: count, rows: count, solr: v.nullable(count) })),
+  /** The counters of the batch's and its campaign's caps that differ from their approved rows; at most 100. */
+  caps: v.array(v.object({ ...CapRecord.entries, key: text, rows: count })),
 });
 
 export const IndexRecord = v.object({ pending: count, lagSeconds: v.number(), rebuilding: v.boolean() });
@@ -207,6 +252,7 @@ export type HealthRecord = v.InferOutput<typeof HealthRecord>;
 export type ProblemRecord = v.InferOutput<typeof ProblemRecord>;
 export type ChannelRecord = v.InferOutput<typeof ChannelRecord>;
 export type GroupRecord = v.InferOutput<typeof GroupRecord>;
+export type CampaignRecord = v.InferOutput<typeof CampaignRecord>;
 export type BatchRecord = v.InferOutput<typeof BatchRecord>;
 export type TransferRecord = v.InferOutput<typeof TransferRecord>;
 export type ApplicationRecord = v.InferOutput<typeof ApplicationRecord>;

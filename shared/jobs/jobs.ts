@@ -1,5 +1,5 @@
 import { DECISION_QUOTA, storedDecision } from '../approvals/decisions.js';
-import type { Actor, RequestName, Result } from '../contract/command.js';
+import { type Actor, type RequestName, type Result, withoutNullCap } from '../contract/command.js';
 import { seenBy } from '../contract/deciding-inputs.js';
 import type { JobInput } from '../contract/inputs.js';
 import { jobEnded, notFound } from '../contract/problem.js';
@@ -7,7 +7,7 @@ import type { JobRecord, Page } from '../contract/records.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
 import { lockRequest } from '../platform/db/locks.js';
-import { isoTime, type PageRequest, readPage } from '../platform/db/paging.js';
+import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { claimRequest, saveRequest } from '../platform/db/requests.js';
 
 /** A reviewer who clicks meanwhile waits behind one chunk at most. */
@@ -65,6 +65,36 @@ export function createJob(
   });
 }
 
+/** Stores a job that rejects all that is pending in the batch now. One that is moved away meanwhile is left alone. */
+export function createRejectingJob(
+  db: Database,
+  actor: Actor,
+  requestId: string,
+  batchId: string,
+  reason: string,
+): Promise<{ job: JobRecord; isNew: boolean }> {
+  const name = { userId: actor.userId, requestId };
+  const print = fingerprint('reject-remaining', batchId, reason);
+  return db.transaction(async (tx) => {
+    if (await claimRequest(tx, name, print)) return { job: await requireJob(tx, name), isNew: false };
+
+    saveRequest(tx, name, print);
+    tx.send(
+      `WITH pending AS (
+         SELECT id, row_number() OVER (ORDER BY seq) AS place FROM applications WHERE batch_id = $3 AND status = 'pending'
+       ), job AS (
+         INSERT INTO jobs (user_id, id, operator, action, reason, batch_id, even_if_closed, format, total, state, due_at)
+         SELECT $1, $2, true, 'reject', $4, $3, true, 2, count(*), CASE count(*) WHEN 0 THEN 'done' ELSE 'queued' END, ${UNSENT}
+         FROM pending
+       )
+       INSERT INTO job_chunks SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place)
+       FROM pending GROUP BY (place - 1) / ${CHUNK_SIZE}`,
+      [actor.userId, requestId, batchId, reason],
+    );
+    return { job: await requireJob(tx, name), isNew: true };
+  });
+}
+
 export async function requireJob(db: Queryable, { userId, requestId }: RequestName): Promise<JobRecord> {
   const [row] = await db.query<JobRecord & { position: string }>(`${SELECT_JOBS} WHERE (user_id, id) = ($1, $2)`, [
     userId,
@@ -91,17 +121,18 @@ const DECISION = storedDecision('given.id', 'j.user_id', 'j.id');
 /** In the order given. While a job may go on, a chunk shows only once it is whole, so that paging skips nothing. */
 export async function listJobResults(db: Queryable, name: RequestName, page: PageRequest): Promise<Page<Result>> {
   await requireJob(db, name);
-  return readPage<Result>(page, 'seq', (after, count) =>
-    db.query(
-      `SELECT c.position + place AS position, given.id AS "applicationId", d.outcome, ${DECISION_QUOTA} AS quota
+  return readPage<Result>(page, 'seq', async (after, count) => {
+    const rows = await db.query<Positioned<Result>>(
+      `SELECT c.position + place AS position, given.id AS "applicationId", d.outcome, ${DECISION_QUOTA} AS quota, d.cap
        FROM jobs j, job_chunks c, unnest(c.application_ids) WITH ORDINALITY AS given (id, place), LATERAL (${DECISION}) d
        WHERE (c.user_id, c.job_id) = (j.user_id, j.id) AND (j.user_id, j.id) = ($1, $2)
          AND (c.position < j.position OR (c.position = j.position AND j.state IN ('cancelled', 'failed')))
          AND c.position BETWEEN $3::bigint - ${CHUNK_SIZE} AND $3::bigint + $4::bigint AND c.position + place > $3::bigint
        ORDER BY 1 LIMIT $4::bigint`,
       [name.userId, name.requestId, after ?? 0, count],
-    ),
-  );
+    );
+    return rows.map(withoutNullCap);
+  });
 }
 
 /** The request's lock waits out a chunk under way, so nothing more is decided once this has answered. */

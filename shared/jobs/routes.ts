@@ -2,11 +2,13 @@ import type { Actor, RequestName } from '../contract/command.js';
 import { idText } from '../contract/fields.js';
 import { parse } from '../contract/parse.js';
 import { Problem } from '../contract/problem.js';
+import type { JobRecord } from '../contract/records.js';
 import { IDEMPOTENCY_KEY } from '../platform/http/http.js';
 import type { Routes } from '../platform/http/route.js';
 import type { Services } from '../services.js';
+import { requireBatch } from '../setup/batches.js';
 import { enqueue } from './enqueue.js';
-import { cancelJob, createJob, listJobResults, listJobs, requireJob, reviveJob } from './jobs.js';
+import { cancelJob, createJob, createRejectingJob, listJobResults, listJobs, requireJob, reviveJob } from './jobs.js';
 
 type About = { actor: Actor; query: { userId?: string } };
 
@@ -22,14 +24,26 @@ function jobOf(request: About & { params: { id: string } }): RequestName {
   return { userId: ownerOf(request), requestId: request.params.id };
 }
 
+async function start(
+  services: Services,
+  { actor, requestId, headers }: { actor: Actor; requestId: string; headers: Record<string, string> },
+  store: () => Promise<{ job: JobRecord; isNew: boolean }>,
+): Promise<JobRecord & { replayed?: true }> {
+  // The key becomes the job's id, and so part of a path.
+  parse(idText, requestId, IDEMPOTENCY_KEY);
+  const { job, isNew } = await store();
+  if (isNew && job.state === 'queued') await enqueue(services, { userId: actor.userId, requestId });
+  headers.location = `/v1/jobs/${requestId}`;
+  return isNew ? job : { ...job, replayed: true };
+}
+
 export const JOB_ROUTES = {
-  async createJob(services, { actor, requestId, body, headers }) {
-    // The key becomes the job's id, and so part of a path.
-    const job = { userId: actor.userId, requestId: parse(idText, requestId, IDEMPOTENCY_KEY) };
-    const created = await createJob(services.db, actor, requestId, body);
-    if (created.isNew) await enqueue(services, job);
-    headers.location = `/v1/jobs/${requestId}`;
-    return { ...created.job, ...(!created.isNew && { replayed: true as const }) };
+  createJob: (services, request) =>
+    start(services, request, () => createJob(services.db, request.actor, request.requestId, request.body)),
+  async rejectRemaining(services, request) {
+    const { actor, requestId, params, body } = request;
+    await requireBatch(services.db, params.id);
+    return start(services, request, () => createRejectingJob(services.db, actor, requestId, params.id, body.reason));
   },
   listJobs: ({ db }, request) => listJobs(db, ownerOf(request), request.query),
   getJob: ({ db }, request) => requireJob(db, jobOf(request)),

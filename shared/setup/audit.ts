@@ -1,20 +1,29 @@
-import type { AuditRecord } from '../contract/records.js';
+import type { AuditRecord, BatchRecord } from '../contract/records.js';
 import type { Queryable } from '../platform/db/database.js';
 import { describeError } from '../platform/telemetry.js';
 import type { Review } from '../services.js';
+import { auditCaps } from './caps.js';
 
 /** `consistent` is about PostgreSQL alone: Solr may rightly be a moment behind, and its count is null if it is away. */
-export async function audit({ db, solr, telemetry }: Review, batchId: string): Promise<AuditRecord> {
+export async function audit(
+  { db, solr, telemetry }: Review,
+  { id: batchId, campaignId }: BatchRecord,
+): Promise<AuditRecord> {
   const [stored, indexed] = await Promise.all([
     auditBatch(db, batchId),
     solr
       ?.countApproved(batchId)
       .catch((error) => void telemetry.warn('Solr not audited', { error: describeError(error) })),
   ]);
+  const caps = [
+    ...(await auditCaps(db, 'batch', batchId)),
+    ...(campaignId ? await auditCaps(db, 'campaign', campaignId) : []),
+  ];
   const onlyInSolr = [...(indexed?.keys() ?? [])].filter((id) => !stored.some(({ groupId }) => groupId === id));
   const groups = [...stored, ...onlyInSolr.map((groupId) => ({ groupId, limit: 0, used: 0, rows: 0 }))];
   return {
-    consistent: stored.every(({ used, rows }) => used === rows),
+    consistent: stored.every(({ used, rows }) => used === rows) && caps.length === 0,
+    caps,
     groups: groups.map((group) => ({ ...group, solr: indexed ? (indexed.get(group.groupId) ?? 0) : null })),
   };
 }
@@ -32,7 +41,8 @@ export function auditBatch(db: Queryable, batchId: string): Promise<Omit<AuditRe
 }
 
 /** In random order, so that a sweep that runs out of time does not always miss the same ones. */
-export async function listOpenBatchIds(db: Queryable): Promise<string[]> {
-  const batches = await db.query<{ id: string }>("SELECT id FROM batches WHERE state = 'open' ORDER BY random()");
-  return batches.map(({ id }) => id);
+export function listOpenBatches(db: Queryable): Promise<Pick<BatchRecord, 'id' | 'campaignId'>[]> {
+  return db.query(
+    `SELECT id, campaign_id AS "campaignId" FROM batches b WHERE state_at(b, now()) = 'open' ORDER BY random()`,
+  );
 }

@@ -1,44 +1,15 @@
 import type { Actor } from '../contract/command.js';
-import type { BatchInput } from '../contract/inputs.js';
 import { notFound } from '../contract/problem.js';
 import type { BatchRecord, Page, SummaryRecord } from '../contract/records.js';
-import { actAs } from '../platform/db/acting.js';
-import type { Database, Queryable, Transaction } from '../platform/db/database.js';
-import { lockToLoad } from '../platform/db/locks.js';
+import type { Database, Queryable } from '../platform/db/database.js';
 import type { PageRequest } from '../platform/db/paging.js';
-import { recordChange } from './changes.js';
-import { enterChannel, listByChannel, refuseMove, requireReader } from './channels.js';
-import { refuseExemptReopening } from './exemption.js';
+import { readableCampaign } from './campaigns.js';
+import { listByChannel, requireReader } from './channels.js';
 
-const FIELDS = 'id, channel_id AS "channelId", name, state, reviewed_fields AS "reviewedFields"';
-
-export function putBatch(db: Database, actor: Actor, id: string, input: BatchInput): Promise<BatchRecord> {
-  const { channelId, name } = input;
-  // A load is judged by the batch as it found it, so a change that bears on loads waits for those under way.
-  const bearsOnLoads = input.state === 'closed' || input.reviewedFields !== undefined;
-  const work = async (tx: Transaction): Promise<BatchRecord> => {
-    await enterChannel(tx, channelId);
-    const before = await findBatch(tx, id);
-    refuseMove(before, channelId);
-    const state = input.state ?? before?.state ?? 'open';
-    if (before?.state === 'closed' && state === 'open') await refuseExemptReopening(tx, id);
-    const reviewedFields = [
-      ...new Set(input.reviewedFields === undefined ? before?.reviewedFields : input.reviewedFields),
-    ];
-
-    actAs(tx, actor);
-    tx.send(
-      before
-        ? 'UPDATE batches SET name = $3, state = $4, reviewed_fields = $5 WHERE id = $1 AND channel_id = $2'
-        : 'INSERT INTO batches (id, channel_id, name, state, reviewed_fields) VALUES ($1, $2, $3, $4, $5)',
-      [id, channelId, name, state, reviewedFields],
-    );
-    const after = { id, channelId, name, state, reviewedFields };
-    recordChange(tx, actor, { kind: 'batch', subjectId: id, before, after });
-    return after;
-  };
-  return db.setUp(work, (tx) => lockToLoad(tx, bearsOnLoads ? [id] : []));
-}
+export const BATCH_FIELDS = `id, channel_id AS "channelId", name, state_at(batches, clock_timestamp()) AS state,
+  campaign_id AS "campaignId", iso_time(starts_at) AS "startsAt", iso_time(ends_at) AS "endsAt",
+  iso_time(closes_at) AS "closesAt", reviewed_fields AS "reviewedFields",
+  json_build_object('total', cap_total, 'perSeller', cap_per_seller, 'perProduct', cap_per_product) AS caps`;
 
 export async function requireBatch(db: Queryable, id: string, field?: string): Promise<BatchRecord> {
   return (await findBatch(db, id)) ?? Promise.reject(notFound('batch', id, field));
@@ -51,12 +22,15 @@ export async function readableBatch(db: Queryable, actor: Actor, id: string, fie
 }
 
 /** By id. */
-export function listBatches(
+export async function listBatches(
   db: Database,
   actor: Actor,
-  query: PageRequest & { channelId?: string | undefined },
+  query: PageRequest & { channelId?: string; campaignId?: string },
 ): Promise<Page<BatchRecord>> {
-  return listByChannel(db, actor, `SELECT id AS position, ${FIELDS} FROM batches`, 'channel_id', query);
+  if (query.campaignId) await readableCampaign(db, actor, query.campaignId, 'campaignId');
+  const batches = '(SELECT * FROM batches WHERE $4::text IS NULL OR campaign_id = $4) batches';
+  const select = `SELECT id AS position, ${BATCH_FIELDS} FROM ${batches}`;
+  return listByChannel(db, actor, select, 'channel_id', query, [query.campaignId]);
 }
 
 /** One statement, so that the counts and the quotas are of one moment. */
@@ -79,6 +53,6 @@ export async function summarise(db: Queryable, batch: BatchRecord): Promise<Summ
   return { ...batch, ...(summary as SummaryRecord) };
 }
 
-async function findBatch(db: Queryable, id: string): Promise<BatchRecord | undefined> {
-  return (await db.query<BatchRecord>(`SELECT ${FIELDS} FROM batches WHERE id = $1`, [id]))[0];
+export async function findBatch(db: Queryable, id: string): Promise<BatchRecord | undefined> {
+  return (await db.query<BatchRecord>(`SELECT ${BATCH_FIELDS} FROM batches WHERE id = $1`, [id]))[0];
 }

@@ -8,16 +8,16 @@ import { isoTime, type PageRequest, readPage, selectUntilFull } from '../platfor
 export function recordChange(
   tx: Transaction,
   actor: Actor,
-  { kind, subjectId, before, after }: Pick<ChangeRecord, 'kind' | 'subjectId' | 'before' | 'after'>,
+  ...changes: Pick<ChangeRecord, 'kind' | 'subjectId' | 'before' | 'after'>[]
 ): void {
-  const states = [before, after].map((state) => JSON.stringify(state ?? null));
-  if (states[0] === states[1]) return;
-  tx.send('INSERT INTO changes (user_id, kind, subject_id, before, after) VALUES ($1, $2, $3, $4, $5)', [
-    actor.userId,
-    kind,
-    subjectId,
-    ...states,
-  ]);
+  const real = changes.filter(({ before, after }) => JSON.stringify(before ?? null) !== JSON.stringify(after ?? null));
+  if (real.length === 0) return;
+  tx.send(
+    `INSERT INTO changes (user_id, kind, subject_id, before, after)
+     SELECT $1, kind, "subjectId", coalesce(before, 'null'), coalesce(after, 'null')
+     FROM json_to_recordset($2) AS given (kind text, "subjectId" text, before json, after json)`,
+    [actor.userId, JSON.stringify(real)],
+  );
 }
 
 export async function listChanges(

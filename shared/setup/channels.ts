@@ -78,13 +78,14 @@ export async function listedChannels(db: Queryable, actor: Actor, channelId?: st
   return [channelId];
 }
 
-/** Pages `select` by id, keeping to the channels that the actor may read. */
+/** Pages `select` by id, keeping to the channels that the actor may read. `values` start at `$4`. */
 export async function listByChannel<Item>(
   db: Database,
   actor: Actor,
   select: string,
   channelColumn: 'id' | 'channel_id',
   { channelId, ...page }: PageRequest & { channelId?: string | undefined },
+  values: unknown[] = [],
 ): Promise<Page<Item>> {
   const channelIds = await listedChannels(db, actor, channelId);
   return readPage<Item>(page, 'id', (after, count) =>
@@ -92,6 +93,7 @@ export async function listByChannel<Item>(
       after ?? '',
       channelIds,
       count,
+      ...values,
     ]),
   );
 }

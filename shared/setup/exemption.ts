@@ -8,7 +8,7 @@ import { wouldExempt } from './problems.js';
 export async function refuseExemption(tx: Queryable, channelId: string, groupId: string | null): Promise<void> {
   const [open] = await tx.query<{ groupId: string; batchId: string }>(
     `WITH bound AS (
-       SELECT q.group_id, q.batch_id, b.state
+       SELECT q.group_id, q.batch_id, state_at(b, clock_timestamp()) AS state
        FROM batches b JOIN quotas q ON q.batch_id = b.id JOIN charged_groups g ON g.id = q.group_id
        WHERE b.channel_id = $1 AND q.quota_limit > 0 AND ($2::text IS NULL OR g.id = $2)
      ), remembered AS (

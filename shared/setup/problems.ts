@@ -1,7 +1,8 @@
-import type { Quota } from '../contract/command.js';
-import { withCaseHint } from '../contract/explain.js';
+import type { Cap, Quota } from '../contract/command.js';
+import { explainCap, withCaseHint } from '../contract/explain.js';
 import { LIMITS } from '../contract/fields.js';
-import { fieldProblem, Problem } from '../contract/problem.js';
+import { fieldProblem, Problem, type Text } from '../contract/problem.js';
+import type { BatchRecord } from '../contract/records.js';
 
 export const notInChannel = (similarUserId?: string): Problem => {
   const detail = { en: 'You are in no group of that channel.', zh: '您不屬於該頻道的任何審核小組。' };
@@ -63,10 +64,10 @@ export const quotaTooLarge = (groupId: string): Problem =>
   });
 
 export function quotaInUse(quota: Quota): Problem {
-  const { groupId, used, limit } = quota;
+  const { groupId, batchId, used, limit } = quota;
   const detail = {
-    en: `Group "${groupId}" has used ${used} of its ${limit} places, so it can give up at most ${limit - used}.`,
-    zh: `審核小組「${groupId}」的配額為 ${limit} 件，已使用 ${used} 件，最多只能減少 ${limit - used} 件。`,
+    en: `Group "${groupId}" has used ${used} of its ${limit} places in batch "${batchId}", so it can give up at most ${limit - used}.`,
+    zh: `審核小組「${groupId}」在檔期「${batchId}」的配額為 ${limit} 件，已使用 ${used} 件，最多只能減少 ${limit - used} 件。`,
   };
   return new Problem('quota_in_use', detail, { quota });
 }
@@ -77,4 +78,62 @@ export function wouldExempt(groupId: string, batchId: string): Problem {
     zh: `這項變更會讓審核小組「${groupId}」在開放中的檔期「${batchId}」不受配額限制。配額只適用於限時特賣頻道中沒有下層的小組。若不再需要這個配額，請先將它設為 0。`,
   };
   return new Problem('quota_exemption', detail, { groupId, batchId });
+}
+
+export const exemptWarning = (groupId: string): Text => ({
+  en: `Group "${groupId}" is exempt, so this limit does not bind it. A quota binds only a group without children, in a flash-sale channel. A batch's total cap binds everyone.`,
+  zh: `審核小組「${groupId}」不受配額限制，這個配額不會生效。配額只適用於限時特賣頻道中沒有下層的小組；檔期的總數上限則適用於所有人。`,
+});
+
+export function quotaChanged(quota: Quota): Problem {
+  const detail = {
+    en: `The limit of group "${quota.groupId}" in batch "${quota.batchId}" is ${quota.limit} by now. Nothing changed.`,
+    zh: `審核小組「${quota.groupId}」在檔期「${quota.batchId}」的配額已變為 ${quota.limit} 件。資料未變更。`,
+  };
+  return new Problem('quota_changed', detail, { quota });
+}
+
+export const quotaRepeated = (field: string): Problem =>
+  fieldProblem('invalid_request', field, {
+    en: 'names a batch and group that came before.',
+    zh: '與前面的檔期及審核小組重複。',
+  });
+
+export const tooManyBatches = (): Problem =>
+  fieldProblem('too_large', 'quotas', {
+    en: `names over ${LIMITS.batchesAtOnce} batches.`,
+    zh: `涉及的檔期超過 ${LIMITS.batchesAtOnce} 個的上限。`,
+  });
+
+export const requiredForNewBatch = (id: string, field: string): Problem =>
+  fieldProblem('invalid_request', field, {
+    en: `is required, because batch "${id}" is new.`,
+    zh: `為必填，因為「${id}」是新的檔期。`,
+  });
+
+export const endsBeforeStart = (field: string): Problem =>
+  fieldProblem('invalid_request', field, {
+    en: 'the slot must end after it starts.',
+    zh: '檔期的結束時間必須晚於開始時間。',
+  });
+
+export const campaignElsewhere = (id: string, channelId: string): Problem =>
+  fieldProblem('channel_mismatch', 'campaignId', {
+    en: `campaign "${id}" is not in channel "${channelId}".`,
+    zh: `活動「${id}」不屬於頻道「${channelId}」。`,
+  });
+
+export const closedByTheClock = ({ closesAt }: BatchRecord): Problem =>
+  fieldProblem('batch_closed', 'state', {
+    en: `reviewing ended at ${closesAt}. To open the batch, move closesAt or clear it.`,
+    zh: `審核已於 ${closesAt} 截止。若要開放檔期，請延後或清除 closesAt。`,
+  });
+
+export function capBelowUse(cap: Cap): Problem {
+  const { en, zh } = explainCap(cap);
+  const detail = {
+    en: `This would pass a cap, so nothing changed. Afterwards: ${en}`,
+    zh: `這會超過上限，資料未變更。變更後：${zh}`,
+  };
+  return new Problem('cap_exceeded', detail, { cap });
 }

@@ -1,11 +1,26 @@
+import type { Quota } from '../contract/command.js';
+import type { Queryable } from '../platform/db/database.js';
 import type { Routes } from '../platform/http/route.js';
 import type { Review } from '../services.js';
 import { audit } from './audit.js';
-import { listBatches, putBatch, readableBatch, requireBatch, summarise } from './batches.js';
+import { listBatches, readableBatch, requireBatch, summarise } from './batches.js';
+import { listCampaigns, putCampaign, readableCampaign } from './campaigns.js';
 import { listChanges } from './changes.js';
 import { findSimilarUserId, listChannels, putChannel, requireChannel, requireReader } from './channels.js';
 import { groupsOf, listGroups, putGroup, putMember, removeMember, requireGroup } from './groups.js';
-import { listQuotas, putQuota, transferQuota } from './quotas.js';
+import { exemptWarning } from './problems.js';
+import { putBatch } from './put-batch.js';
+import { exemptAmong, listQuotas, putQuotas, transferQuota } from './quotas.js';
+
+/** Only a remark on a change that is made, so its failure must not cost the answer. */
+async function warnings(
+  db: Queryable,
+  quotas: Quota[],
+  language: 'en' | 'zh',
+): Promise<{ groupId: string; warning: string }[]> {
+  const groupIds = await exemptAmong(db, quotas).catch(() => []);
+  return groupIds.map((groupId) => ({ groupId, warning: exemptWarning(groupId)[language] }));
+}
 
 export const SETUP_ROUTES = {
   getMe: async ({ db }, { actor }) => ({
@@ -34,15 +49,33 @@ export const SETUP_ROUTES = {
   putMember: ({ db }, { actor, params }) => putMember(db, actor, params.id, params.userId),
   removeMember: ({ db }, { actor, params }) => removeMember(db, actor, params.id, params.userId),
 
+  putCampaign: ({ db }, { actor, params, body }) => putCampaign(db, actor, params.id, body),
+  getCampaign: ({ db }, { actor, params }) => readableCampaign(db, actor, params.id),
+  listCampaigns: ({ db }, { actor, query }) => listCampaigns(db, actor, query),
+
   putBatch: ({ db }, { actor, params, body }) => putBatch(db, actor, params.id, body),
   listBatches: ({ db }, { actor, query }) => listBatches(db, actor, query),
   getBatch: async ({ db }, { actor, params }) => summarise(db, await readableBatch(db, actor, params.id)),
 
-  putQuota: ({ db }, { actor, params, body }) => putQuota(db, actor, params.id, params.groupId, body.limit),
+  async putQuota({ db }, { actor, params, body, language }) {
+    const [change] = await putQuotas(db, actor, { quotas: [{ batchId: params.id, groupId: params.groupId, ...body }] });
+    const quota = change?.after as Quota;
+    return { ...quota, warning: (await warnings(db, [quota], language))[0]?.warning };
+  },
+  async putQuotas({ db }, { actor, body, language }) {
+    const changes = await putQuotas(db, actor, body, (index, name) => `quotas[${index}].${name}`);
+    const updated = changes.filter(({ before, after }) => before.limit !== after.limit).length;
+    const quotas = changes.map(({ after }) => after);
+    const dryRun = body.dryRun ?? false;
+    return { updated, unchanged: changes.length - updated, warnings: await warnings(db, quotas, language), dryRun };
+  },
   listQuotas: async ({ db }, { actor, params, query }) =>
     listQuotas(db, (await readableBatch(db, actor, params.id)).id, query),
-  transferQuota: ({ db }, { actor, requestId, params, body }) => transferQuota(db, actor, requestId, params.id, body),
+  async transferQuota({ db }, { actor, requestId, params, body, language }) {
+    const transfer = await transferQuota(db, actor, requestId, params.id, body);
+    return { ...transfer, warning: (await warnings(db, [transfer.to], language))[0]?.warning };
+  },
 
-  auditBatch: async (review, { params }) => audit(review, (await requireBatch(review.db, params.id)).id),
+  auditBatch: async (review, { params }) => audit(review, await requireBatch(review.db, params.id)),
   listChanges: ({ db }, { query }) => listChanges(db, query),
 } satisfies Routes<Review>;

@@ -33,6 +33,7 @@ function stateOf({ applications = [application('a')], open = true, flashSale = t
     groups: GROUPS,
     members: Object.entries(GROUP_OF).map(([userId, groupId]) => ({ userId, groupId, channelId: 'flash' })),
     quotas: [{ groupId: 'home', batchId: 'friday', limit: used('home') + spare, used: used('home') }],
+    counters: [],
     requests: [],
     decisions: [],
     abandonedAttempts: [],

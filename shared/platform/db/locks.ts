@@ -3,7 +3,7 @@ import type { RequestName } from '../../contract/command.js';
 import type { Transaction } from './database.js';
 
 // Every transaction locks in one order, and each kind sorted, so that none deadlocks:
-// batches' loading, channels, requests, applications, batches' sets of quotas, quotas.
+// batches' loading, channels, requests, applications, batches' sets of quotas, quotas, caps' counters.
 // The previous release's loads take the channel first. Set-up, the only other holder of both, backs off after 250 ms.
 
 /** Two releases may run at once and must agree on these keys, so their derivation must never change. */

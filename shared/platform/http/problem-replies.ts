@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type middy from '@middy/core';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import Negotiator from 'negotiator';
-import { PROBLEM_STATUS, Problem } from '../../contract/problem.js';
+import { PROBLEM_STATUS, Problem, type Text } from '../../contract/problem.js';
 import { DatabaseUnavailable } from '../db/database.js';
 import { describeError, type Telemetry } from '../telemetry.js';
 
@@ -18,11 +18,13 @@ export function problemReplies(telemetry: Telemetry): middy.MiddlewareObj<APIGat
       const { code, cause } = problem;
       if (cause) telemetry.error('request failed', { code, error: describeError(cause), at: whereThrown(problem) });
       if (cause) telemetry.measure('FailedRequests', 1);
-      const language = new Negotiator({ headers: { ...request.event.headers } }).language(['en', 'zh']);
-      request.response = toReply(problem, language === 'zh');
+      request.response = toReply(problem, languageOf(request.event) === 'zh');
     },
   };
 }
+
+export const languageOf = ({ headers }: APIGatewayProxyEventV2): keyof Text =>
+  new Negotiator({ headers: { ...headers } }).language(['en', 'zh']) === 'zh' ? 'zh' : 'en';
 
 function toProblem(cause: unknown): Problem {
   if (cause instanceof Problem) return cause;

@@ -9,6 +9,7 @@ export interface RouteRequest<Of extends Operation> {
   query: Parsed<Of, 'query'>;
   body: Parsed<Of, 'body'>;
   requestId: string;
+  language: 'en' | 'zh';
   /** Headers to add to the reply. */
   headers: Record<string, string>;
 }

@@ -9,7 +9,7 @@ import type { Page } from '../../contract/records.js';
 import { nameCursor, requireCursorOf } from '../db/paging.js';
 import type { Identify } from './authenticate.js';
 import { jsonReply, Nothing, readBody, readQuery, readRequestId } from './http.js';
-import type { Reply } from './problem-replies.js';
+import { languageOf, type Reply } from './problem-replies.js';
 import type { AllRoutes, Handler } from './route.js';
 
 const NOBODY = { userId: '', operator: false };
@@ -94,6 +94,7 @@ export function router<Services>(
       params,
       headers,
       query,
+      language: languageOf(event),
       body: readBody(route.body ?? Nothing, event),
       requestId: route.keyed ? readRequestId(event) : '',
     });

@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Actor } from '../contract/command.js';
+import type { CampaignInput } from '../contract/inputs.js';
+import { notFound } from '../contract/problem.js';
+import type { CampaignRecord, Page } from '../contract/records.js';
+import type { Database, Queryable, Transaction } from '../platform/db/database.js';
+import { lockToLoad } from '../platform/db/locks.js';
+import type { PageRequest } from '../platform/db/paging.js';
+import { mergeCaps, recount } from './caps.js';
+import { recordChange } from './changes.js';
+import { enterChannel, listByChannel, refuseMove, requireReader } from './channels.js';
+
+const FIELDS = `id, channel_id AS "channelId", name, time_zone AS "timeZone",
+  json_build_object('perSeller', cap_per_seller, 'perProduct', cap_per_product) AS caps`;
+
+const NO_CAPS: CampaignRecord['caps'] = { perSeller: null, perProduct: null };
+
+export function putCampaign(db: Database, actor: Actor, id: string, input: CampaignInput): Promise<CampaignRecord> {
+  const { channelId, name } = input;
+  const capsChange = (before?: CampaignRecord): boolean =>
+    !isDeepStrictEqual(before?.caps ?? NO_CAPS, mergeCaps(NO_CAPS, before?.caps, input.caps));
+  const excludeLoads = async (tx: Transaction): Promise<void> => {
+    if (capsChange(await findCampaign(tx, id))) lockToLoad(tx, await batchIdsOf(tx, [id]));
+  };
+
+  return db.setUp(async (tx) => {
+    await enterChannel(tx, channelId);
+    // Again, for a batch that has joined meanwhile.
+    await excludeLoads(tx);
+    const before = await findCampaign(tx, id);
+    refuseMove(before, channelId);
+    const { timeZone = before?.timeZone ?? null } = input;
+    const after = { id, channelId, name, timeZone, caps: mergeCaps(NO_CAPS, before?.caps, input.caps) };
+
+    tx.send(
+      before
+        ? 'UPDATE campaigns SET (name, time_zone, cap_per_seller, cap_per_product) = ($3, $4, $5, $6) WHERE (id, channel_id) = ($1, $2)'
+        : 'INSERT INTO campaigns VALUES ($1, $2, $3, $4, $5, $6)',
+      [id, channelId, name, timeZone, after.caps.perSeller, after.caps.perProduct],
+    );
+    if (capsChange(before)) await recount(tx, 'campaign', id);
+    recordChange(tx, actor, { kind: 'campaign', subjectId: id, before, after });
+    return after;
+  }, excludeLoads);
+}
+
+export async function batchIdsOf(db: Queryable, campaignIds: string[]): Promise<string[]> {
+  const batches = await db.query<{ id: string }>('SELECT id FROM batches WHERE campaign_id = ANY($1)', [campaignIds]);
+  return batches.map(({ id }) => id);
+}
+
+export async function requireCampaign(db: Queryable, id: string, field?: string): Promise<CampaignRecord> {
+  return (await findCampaign(db, id)) ?? Promise.reject(notFound('campaign', id, field));
+}
+
+export async function readableCampaign(
+  db: Queryable,
+  actor: Actor,
+  id: string,
+  field?: string,
+): Promise<CampaignRecord> {
+  const campaign = await requireCampaign(db, id, field);
+  await requireReader(db, actor, campaign.channelId);
+  return campaign;
+}
+
+/** By id. */
+export function listCampaigns(
+  db: Database,
+  actor: Actor,
+  query: PageRequest & { channelId?: string },
+): Promise<Page<CampaignRecord>> {
+  return listByChannel(db, actor, `SELECT id AS position, ${FIELDS} FROM campaigns`, 'channel_id', query);
+}
+
+async function findCampaign(db: Queryable, id: string): Promise<CampaignRecord | undefined> {
+  return (await db.query<CampaignRecord>(`SELECT ${FIELDS} FROM campaigns WHERE id = $1`, [id]))[0];
+}

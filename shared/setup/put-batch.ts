@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Actor } from '../contract/command.js';
+import type { BatchInput } from '../contract/inputs.js';
+import type { BatchRecord } from '../contract/records.js';
+import { actAs } from '../platform/db/acting.js';
+import type { Database, Transaction } from '../platform/db/database.js';
+import { lockToEditQuotas, lockToLoad } from '../platform/db/locks.js';
+import { findBatch, requireBatch } from './batches.js';
+import { batchIdsOf, requireCampaign } from './campaigns.js';
+import { mergeCaps, recount } from './caps.js';
+import { recordChange } from './changes.js';
+import { enterChannel, refuseMove } from './channels.js';
+import { refuseExemptReopening } from './exemption.js';
+import { campaignElsewhere, closedByTheClock, endsBeforeStart, requiredForNewBatch } from './problems.js';
+
+type Settings = Omit<BatchRecord, 'id' | 'channelId' | 'name' | 'state'>;
+
+const NO_CAPS: BatchRecord['caps'] = { total: null, perSeller: null, perProduct: null };
+const COLUMNS =
+  '(name, state, campaign_id, starts_at, ends_at, closes_at, reviewed_fields, cap_total, cap_per_seller, cap_per_product';
+// The stored state stays unless the request names one: a batch that only the clock has closed opens with its time.
+const UPDATE = `UPDATE batches SET ${COLUMNS}) = ($3, coalesce($4, state), $5, $6, $7, $8, $9, $10, $11, $12) WHERE (id, channel_id) = ($1, $2)`;
+const INSERT = `INSERT INTO batches ${COLUMNS}, id, channel_id) VALUES ($3, coalesce($4, 'open'), $5, $6, $7, $8, $9, $10, $11, $12, $1, $2)`;
+
+// The update itself changes nothing. Its triggers see that the time has passed, and write the event.
+const LOG_CLOSINGS =
+  'UPDATE batches SET name = name WHERE id = ANY($1) AND closes_at <= clock_timestamp() AND NOT logged_as_past';
+
+export function putBatch(db: Database, actor: Actor, id: string, input: BatchInput): Promise<BatchRecord> {
+  const work = async (tx: Transaction): Promise<BatchRecord> => {
+    const channelId = input.channelId ?? (await findBatch(tx, id))?.channelId;
+    if (!channelId) throw requiredForNewBatch(id, 'channelId');
+    await enterChannel(tx, channelId);
+    // Again, in case the batch or its campaign has changed meanwhile.
+    const before = await excludeLoads(tx, id, input);
+    refuseMove(before, channelId);
+    const name = input.name ?? before?.name;
+    if (!name) throw requiredForNewBatch(id, 'name');
+    const { campaignId, startsAt, endsAt, closesAt, reviewedFields, caps } = settingsAfter(before, input);
+    if (startsAt && endsAt && endsAt <= startsAt) throw endsBeforeStart(input.endsAt ? 'endsAt' : 'startsAt');
+    if (campaignId && (await requireCampaign(tx, campaignId, 'campaignId')).channelId !== channelId) {
+      throw campaignElsewhere(campaignId, channelId);
+    }
+
+    tx.send(LOG_CLOSINGS, [[id]]);
+    actAs(tx, actor);
+    const values = [name, input.state, campaignId, startsAt, endsAt, closesAt, reviewedFields];
+    tx.send(before ? UPDATE : INSERT, [id, channelId, ...values, caps.total, caps.perSeller, caps.perProduct]);
+    const after = await requireBatch(tx, id);
+    if (input.state === 'open' && after.state === 'closed') throw closedByTheClock(after);
+    if (before?.state === 'closed' && after.state === 'open') await refuseExemptReopening(tx, id);
+    if (before && !isDeepStrictEqual(before.caps, caps)) await recount(tx, 'batch', id);
+    for (const changed of campaignsChanged(before, after)) await recount(tx, 'campaign', changed);
+    recordChange(tx, actor, { kind: 'batch', subjectId: id, before, after });
+    return after;
+  };
+  return db.setUp(work, (tx) => excludeLoads(tx, id, input));
+}
+
+/** The sweep's share of closing by the clock: the event. It waits for decisions that began in time. */
+export async function logClosings(db: Database): Promise<void> {
+  const due = await db.query<{ id: string }>(
+    'SELECT id FROM batches WHERE closes_at <= now() AND NOT logged_as_past LIMIT 1000',
+  );
+  const ids = due.map(({ id }) => id);
+  if (ids.length === 0) return;
+  await db.setUp(async (tx) => {
+    lockToEditQuotas(tx, ids);
+    tx.send(LOG_CLOSINGS, [ids]);
+  });
+}
+
+function settingsAfter(before: BatchRecord | undefined, input: BatchInput): Settings {
+  const time = (name: 'startsAt' | 'endsAt' | 'closesAt'): string | null =>
+    (input[name] === undefined ? before?.[name] : input[name]?.toISOString()) ?? null;
+  const { campaignId = before?.campaignId ?? null, reviewedFields = before?.reviewedFields } = input;
+  return {
+    campaignId,
+    startsAt: time('startsAt'),
+    endsAt: time('endsAt'),
+    closesAt: time('closesAt'),
+    reviewedFields: [...new Set(reviewedFields)],
+    caps: mergeCaps(NO_CAPS, before?.caps, input.caps),
+  };
+}
+
+/** The campaigns that an existing batch leaves and joins. */
+function campaignsChanged(before: Settings | undefined, after: Settings): string[] {
+  if (!before || before.campaignId === after.campaignId) return [];
+  return [before.campaignId, after.campaignId].filter((id) => id !== null);
+}
+
+/** A load is judged by the set-up that it found, so a change that bears on loads waits for those under way. */
+async function excludeLoads(tx: Transaction, id: string, input: BatchInput): Promise<BatchRecord | undefined> {
+  const before = await findBatch(tx, id);
+  if (!before) return;
+  const after = settingsAfter(before, input);
+  const changes = (['campaignId', 'closesAt', 'reviewedFields', 'caps'] as const).some(
+    (name) => !isDeepStrictEqual(before[name], after[name]),
+  );
+  if (changes || (input.state === 'closed' && before.state === 'open')) {
+    lockToLoad(tx, [id, ...(await batchIdsOf(tx, campaignsChanged(before, after)))]);
+  }
+  return before;
+}

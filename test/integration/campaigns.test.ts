@@ -1,0 +1,221 @@
+import { describe, expect, test } from 'vitest';
+import { seedSale, succeeds } from '../support/sale.js';
+import { useSystem } from '../support/system.js';
+
+const system = useSystem();
+const putBatch = (sale, fields, id = sale.batch) => system.operator.put(`/v1/batches/${id}`, fields);
+const eventsOf = async (batchId, query = '') =>
+  (await succeeds(system.operator.get(`/v1/events?batchId=${batchId}${query}`))).items;
+const PAST = '2020-01-01T00:00:00+08:00';
+const FUTURE = '2999-01-01T00:00:00.000Z';
+
+/** Lets the closing time pass as the clock would: with no trigger running. */
+async function letTimePass(sale) {
+  await succeeds(putBatch(sale, { closesAt: FUTURE }));
+  await system.sql(`SET session_replication_role = replica;
+    UPDATE batches SET closes_at = date_trunc('second', now()) WHERE id = '${sale.batch}'; RESET session_replication_role`);
+}
+
+test('a campaign and its batches keep what a PUT leaves out, and null clears', async () => {
+  const sale = await seedSale(system);
+  const base = { channelId: sale.channel, name: '雙十二' };
+  await system.operator.put('/v1/campaigns/c1', {
+    ...base,
+    timeZone: 'Asia/Taipei',
+    caps: { perSeller: 3, perProduct: 1 },
+  });
+  const campaign = { id: 'c1', ...base, timeZone: 'Asia/Taipei', caps: { perSeller: 3, perProduct: null } };
+  expect((await system.operator.put('/v1/campaigns/c1', { ...base, caps: { perProduct: null } })).body).toEqual(
+    campaign,
+  );
+  expect(await system.as(sale.ann).all(`/v1/campaigns?channelId=${sale.channel}`)).toEqual([campaign]);
+  expect((await system.as('stranger').get('/v1/campaigns/c1')).status).toBe(403);
+
+  await putBatch(sale, { campaignId: 'c1', startsAt: '2026-12-12T20:00:00+08:00', endsAt: FUTURE, caps: { total: 5 } });
+  const { body } = await putBatch(sale, { endsAt: null });
+  expect(body).toMatchObject({
+    name: 'Friday',
+    campaignId: 'c1',
+    startsAt: '2026-12-12T12:00:00.000Z',
+    endsAt: null,
+    caps: { total: 5 },
+  });
+  expect(await system.operator.all('/v1/batches?campaignId=c1')).toEqual([body]);
+  expect((await eventsOf(sale.batch)).at(-1).data).toEqual({
+    batch: body,
+    previous: { endsAt: FUTURE },
+    userId: 'olivia',
+  });
+});
+
+test('bad input names its cause, and changes nothing', async () => {
+  const [sale, elsewhere] = [await seedSale(system), await seedSale(system)];
+  const campaign = (fields) =>
+    system.operator.put('/v1/campaigns/c2', { channelId: elsewhere.channel, name: 'C', ...fields });
+  await succeeds(campaign());
+  const before = await eventsOf(sale.batch);
+
+  for (const [request, status, field] of [
+    [campaign({ timeZone: 'Asia/Taipie' }), 400, 'timeZone'],
+    [campaign({ timeZone: '+08:00' }), 400, 'timeZone'],
+    [campaign({ caps: { total: 1 } }), 400, 'caps.total'],
+    [campaign({ channelId: sale.channel }), 409, 'channelId'],
+    [putBatch(sale, { closesAt: '2026-12-12' }), 400, 'closesAt'],
+    [putBatch(sale, { closesAt: '2026-12-12T20:00:00' }), 400, 'closesAt'],
+    [putBatch(sale, { startsAt: FUTURE, endsAt: PAST }), 400, 'endsAt'],
+    [putBatch(sale, { campaignId: 'c2' }), 409, 'campaignId'],
+    [putBatch(sale, { campaignId: 'none' }), 404, 'campaignId'],
+    [putBatch(sale, { name: 'New' }, 'new'), 400, 'channelId'],
+    [putBatch(sale, { channelId: sale.channel }, 'new'), 400, 'name'],
+  ]) {
+    expect((await request).body).toMatchObject({ status, field });
+  }
+  expect(await eventsOf(sale.batch)).toEqual(before);
+});
+
+describe('closing by the clock', () => {
+  test('needs nothing to run, and the sweep only adds the event, once', async () => {
+    const sale = await seedSale(system);
+    await letTimePass(sale);
+
+    expect((await system.as(sale.ann).approve(sale.ids[0])).body.code).toBe('batch_closed');
+    expect((await system.as(sale.ann).get(`/v1/batches/${sale.batch}`)).body.state).toBe('closed');
+    expect(await system.as(sale.ann).all('/v1/batches')).toMatchObject([{ state: 'closed' }]);
+    expect(await eventsOf(sale.batch, '&type=batch.closed')).toEqual([]);
+    for (const _ of [1, 2]) await system.invoke('sweep');
+    expect(await eventsOf(sale.batch, '&type=batch.closed')).toMatchObject([{ data: { previous: { state: 'open' } } }]);
+    expect(await system.sql('SELECT state FROM batches WHERE id = $1', [sale.batch])).toEqual([{ state: 'open' }]);
+  });
+
+  test('only moving or clearing the time opens the batch again', async () => {
+    const sale = await seedSale(system);
+    await letTimePass(sale);
+
+    expect((await sale.setState('open')).body).toMatchObject({
+      status: 409,
+      detail: expect.stringContaining('move closesAt or clear it'),
+    });
+    expect((await putBatch(sale, { closesAt: null })).body.state).toBe('open');
+    expect((await eventsOf(sale.batch)).slice(-2).map(({ type }) => type)).toEqual(['batch.closed', 'batch.opened']);
+    expect((await system.as(sale.ann).approve(sale.ids[0])).status).toBe(200);
+  });
+
+  test('is no way round a quota', async () => {
+    const sale = await seedSale(system);
+    await letTimePass(sale);
+    await succeeds(
+      system.operator.put('/v1/groups/child', { channelId: sale.channel, name: 'C', parentId: sale.group }),
+    );
+
+    expect((await putBatch(sale, { closesAt: FUTURE })).body.code).toBe('quota_exemption');
+  });
+
+  test('binds a writer that knows nothing of it', async () => {
+    const sale = await seedSale(system);
+    await putBatch(sale, { closesAt: PAST });
+    const approval = system.sql("UPDATE applications SET status = 'approved', decided_at = now() WHERE id = $1", [
+      sale.ids[0],
+    ]);
+
+    await expect(approval).rejects.toThrow('is closed');
+  });
+});
+
+test('a pending application moves within its channel, and a decision on where it was is refused', async () => {
+  const [sale, elsewhere] = [await seedSale(system), await seedSale(system)];
+  await putBatch(sale, { channelId: sale.channel, name: 'Next' }, 'next');
+  const move = (id, batchId) => system.operator.post(`/v1/applications/${id}/move`, { batchId });
+  await system.as(sale.ann).approve(sale.ids[1]);
+
+  for (const _ of [1, 2])
+    expect((await move(sale.ids[0], 'next')).body).toMatchObject({ batchId: 'next', revision: 2 });
+  for (const batchId of [sale.batch, 'next']) {
+    expect(await eventsOf(batchId, '&type=application.moved')).toMatchObject([
+      { data: { previous: { batchId: sale.batch, revision: 1 } } },
+    ]);
+  }
+  expect(
+    (await system.as(sale.ann).post(`/v1/applications/${sale.ids[0]}/approve`, { batchId: sale.batch })).body.code,
+  ).toBe('changed');
+  expect((await move(sale.ids[1], 'next')).body.code).toBe('invalid_state');
+  expect((await move(sale.ids[2], elsewhere.batch)).body.code).toBe('channel_mismatch');
+  expect((await move(sale.ids[2], 'none')).body).toMatchObject({ status: 404, field: 'batchId' });
+});
+
+test('what is left in a closed batch is rejected by a job, once', async () => {
+  const sale = await seedSale(system, { applications: 602 });
+  await system.as(sale.ann).approve(sale.ids[0]);
+  await putBatch(sale, { closesAt: PAST });
+  const reject = (key, reason = 'Sold out') =>
+    system.operator.post(`/v1/batches/${sale.batch}/reject-remaining`, { reason }, { key });
+
+  expect(await reject('k')).toMatchObject({ status: 202, headers: { location: '/v1/jobs/k' }, body: { total: 601 } });
+  await putBatch(sale, { channelId: sale.channel, name: 'Later' }, 'later');
+  await succeeds(system.operator.post(`/v1/applications/${sale.ids[1]}/move`, { batchId: 'later' }));
+  await system.deliver([{ job: { userId: 'olivia', requestId: 'k' } }]);
+  expect((await reject('k')).body).toMatchObject({
+    state: 'done',
+    counts: { rejected: 600, changed: 1 },
+    replayed: true,
+  });
+  expect((await system.operator.get(`/v1/applications/${sale.ids[601]}`)).body).toMatchObject({
+    status: 'rejected',
+    reason: 'Sold out',
+  });
+  expect((await reject('again')).body).toMatchObject({ state: 'done', total: 0 });
+  expect((await reject('blank', '  ')).body).toMatchObject({ status: 400, field: 'reason' });
+});
+
+describe('quotas', () => {
+  const putLimit = (sale, body, groupId = sale.group) =>
+    system.operator.put(`/v1/batches/${sale.batch}/quotas/${groupId}`, body);
+
+  test("ifLimit keeps a colleague's change, and lets a retry pass", async () => {
+    const sale = await seedSale(system);
+    for (const _ of [1, 2]) expect((await putLimit(sale, { limit: 12, ifLimit: 10 })).body).toEqual(sale.quota(0, 12));
+
+    expect((await putLimit(sale, { limit: 15, ifLimit: 10 })).body).toMatchObject({
+      status: 409,
+      code: 'quota_changed',
+      quota: sale.quota(0, 12),
+    });
+  });
+
+  test('a limit given to an exempt group is answered with a warning', async () => {
+    const sale = await seedSale(system);
+    const warning = expect.stringContaining('is exempt');
+    const transfer = { fromGroupId: sale.group, toGroupId: sale.top, amount: 1 };
+
+    expect((await putLimit(sale, { limit: 5 }, sale.top)).body.warning).toEqual(warning);
+    expect((await system.operator.post(`/v1/batches/${sale.batch}/quota-transfers`, transfer)).body.warning).toEqual(
+      warning,
+    );
+    expect((await putLimit(sale, { limit: 0 }, sale.top)).body).not.toHaveProperty('warning');
+  });
+
+  test("a season's quotas go in as one request, all or none", async () => {
+    const sale = await seedSale(system);
+    await system.as(sale.ann).approve(sale.ids[0]);
+    await system.sql("INSERT INTO batches SELECT 'slot' || n, $1, 'Slot', 'open' FROM generate_series(1, 700) n", [
+      sale.channel,
+    ]);
+    const quotas = Array.from({ length: 700 }, (_, n) =>
+      [sale.top, sale.group, sale.other].map((groupId) => ({ batchId: `slot${n + 1}`, groupId, limit: 8 })),
+    ).flat();
+    const put = (list, more = {}) => system.operator.put('/v1/quotas', { quotas: list, ...more });
+    const stored = async () => (await system.sql("SELECT FROM quotas WHERE batch_id LIKE 'slot%'")).length;
+
+    expect((await put([...quotas, { batchId: sale.batch, groupId: sale.group, limit: 0 }])).body.code).toBe(
+      'quota_in_use',
+    );
+    expect((await put([...quotas, { ...quotas[0], groupId: 'none' }])).body).toMatchObject({
+      status: 404,
+      field: 'quotas[2100].groupId',
+    });
+    expect((await put([...quotas, quotas[0]])).body).toMatchObject({ status: 400, field: 'quotas[2100]' });
+    expect((await put(quotas, { dryRun: true })).body.updated).toBe(2_100);
+    expect(await stored()).toBe(0);
+    expect((await put(quotas)).body).toMatchObject({ updated: 2_100, unchanged: 0, warnings: [{ groupId: sale.top }] });
+    expect(await stored()).toBe(2_100);
+  });
+});
