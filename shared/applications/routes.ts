@@ -1,9 +1,12 @@
+import { sortNeedsBatch } from '../contract/problem.js';
 import type { Routes } from '../platform/http/route.js';
 import type { Review } from '../services.js';
 import { readableBatch } from '../setup/batches.js';
 import { requireReader } from '../setup/channels.js';
 import { AFTER_DECIDING_MS, AFTER_LOADING_MS, indexNow } from '../solr/indexing.js';
 import { deleteApplication, requireApplication } from './applications.js';
+import { filterFor } from './filter.js';
+import { countApplications, listApplications, listSorted } from './list.js';
 import { loadApplications } from './load.js';
 import { moveApplication } from './move.js';
 import { searchApplications } from './search.js';
@@ -21,6 +24,12 @@ export const APPLICATION_ROUTES = {
     if (query.q) headers['checklock-search'] = by;
     return page;
   },
+  async findApplications({ db }, { actor, query }) {
+    if (query.sort && !query.batchId) throw sortNeedsBatch();
+    const filter = await filterFor(db, actor, query);
+    return query.sort ? listSorted(db, filter, query.sort, query) : listApplications(db, filter, query);
+  },
+  countApplications: async ({ db }, { actor, query }) => countApplications(db, await filterFor(db, actor, query)),
   async getApplication({ db }, { actor, params }) {
     const application = await requireApplication(db, params.id);
     await requireReader(db, actor, application.channelId);

@@ -1,11 +1,14 @@
 import type { ApplicationRecord, Page } from '../contract/records.js';
 import { DatabaseUnavailable } from '../platform/db/database.js';
-import { type Positioned, readPage } from '../platform/db/paging.js';
+import { type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { describeError } from '../platform/telemetry.js';
 import type { Review } from '../services.js';
 import { readIndexState } from '../solr/index-queue.js';
 import type { Solr } from '../solr/solr.js';
-import { type ApplicationQuery, listApplications, selectApplications } from './applications.js';
+import type { Filter } from './filter.js';
+import { listApplications, selectAmong, selectApplications } from './list.js';
+
+type ApplicationQuery = Omit<Filter, 'batchIds'> & PageRequest;
 
 const MAX_LAG_S = 5;
 const CANDIDATES = 2_000;
@@ -23,11 +26,12 @@ export interface Found {
  */
 export async function searchApplications(review: Review, batchId: string, query: ApplicationQuery): Promise<Found> {
   const { db, solr, telemetry } = review;
+  const filter = { ...query, batchIds: [batchId] };
   const words = query.q?.match(/\S+/g) ?? [];
   // Solr indexes no punctuation, so it would take a word made of that to match everything.
   const searchable = words.length > 0 && words.every((word) => /[\p{L}\p{Nd}]/u.test(word));
   if (!solr || solr.breaker.paused || !searchable || !(await isCurrent(review))) {
-    return { page: await listApplications(db, batchId, query), by: 'postgres' };
+    return { page: await listApplications(db, filter, query), by: 'postgres' };
   }
 
   let by: Found['by'] = 'solr';
@@ -38,7 +42,7 @@ export async function searchApplications(review: Review, batchId: string, query:
     });
     if (found) return found;
     by = 'postgres';
-    return selectApplications(db, batchId, query, after, count);
+    return selectApplications(db, filter, after, count);
   });
   return { page, by };
 }
@@ -61,9 +65,8 @@ async function throughSolr(
     const rows = calls === 0 ? count : CANDIDATES;
     const matches = await solr.search(batchId, words, from, rows);
     const ids = matches.map(({ id }) => id);
-    found.push(
-      ...(await selectApplications(db, batchId, { ...query, q: '' }, String(from), count - found.length, ids)),
-    );
+    const rest = { ...query, q: '', batchIds: [batchId] };
+    found.push(...(await selectAmong(db, rest, ids, String(from), count - found.length)));
     if (found.length === count || matches.length < rows) return found;
     from = matches.at(-1)?.seq as number;
   }

@@ -22,7 +22,7 @@ export function payloadBytes(body: string): number {
 }
 
 /** PostgreSQL stores neither a NUL nor half of a surrogate pair. */
-const isStorable = (value: string): boolean => !/[\0\p{Surrogate}]/u.test(value);
+export const isStorable = (value: string): boolean => !/[\0\p{Surrogate}]/u.test(value);
 
 /** Characters are code points, as in JSON Schema and PostgreSQL. */
 export function text(maxChars: number, minChars = 1): v.GenericSchema<string> {
@@ -115,3 +115,5 @@ function isTimeZone(timeZone: string): boolean {
 }
 
 export const timeZone = v.pipe(name, v.check(isTimeZone, 'timeZone'));
+
+export const sort = v.pipe(text(LIMITS.chars.name + '-attributes.'.length), v.regex(/^-?attributes\.[\s\S]+$/, 'sort'));

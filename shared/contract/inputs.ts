@@ -107,14 +107,23 @@ export const BatchQuery = v.strictObject({ campaignId: byId, ...ChannelQuery.ent
 export const ChangeQuery = v.strictObject({ order: v.optional(v.picklist(['oldest', 'newest']), 'oldest'), ...paging });
 export const OwnerQuery = v.strictObject({ userId: byUser });
 export const OwnerPageQuery = v.strictObject({ userId: byUser, ...paging });
-export const ApplicationQuery = v.strictObject({
+const applicationFilters = {
   status: v.optional(v.picklist(STATUSES)),
   assignedGroupId: byId,
   seller: v.optional(name),
   decidedBy: byUser,
   q: v.optional(field.text(LIMITS.chars.search, 0)),
-  ...paging,
+};
+export const ApplicationQuery = v.strictObject({ ...applicationFilters, ...paging });
+export const CountQuery = v.strictObject({
+  campaignId: byId,
+  channelId: byId,
+  batchId: byId,
+  ...applicationFilters,
+  sku: v.optional(name),
+  decidable: v.optional(v.picklist(['true', 'false'])),
 });
+export const FindQuery = v.strictObject({ ...CountQuery.entries, sort: v.optional(field.sort), ...paging });
 export const DecisionQuery = v.strictObject({
   batchId: byId,
   applicationId: byId,

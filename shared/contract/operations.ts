@@ -54,8 +54,16 @@ export const OPERATIONS = {
     body: input.CampaignInput,
     reply: record.CampaignRecord,
   }),
-  getCampaign: operation('GET /v1/campaigns/{id}', 'user', 'A campaign', { reply: record.CampaignRecord }),
-  listCampaigns: operation('GET /v1/campaigns', 'user', 'Campaigns, by id', {
+  getCampaign: operation('GET /v1/campaigns/{id}', 'catalog', 'A campaign', { reply: record.CampaignRecord }),
+  getCampaignSummary: operation(
+    'GET /v1/campaigns/{id}/summary',
+    'catalog',
+    "A campaign's batches by time, with their counts",
+    {
+      reply: record.CampaignSummaryRecord,
+    },
+  ),
+  listCampaigns: operation('GET /v1/campaigns', 'catalog', 'Campaigns, by id', {
     query: input.ChannelQuery,
     reply: pageOf(record.CampaignRecord),
   }),
@@ -66,7 +74,7 @@ export const OPERATIONS = {
   getBatch: operation('GET /v1/batches/{id}', 'catalog', 'A batch, with counts by status and by group', {
     reply: record.SummaryRecord,
   }),
-  listBatches: operation('GET /v1/batches', 'user', 'Batches, by id', {
+  listBatches: operation('GET /v1/batches', 'catalog', 'Batches, by id', {
     query: input.BatchQuery,
     reply: pageOf(record.BatchRecord),
   }),
@@ -106,6 +114,14 @@ export const OPERATIONS = {
     "A batch's applications, in the order of loading",
     { query: input.ApplicationQuery, reply: pageOf(record.ApplicationRecord) },
   ),
+  findApplications: operation('GET /v1/applications', 'catalog', 'Applications across batches', {
+    query: input.FindQuery,
+    reply: pageOf(record.ApplicationRecord),
+  }),
+  countApplications: operation('GET /v1/application-counts', 'catalog', 'Counts by status, under the same filters', {
+    query: input.CountQuery,
+    reply: record.CountsRecord,
+  }),
   deleteApplication: operation(
     'DELETE /v1/applications/{id}',
     'operator',
@@ -122,7 +138,7 @@ export const OPERATIONS = {
       reply: record.ApplicationRecord,
     },
   ),
-  getApplication: operation('GET /v1/applications/{id}', 'user', 'An application', { reply: record.ApplicationRecord }),
+  getApplication: operation('GET /v1/applications/{id}', 'catalog', 'An application', { reply: record.ApplicationRecord }),
 
   ...DECIDING,
   listDecisions: operation('GET /v1/decisions', 'user', 'Who decided what and when, refusals included, oldest first', {

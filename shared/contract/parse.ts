@@ -64,6 +64,7 @@ const CHECKS = new Map<string, Text>(
     },
     timeZone: { en: 'must be an IANA time zone, such as Asia/Taipei.', zh: '必須是 IANA 時區名稱，例如 Asia/Taipei。' },
     blank: { en: 'must not be empty.', zh: '不可為空。' },
+    sort: { en: 'must be attributes.NAME, or that after "-".', zh: '必須是 attributes.名稱，或在前面加上「-」。' },
     digits: { en: 'must be a whole number.', zh: '必須是整數。' },
     key: {
       en: 'must be one value of 1 to 255 printable ASCII characters, without commas or quotes.',

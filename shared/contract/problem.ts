@@ -111,3 +111,7 @@ export function batchElsewhere(id: string, channelId: string): Problem {
     zh: `檔期「${id}」不屬於頻道「${channelId}」。`,
   });
 }
+
+export function sortNeedsBatch(): Problem {
+  return fieldProblem('invalid_request', 'sort', { en: 'needs batchId.', zh: '必須同時指定 batchId。' });
+}

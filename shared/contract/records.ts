@@ -196,14 +196,30 @@ export const JobRecord = v.object({
 
 export const CreatedJobRecord = v.object({ ...JobRecord.entries, replayed: flag });
 
+const counts = v.object({ pending: count, approved: count, rejected: count, withdrawn: count });
+export const CountsRecord = v.object({ counts });
+
+const GroupSummary = v.object({
+  groupId: text,
+  name: text,
+  limit: count,
+  used: count,
+  enforced: v.boolean(),
+  /** The pending applications that are assigned to it. */
+  pending: count,
+});
+
 export const SummaryRecord = v.object({
   ...BatchRecord.entries,
   total: count,
-  counts: v.object({ pending: count, approved: count, rejected: count, withdrawn: count }),
+  counts,
   /** Approvals that were charged to no quota. */
   uncharged: count,
-  groups: v.array(v.object({ groupId: text, name: text, limit: count, used: count, enforced: v.boolean() })),
+  groups: v.array(GroupSummary),
+  /** Groups that have pending applications here, but no quota, and so a limit of 0. */
+  groupsWithoutQuota: v.array(GroupSummary),
 });
+export const CampaignSummaryRecord = v.object({ batches: v.array(SummaryRecord) });
 
 export const AuditRecord = v.object({
   consistent: v.boolean(),
@@ -262,6 +278,7 @@ export type ChangeRecord = v.InferOutput<typeof ChangeRecord>;
 export type EventRecord = v.InferOutput<typeof EventRecord>;
 export type EventPageRecord = v.InferOutput<typeof EventPageRecord>;
 export type JobRecord = v.InferOutput<typeof JobRecord>;
+export type CountsRecord = v.InferOutput<typeof CountsRecord>;
 export type SummaryRecord = v.InferOutput<typeof SummaryRecord>;
 export type AuditRecord = v.InferOutput<typeof AuditRecord>;
 export type IndexRecord = v.InferOutput<typeof IndexRecord>;

@@ -1,6 +1,6 @@
 import type { Actor } from '../contract/command.js';
 import { notFound } from '../contract/problem.js';
-import type { BatchRecord, Page, SummaryRecord } from '../contract/records.js';
+import type { BatchRecord, Page } from '../contract/records.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import type { PageRequest } from '../platform/db/paging.js';
 import { readableCampaign } from './campaigns.js';
@@ -31,26 +31,6 @@ export async function listBatches(
   const batches = '(SELECT * FROM batches WHERE $4::text IS NULL OR campaign_id = $4) batches';
   const select = `SELECT id AS position, ${BATCH_FIELDS} FROM ${batches}`;
   return listByChannel(db, actor, select, 'channel_id', query, [query.campaignId]);
-}
-
-/** One statement, so that the counts and the quotas are of one moment. */
-export async function summarise(db: Queryable, batch: BatchRecord): Promise<SummaryRecord> {
-  const [summary] = await db.query<Omit<SummaryRecord, keyof BatchRecord>>(
-    `SELECT count(*)::integer AS total,
-       json_build_object(
-         'pending', count(*) FILTER (WHERE status = 'pending'), 'approved', count(*) FILTER (WHERE status = 'approved'),
-         'rejected', count(*) FILTER (WHERE status = 'rejected'), 'withdrawn', count(*) FILTER (WHERE status = 'withdrawn')
-       ) AS counts,
-       (count(*) FILTER (WHERE status = 'approved' AND charged_group_id IS NULL))::integer AS uncharged,
-       array(
-         SELECT json_build_object('groupId', g.id, 'name', g.name, 'limit', quota_limit, 'used', used,
-           'enforced', EXISTS (SELECT FROM charged_groups WHERE id = g.id))
-         FROM quotas q JOIN review_groups g ON g.id = q.group_id WHERE q.batch_id = $1 ORDER BY g.id
-       ) AS groups
-     FROM applications WHERE batch_id = $1`,
-    [batch.id],
-  );
-  return { ...batch, ...(summary as SummaryRecord) };
 }
 
 export async function findBatch(db: Queryable, id: string): Promise<BatchRecord | undefined> {

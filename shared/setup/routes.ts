@@ -1,9 +1,10 @@
 import type { Quota } from '../contract/command.js';
+import type { SummaryRecord } from '../contract/records.js';
 import type { Queryable } from '../platform/db/database.js';
 import type { Routes } from '../platform/http/route.js';
 import type { Review } from '../services.js';
 import { audit } from './audit.js';
-import { listBatches, readableBatch, requireBatch, summarise } from './batches.js';
+import { listBatches, readableBatch, requireBatch } from './batches.js';
 import { listCampaigns, putCampaign, readableCampaign } from './campaigns.js';
 import { listChanges } from './changes.js';
 import { findSimilarUserId, listChannels, putChannel, requireChannel, requireReader } from './channels.js';
@@ -11,6 +12,7 @@ import { groupsOf, listGroups, putGroup, putMember, removeMember, requireGroup }
 import { exemptWarning } from './problems.js';
 import { putBatch } from './put-batch.js';
 import { exemptAmong, listQuotas, putQuotas, transferQuota } from './quotas.js';
+import { summarise } from './summary.js';
 
 /** Only a remark on a change that is made, so its failure must not cost the answer. */
 async function warnings(
@@ -51,11 +53,18 @@ export const SETUP_ROUTES = {
 
   putCampaign: ({ db }, { actor, params, body }) => putCampaign(db, actor, params.id, body),
   getCampaign: ({ db }, { actor, params }) => readableCampaign(db, actor, params.id),
+  async getCampaignSummary({ db }, { actor, params }) {
+    await readableCampaign(db, actor, params.id);
+    return { batches: await summarise(db, 'campaign_id', params.id) };
+  },
   listCampaigns: ({ db }, { actor, query }) => listCampaigns(db, actor, query),
 
   putBatch: ({ db }, { actor, params, body }) => putBatch(db, actor, params.id, body),
   listBatches: ({ db }, { actor, query }) => listBatches(db, actor, query),
-  getBatch: async ({ db }, { actor, params }) => summarise(db, await readableBatch(db, actor, params.id)),
+  async getBatch({ db }, { actor, params }) {
+    await readableBatch(db, actor, params.id);
+    return (await summarise(db, 'id', params.id))[0] as SummaryRecord;
+  },
 
   async putQuota({ db }, { actor, params, body, language }) {
     const [change] = await putQuotas(db, actor, { quotas: [{ batchId: params.id, groupId: params.groupId, ...body }] });

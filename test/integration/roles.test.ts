@@ -34,6 +34,15 @@ const TABLE = {
   listGroups: [READER, nothing],
   putMember: [NEITHER, group],
   removeMember: [NEITHER, group],
+  putCampaign: [NEITHER, (sale) => ({ ...channel(sale), body: { channelId: sale.channel, name: 'New' } })],
+  getCampaign: [BOTH, channel],
+  getCampaignSummary: [BOTH, channel],
+  listCampaigns: [BOTH, nothing],
+  putQuotas: [NEITHER, (sale) => ({ body: { quotas: [{ batchId: sale.batch, groupId: sale.group, limit: 5 }] } })],
+  findApplications: [BOTH, nothing],
+  countApplications: [BOTH, (sale) => ({ query: `batchId=${sale.batch}` })],
+  moveApplication: [NEITHER, (sale) => ({ ...pending(sale), body: { batchId: sale.batch } })],
+  rejectRemaining: [NEITHER, (sale) => batch(sale, { reason: 'Sold out' })],
   putBatch: [NEITHER, (sale) => batch(sale, { channelId: sale.channel, name: 'New' })],
   getBatch: [BOTH, batch],
   listBatches: [BOTH, nothing],
@@ -84,6 +93,7 @@ test('the table has every operation', () => {
 
 test.each(Object.keys(TABLE))('%s is open to its roles, and to no other', async (id) => {
   const sale = await seedSale(system);
+  await succeeds(system.operator.put(`/v1/campaigns/${sale.channel}`, { channelId: sale.channel, name: 'Season' }));
   await succeeds(system.as(sale.ann).approve(sale.ids[0]));
   await succeeds(
     system.as(sale.ann).post('/v1/jobs', { action: 'reject', applicationIds: [sale.ids[2]] }, { key: 'j' }),

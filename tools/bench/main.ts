@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { describeError } from '../../shared/platform/telemetry.js';
 import { interruption } from '../local/interruption.js';
 import { Teardown } from '../local/teardown.js';
+import { measureCampaign, measureCaps } from './campaigns.js';
 import { drawChart } from './chart.js';
 import { measureColdStart } from './cold-start.js';
 import { measureConsole } from './console.js';
@@ -29,6 +30,8 @@ const SECTIONS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   retitle: measureRetitle,
   events: measureEvents,
   delivery: async (rig) => [await measureDelivery(rig)],
+  caps: measureCaps,
+  campaign: measureCampaign,
   solr: measureSolr,
   spreadsheets: measureSpreadsheets,
   console: measureConsole,

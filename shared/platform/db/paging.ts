@@ -11,7 +11,7 @@ const PIECE_ROWS = 201;
 /** Keeps a client from polling in a tight loop while a slow commit stops its cursor from advancing. */
 const EMPTY_PAGE_PAUSE_MS = 200;
 
-const POSITIONS = { id: ID_PATTERN, seq: /^\d{1,15}$/ };
+const POSITIONS = { id: ID_PATTERN, seq: /^\d{1,15}$/, encoded: /^[\w-]+$/ };
 
 export interface PageRequest {
   limit: number;

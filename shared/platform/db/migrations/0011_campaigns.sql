@@ -22,6 +22,7 @@ ALTER TABLE batches
   ADD COLUMN cap_per_product integer,
   ADD FOREIGN KEY (channel_id, campaign_id) REFERENCES campaigns (channel_id, id);
 CREATE INDEX batches_by_campaign ON batches (campaign_id);
+CREATE INDEX applications_by_sku ON applications (batch_id, sku, seq) WHERE sku IS NOT NULL;
 
 -- A job that rejects what is left in a batch, which may be closed.
 ALTER TABLE jobs ADD COLUMN even_if_closed boolean NOT NULL DEFAULT false;

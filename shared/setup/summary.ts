@@ -1,0 +1,34 @@
+import type { SummaryRecord } from '../contract/records.js';
+import type { Queryable } from '../platform/db/database.js';
+import { BATCH_FIELDS } from './batches.js';
+
+const COUNTS = `
+  SELECT count(*)::integer AS total,
+    json_build_object(
+      'pending', count(*) FILTER (WHERE status = 'pending'), 'approved', count(*) FILTER (WHERE status = 'approved'),
+      'rejected', count(*) FILTER (WHERE status = 'rejected'), 'withdrawn', count(*) FILTER (WHERE status = 'withdrawn')
+    ) AS counts,
+    (count(*) FILTER (WHERE status = 'approved' AND charged_group_id IS NULL))::integer AS uncharged
+  FROM applications WHERE batch_id = batches.id`;
+
+const GROUPS = `
+  SELECT coalesce(json_agg(summary ORDER BY group_id) FILTER (WHERE quota_limit IS NOT NULL), '[]') AS groups,
+    coalesce(json_agg(summary ORDER BY group_id) FILTER (WHERE quota_limit IS NULL), '[]') AS "groupsWithoutQuota"
+  FROM (SELECT * FROM quotas WHERE batch_id = batches.id) q FULL JOIN (
+    SELECT assigned_group_id AS group_id, count(*) AS pending FROM applications
+    WHERE batch_id = batches.id AND status = 'pending' AND assigned_group_id IS NOT NULL GROUP BY 1
+  ) demand USING (group_id) JOIN named USING (group_id), LATERAL (
+    SELECT group_id AS "groupId", name, coalesce(quota_limit, 0) AS "limit", coalesce(used, 0) AS used, enforced,
+      coalesce(pending, 0) AS pending) summary`;
+
+/** One batch or a campaign's, by their times. One statement, so that the counts and the quotas are of one moment. */
+export function summarise(db: Queryable, by: 'id' | 'campaign_id', id: string): Promise<SummaryRecord[]> {
+  return db.query(
+    `WITH named AS MATERIALIZED (
+       SELECT id AS group_id, name, EXISTS (SELECT FROM charged_groups WHERE id = g.id) AS enforced FROM review_groups g
+       WHERE channel_id = (SELECT channel_id FROM batches WHERE ${by} = $1 LIMIT 1))
+     SELECT ${BATCH_FIELDS}, counted.*, grouped.* FROM batches, LATERAL (${COUNTS}) counted, LATERAL (${GROUPS}) grouped
+     WHERE ${by} = $1 ORDER BY starts_at, id`,
+    [id],
+  );
+}
