@@ -17,7 +17,7 @@ const RESERVE_MS = 8_000;
 /** Repairs what a crash or an outage left behind, and checks the counters. Any step is safe to run twice at once. */
 export async function sweep(services: Services, remainingMs: () => number): Promise<void> {
   const inTime = (): boolean => remainingMs() > RESERVE_MS;
-  // First, so that its events are numbered and published in this same sweep.
+  // First, so that its events are numbered in this same sweep.
   const closings = await Promise.allSettled([logClosings(services.db)]);
   const steps = await Promise.allSettled([
     resendJobs(services, inTime),

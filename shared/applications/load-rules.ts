@@ -71,6 +71,9 @@ function refuseWithoutMerge({ title, attributes }: ApplicationInput, index: numb
   });
 }
 
+export const batchClosed = (id: string): Problem =>
+  new Problem('batch_closed', { en: `Batch "${id}" is closed.`, zh: `檔期「${id}」已關閉。` });
+
 /** Sorts a load into what is new, what goes back to pending, and what changes but keeps its status. */
 export function planLoad(
   actor: Actor,
@@ -80,9 +83,7 @@ export function planLoad(
   edits: Edit[],
 ): { created: ApplicationInput[]; reopened: Edit[]; kept: Edit[]; counts: Omit<LoadRecord, 'dryRun'> } {
   const closed = batch.state === 'closed';
-  if (closed && !actor.operator) {
-    throw new Problem('batch_closed', { en: `Batch "${batch.id}" is closed.`, zh: `檔期「${batch.id}」已關閉。` });
-  }
+  if (closed && !actor.operator) throw batchClosed(batch.id);
   const known = new Map(stored.map((application) => [application.id, application]));
   const edited = new Map(edits.map((edit) => [edit.id, edit]));
   let statusKept = 0;

@@ -9,7 +9,16 @@ import type { Counter } from '../setup/caps.js';
 import { recordChange } from '../setup/changes.js';
 import { requireGroupsIn } from '../setup/groups.js';
 import { lockQuotaRows } from '../setup/quotas.js';
-import { capSteps, chargeLoad, checkLoad, type Edit, type Known, planLoad, refuseOverCap } from './load-rules.js';
+import {
+  batchClosed,
+  capSteps,
+  chargeLoad,
+  checkLoad,
+  type Edit,
+  type Known,
+  planLoad,
+  refuseOverCap,
+} from './load-rules.js';
 
 // As JSON, because the client escapes a large text array too slowly for an open transaction.
 const GIVEN = `json_to_recordset($1) AS given (id text, title text, sku text, seller text, url text, attributes json,
@@ -103,6 +112,11 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
     if (kept.length > 0) tx.send(EDIT, [given(kept)]);
     if (created.length > 0) tx.send(INSERT, [given(created), batch.channelId, batchId]);
     tx.send(CHARGE, [batchId, quotas.map(({ groupId }) => groupId), quotas.map(({ used }) => used)]);
+    if (reopened.length > 0 || !actor.operator) {
+      // Neither the clock nor the previous release waits for a load to end before it closes the batch.
+      tx.send('SELECT FROM batches WHERE id = $1 FOR SHARE', [batchId]);
+      if ((await requireBatch(tx, batchId)).state === 'closed') throw batchClosed(batchId);
+    }
     const { statusKept: _, ...changed } = counts;
     recordChange(tx, actor, { kind: 'applications', subjectId: batchId, before: null, after: { ...changed, quotas } });
     return { ...counts, dryRun };

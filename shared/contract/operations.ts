@@ -138,7 +138,9 @@ export const OPERATIONS = {
       reply: record.ApplicationRecord,
     },
   ),
-  getApplication: operation('GET /v1/applications/{id}', 'catalog', 'An application', { reply: record.ApplicationRecord }),
+  getApplication: operation('GET /v1/applications/{id}', 'catalog', 'An application', {
+    reply: record.ApplicationRecord,
+  }),
 
   ...DECIDING,
   listDecisions: operation('GET /v1/decisions', 'user', 'Who decided what and when, refusals included, oldest first', {

@@ -165,6 +165,19 @@ describe('reviewed fields', () => {
     expect((await review(sale, null)).body.reviewedFields).toEqual([]);
   });
 
+  test.runIf(realServers)('a load reopens nothing in a batch that was closed under it', async () => {
+    const sale = await decidedSale();
+    const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
+    const load = merge(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
+    await stall.reached();
+    // As the previous release closes it, without the lock that loads hold.
+    await system.sql("UPDATE batches SET state = 'closed' WHERE id = $1", [sale.batch]);
+    await stall.end();
+
+    expect((await load).body.code).toBe('batch_closed');
+    expect((await sale.stored()).used).toBe(2);
+  });
+
   test.runIf(realServers)('setting them waits for a load under way, and holds up no click meanwhile', async () => {
     const sale = await seedSale(system);
     const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);

@@ -7,16 +7,25 @@ import { PACKAGE_ROOT } from '../build/package-root.js';
 /** Ids from the sale in examples/. The reviewer may approve the application. */
 export const EXAMPLE = {
   channelId: 'midnight-deals',
+  campaignId: 'twelve-twelve',
   batchId: 'double-twelve',
   reviewer: 'alice',
   applicationId: 'FS-1001',
 };
 
+/** The campaign's slots, by their hour on 12 December. Reviewing never ends in the first, so it works on any date. */
+const SLOTS = [
+  { id: EXAMPLE.batchId, name: '12.12 midnight sale', hour: 0 },
+  { id: 'double-twelve-noon', name: '12.12 noon sale', hour: 12 },
+  { id: 'double-twelve-evening', name: '12.12 evening sale', hour: 20 },
+];
+const HOUR_MS = 3_600_000;
+
 type Row<Column extends string> = Record<Column, string>;
 
 /** Loads the sale in examples/ through the HTTP API, unless it is there already. */
 export async function loadExampleSale(operator: Client): Promise<void> {
-  const { channelId, batchId } = EXAMPLE;
+  const { channelId, campaignId, batchId } = EXAMPLE;
   // The applications go in last, and all or none: a load that was cut short has none, and is done again.
   const known = await operator.call('listApplications', { id: batchId, query: { limit: 1 } }).catch(unlessNotFound);
   if (known?.items.length) return;
@@ -27,11 +36,21 @@ export async function loadExampleSale(operator: Client): Promise<void> {
     const members = memberships.filter((row) => row.id === id).map((row) => row.userId);
     await operator.call('putGroup', { id, body: { channelId, name, parentId: parentId || undefined, members } });
   }
+  const campaign = { channelId, name: '12.12', timeZone: 'Asia/Taipei', caps: { perProduct: 1 } };
+  await operator.call('putCampaign', { id: campaignId, body: campaign });
   const reviewedFields = ['title', 'sku', 'seller', 'attributes.price'];
-  await operator.call('putBatch', { id: batchId, body: { channelId, name: '12.12 midnight sale', reviewedFields } });
-  for (const { groupId, limit } of readRows<'groupId' | 'limit'>('quotas.csv')) {
-    await operator.call('putQuota', { id: batchId, groupId, body: { limit: Number(limit) } });
+  // The next 12 December that is at least a month away.
+  const day = Date.parse(`${new Date(Date.now() + 50 * 24 * HOUR_MS).getUTCFullYear()}-12-12T00:00:00+08:00`);
+  const at = (hours: number): string => new Date(day + hours * HOUR_MS).toISOString();
+  for (const { id, name, hour } of SLOTS) {
+    const times = { startsAt: at(hour), endsAt: at(hour + 2), closesAt: id === batchId ? null : at(-24) };
+    await operator.call('putBatch', { id, body: { channelId, campaignId, name, reviewedFields, ...times } });
   }
+  const limits = readRows<'groupId' | 'limit'>('quotas.csv');
+  const quotas = SLOTS.flatMap(({ id }) =>
+    limits.map(({ groupId, limit }) => ({ batchId: id, groupId, limit: Number(limit) })),
+  );
+  await operator.call('putQuotas', { body: { quotas } });
   const applications = readRows<'id' | 'title' | 'assignedGroupId' | 'price' | 'stock'>('applications.csv').map(
     ({ assignedGroupId, price, stock, ...fields }) => ({
       ...fields,
@@ -39,6 +58,13 @@ export async function loadExampleSale(operator: Client): Promise<void> {
       attributes: { price: Number(price), stock: Number(stock) },
     }),
   );
+  // Sellers try for the later slots with some of the same products, which the cap lets into only one.
+  for (const [slot, { id }] of [...SLOTS.entries()].slice(1)) {
+    const again = applications
+      .filter((_, row) => row % 3 === slot - 1)
+      .map((row) => ({ ...row, id: row.id.replace('FS-1', `FS-${slot + 1}`) }));
+    await operator.call('loadApplications', { id, body: { applications: again } });
+  }
   await operator.call('loadApplications', { id: batchId, body: { applications } });
 }
 

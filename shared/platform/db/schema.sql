@@ -1,6 +1,14 @@
 -- The schema that the migrations make, as PostgreSQL 18 prints it. For reading only: nothing runs this file.
 -- After adding a migration, rewrite it with `npm run schema`.
 
+CREATE TYPE capped AS (
+	id text,
+	batch_id text COLLATE pg_catalog."C",
+	seller text,
+	sku text,
+	step integer
+);
+
 CREATE FUNCTION announce_append() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -59,14 +67,33 @@ CREATE TABLE batches (
     state text NOT NULL,
     bound_group_ids text[] DEFAULT '{}'::text[] NOT NULL,
     reviewed_fields text[] DEFAULT '{}'::text[] NOT NULL,
+    campaign_id text COLLATE pg_catalog."C",
+    starts_at timestamp with time zone,
+    ends_at timestamp with time zone,
+    closes_at timestamp with time zone,
+    logged_as_past boolean DEFAULT false NOT NULL,
+    cap_total integer,
+    cap_per_seller integer,
+    cap_per_product integer,
+    CONSTRAINT batches_check CHECK ((ends_at > starts_at)),
     CONSTRAINT batches_state_check CHECK ((state = ANY (ARRAY['open'::text, 'closed'::text])))
 );
 
 CREATE FUNCTION batch_json(b batches) RETURNS json
     LANGUAGE sql STABLE
     AS $$
-  SELECT json_build_object(
-    'id', b.id, 'channelId', b.channel_id, 'name', b.name, 'state', b.state, 'reviewedFields', b.reviewed_fields)
+  SELECT json_build_object('id', b.id, 'channelId', b.channel_id, 'name', b.name,
+    'state', CASE WHEN b.logged_as_past THEN 'closed' ELSE b.state END, 'campaignId', b.campaign_id,
+    'startsAt', iso_time(b.starts_at), 'endsAt', iso_time(b.ends_at), 'closesAt', iso_time(b.closes_at),
+    'reviewedFields', b.reviewed_fields,
+    'caps', json_build_object('total', b.cap_total, 'perSeller', b.cap_per_seller, 'perProduct', b.cap_per_product))
+$$;
+
+CREATE FUNCTION cap_key(per text, seller text, sku text) RETURNS text
+    LANGUAGE sql IMMUTABLE
+    AS $$
+  SELECT CASE per WHEN 'total' THEN '' WHEN 'seller' THEN nullif(seller, '')
+    ELSE length(seller)::text || ':' || nullif(seller, '') || nullif(sku, '') END
 $$;
 
 CREATE FUNCTION changes_reviewed(fields text[], was applications, title text, sku text, seller text, url text, attributes json) RETURNS boolean
@@ -96,6 +123,42 @@ BEGIN
       GROUP BY outcome) sums);
 END $$;
 
+CREATE FUNCTION count_for_caps() RETURNS trigger
+    LANGUAGE plpgsql
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET enable_seqscan TO 'off'
+    SET enable_mergejoin TO 'off'
+    SET enable_hashjoin TO 'off'
+    SET jit TO 'off'
+    AS $$
+DECLARE
+  steps capped[];
+BEGIN
+  IF TG_OP = 'UPDATE' THEN
+    steps = array(
+      SELECT (id, batch_id, seller, sku, sum(step))::capped FROM (
+        SELECT id, batch_id, seller, sku, -1 AS step FROM was WHERE status = 'approved'
+        UNION ALL SELECT id, batch_id, seller, sku, 1 FROM changed WHERE status = 'approved') both_sides
+      GROUP BY id, batch_id, seller, sku HAVING sum(step) <> 0);
+  ELSE
+    steps = array(SELECT (id, batch_id, seller, sku, TG_ARGV[0])::capped FROM changed WHERE status = 'approved');
+  END IF;
+
+  IF NOT has_caps(steps) THEN RETURN NULL; END IF;
+
+  -- checklock has locked these already. Anyone else's write finds them, or makes them, here.
+  PERFORM lock_counters(steps);
+  UPDATE cap_counters c SET used = used + n.step,
+    holders = array(SELECT id FROM unnest(holders) id WHERE id <> ALL(going)) || coming
+  FROM (
+    SELECT scope, scope_id, per, key, sum(step) AS step,
+      coalesce(array_agg(id) FILTER (WHERE per = 'product' AND step > 0), '{}') AS coming,
+      coalesce(array_agg(id) FILTER (WHERE step < 0), '{}') AS going
+    FROM counters_of(steps) GROUP BY scope, scope_id, per, key) n
+  WHERE (c.scope, c.scope_id, c.per, c.key) = (n.scope, n.scope_id, n.per, n.key COLLATE "C");
+  RETURN NULL;
+END $$;
+
 CREATE FUNCTION count_on() RETURNS trigger
     LANGUAGE plpgsql
     SET enable_seqscan TO 'off'
@@ -118,11 +181,54 @@ BEGIN
   RETURN NEW;
 END $$;
 
+CREATE FUNCTION counters_of(given capped[]) RETURNS TABLE(scope text, scope_id text, per text, key text, cap_limit integer, id text, step integer)
+    LANGUAGE sql STABLE
+    AS $$
+  SELECT scope, scope_id, per, key, cap_limit, id, step
+  FROM batch_caps c JOIN unnest(given) USING (batch_id), cap_key(per, seller, sku) key
+  WHERE key IS NOT NULL AND c.batch_id = ANY(array(SELECT DISTINCT batch_id FROM unnest(given)))
+$$;
+
+CREATE FUNCTION has_caps(given capped[]) RETURNS boolean
+    LANGUAGE plpgsql STABLE
+    AS $$
+BEGIN
+  RETURN EXISTS (SELECT FROM batch_caps WHERE batch_id = ANY(array(SELECT DISTINCT batch_id FROM unnest(given))));
+END $$;
+
 CREATE FUNCTION iso_time(at timestamp with time zone) RETURNS text
     LANGUAGE sql STABLE
     AS $$
   SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')
 $$;
+
+CREATE FUNCTION lock_caps(given capped[]) RETURNS json
+    LANGUAGE plpgsql
+    SET plan_cache_mode TO 'force_generic_plan'
+    SET enable_seqscan TO 'off'
+    SET jit TO 'off'
+    AS $$
+BEGIN
+  IF NOT has_caps(given) THEN RETURN '[]'; END IF;
+  PERFORM lock_counters(given);
+  RETURN (
+    SELECT coalesce(json_agg(json_build_object('step', step, 'applicationIds', ids, 'cap', json_strip_nulls(json_build_object(
+      'scope', scope, 'id', scope_id, 'per', per, 'limit', cap_limit, 'used', used, 'applicationId', holders[1])))
+      ORDER BY scope, per), '[]')
+    FROM (SELECT scope, scope_id, per, key, sum(step) AS step, array_agg(id) AS ids FROM counters_of(given) GROUP BY 1, 2, 3, 4) n,
+      LATERAL (SELECT cap_limit, used, holders FROM cap_counters
+        WHERE (scope, scope_id, per, key) = (n.scope, n.scope_id, n.per, n.key COLLATE "C") OFFSET 0) stored);
+END $$;
+
+CREATE FUNCTION lock_counters(given capped[]) RETURNS void
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  INSERT INTO cap_counters
+  SELECT DISTINCT scope COLLATE "C", scope_id COLLATE "C", per COLLATE "C", key COLLATE "C", cap_limit
+  FROM counters_of(given) ORDER BY 1, 2, 3, 4
+  ON CONFLICT (scope, scope_id, per, key) DO UPDATE SET used = 0 WHERE false;
+END $$;
 
 CREATE FUNCTION log_batch() RETURNS trigger
     LANGUAGE plpgsql
@@ -192,6 +298,14 @@ BEGIN
   RETURN NEW;
 END $$;
 
+CREATE FUNCTION note_if_past() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  NEW.logged_as_past = coalesce(NEW.closes_at <= clock_timestamp(), false);
+  RETURN NEW;
+END $$;
+
 CREATE FUNCTION queue_for_index() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -223,6 +337,16 @@ BEGIN
       GROUP BY batch_id, channel_id));
 END $$;
 
+CREATE FUNCTION refuse_late_approvals() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  IF NEW.decided_at >= (SELECT closes_at FROM batches WHERE id = NEW.batch_id) THEN
+    RAISE check_violation USING MESSAGE = format('Batch %s is closed.', NEW.batch_id);
+  END IF;
+  RETURN NEW;
+END $$;
+
 CREATE FUNCTION revise() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -240,6 +364,12 @@ CREATE FUNCTION skip_row() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ BEGIN RETURN NULL; END $$;
 
+CREATE FUNCTION state_at(b batches, at timestamp with time zone) RETURNS text
+    LANGUAGE sql IMMUTABLE
+    AS $$
+  SELECT CASE WHEN b.closes_at <= at THEN 'closed' ELSE b.state END
+$$;
+
 CREATE TABLE abandoned_attempts (
     attempt uuid NOT NULL,
     abandoned_at timestamp with time zone DEFAULT now() NOT NULL
@@ -253,6 +383,51 @@ ALTER TABLE applications ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
     NO MAXVALUE
     CACHE 1
 );
+
+CREATE TABLE campaigns (
+    id text NOT NULL COLLATE pg_catalog."C",
+    channel_id text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL,
+    time_zone text,
+    cap_per_seller integer,
+    cap_per_product integer
+);
+
+CREATE VIEW batch_caps AS
+ SELECT b.id AS batch_id,
+    cap.scope,
+    cap.scope_id,
+    cap.per,
+    cap.cap_limit
+   FROM (batches b
+     LEFT JOIN campaigns c ON ((c.id = b.campaign_id))),
+    LATERAL ( VALUES ('batch'::text,b.id,'total'::text,b.cap_total), ('batch'::text,b.id,'seller'::text,b.cap_per_seller), ('batch'::text,b.id,'product'::text,b.cap_per_product), ('campaign'::text,c.id,'seller'::text,c.cap_per_seller), ('campaign'::text,c.id,'product'::text,c.cap_per_product)) cap(scope, scope_id, per, cap_limit)
+  WHERE (cap.cap_limit IS NOT NULL);
+
+CREATE TABLE cap_counters (
+    scope text NOT NULL COLLATE pg_catalog."C",
+    scope_id text NOT NULL COLLATE pg_catalog."C",
+    per text NOT NULL COLLATE pg_catalog."C",
+    key text NOT NULL COLLATE pg_catalog."C",
+    cap_limit integer NOT NULL,
+    used integer DEFAULT 0 NOT NULL,
+    holders text[] DEFAULT '{}'::text[] NOT NULL,
+    CONSTRAINT never_over_cap CHECK (((used >= 0) AND (used <= cap_limit)))
+);
+
+CREATE VIEW cap_counts AS
+ SELECT c.scope,
+    c.scope_id,
+    c.per,
+    key.key,
+    c.cap_limit,
+    (count(*))::integer AS used,
+    COALESCE(array_agg(a.id) FILTER (WHERE (c.per = 'product'::text)), '{}'::text[]) AS holders
+   FROM (batch_caps c
+     JOIN applications a ON (((a.batch_id = c.batch_id) AND (a.status = 'approved'::text)))),
+    LATERAL cap_key(c.per, a.seller, a.sku) key(key)
+  WHERE (key.key IS NOT NULL)
+  GROUP BY c.scope, c.scope_id, c.per, key.key, c.cap_limit;
 
 CREATE TABLE changes (
     seq bigint NOT NULL,
@@ -327,7 +502,8 @@ CREATE TABLE decisions (
     quota_group_id text COLLATE pg_catalog."C",
     quota_limit integer,
     quota_used integer,
-    decided_at timestamp with time zone NOT NULL
+    decided_at timestamp with time zone NOT NULL,
+    cap json
 );
 
 ALTER TABLE decisions ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
@@ -408,6 +584,7 @@ CREATE TABLE jobs (
     submitter boolean DEFAULT false NOT NULL,
     format smallint DEFAULT 1 NOT NULL,
     turns integer DEFAULT 0 NOT NULL,
+    even_if_closed boolean DEFAULT false NOT NULL,
     CONSTRAINT jobs_state_check CHECK ((state = ANY (ARRAY['queued'::text, 'running'::text, 'done'::text, 'failed'::text, 'cancelled'::text])))
 );
 
@@ -488,6 +665,15 @@ ALTER TABLE ONLY batches
 ALTER TABLE ONLY batches
     ADD CONSTRAINT batches_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY campaigns
+    ADD CONSTRAINT campaigns_channel_id_id_key UNIQUE (channel_id, id);
+
+ALTER TABLE ONLY campaigns
+    ADD CONSTRAINT campaigns_pkey PRIMARY KEY (id);
+
+ALTER TABLE ONLY cap_counters
+    ADD CONSTRAINT cap_counters_pkey PRIMARY KEY (scope, scope_id, per, key);
+
 ALTER TABLE ONLY changes
     ADD CONSTRAINT changes_pkey PRIMARY KEY (seq);
 
@@ -553,7 +739,11 @@ CREATE INDEX applications_by_decider ON applications USING btree (batch_id, deci
 
 CREATE INDEX applications_by_seller ON applications USING btree (batch_id, seller, seq) WHERE (seller IS NOT NULL);
 
+CREATE INDEX applications_by_sku ON applications USING btree (batch_id, sku, seq) WHERE (sku IS NOT NULL);
+
 CREATE INDEX applications_by_status ON applications USING btree (batch_id, status, seq) INCLUDE (charged_group_id);
+
+CREATE INDEX batches_by_campaign ON batches USING btree (campaign_id);
 
 CREATE INDEX decisions_by_batch ON decisions USING btree (batch_id, seq);
 
@@ -587,9 +777,17 @@ CREATE TRIGGER announce BEFORE INSERT ON changes FOR EACH STATEMENT EXECUTE FUNC
 
 CREATE TRIGGER announce BEFORE INSERT ON decisions FOR EACH STATEMENT EXECUTE FUNCTION announce_append('decisions_seq_seq', '25701', '-3867105970025808658');
 
+CREATE TRIGGER close_on_time BEFORE UPDATE OF status ON applications FOR EACH ROW WHEN (((new.status = 'approved'::text) AND (old.status <> 'approved'::text) AND (new.decided_revision IS NULL))) EXECUTE FUNCTION refuse_late_approvals();
+
+CREATE TRIGGER count_deleted AFTER DELETE ON applications REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION count_for_caps('-1');
+
+CREATE TRIGGER count_inserted AFTER INSERT ON applications REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION count_for_caps('1');
+
 CREATE TRIGGER count_on BEFORE INSERT OR DELETE ON applications FOR EACH ROW EXECUTE FUNCTION count_on();
 
 CREATE TRIGGER count_stopped_chunk BEFORE UPDATE OF state ON jobs FOR EACH ROW EXECUTE FUNCTION count_stopped_chunk();
+
+CREATE TRIGGER count_updated AFTER UPDATE ON applications REFERENCING OLD TABLE AS was NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION count_for_caps();
 
 CREATE TRIGGER index_deleted AFTER DELETE ON applications REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION queue_for_index();
 
@@ -611,6 +809,8 @@ CREATE TRIGGER note_decided_revision BEFORE UPDATE OF status ON applications FOR
             ELSE NULL::integer
         END))) EXECUTE FUNCTION note_decided_revision();
 
+CREATE TRIGGER note_if_past BEFORE INSERT OR UPDATE ON batches FOR EACH ROW EXECUTE FUNCTION note_if_past();
+
 CREATE TRIGGER revise BEFORE UPDATE OF batch_id, title, sku, seller, url, attributes, assigned_group_id ON applications FOR EACH ROW WHEN ((((((((old.batch_id IS DISTINCT FROM new.batch_id) OR (old.title IS DISTINCT FROM new.title)) OR (old.sku IS DISTINCT FROM new.sku)) OR (old.seller IS DISTINCT FROM new.seller)) OR (old.url IS DISTINCT FROM new.url)) OR (old.assigned_group_id IS DISTINCT FROM new.assigned_group_id)) OR ((old.attributes)::text <> (new.attributes)::text))) EXECUTE FUNCTION revise();
 
 ALTER TABLE ONLY applications
@@ -620,7 +820,13 @@ ALTER TABLE ONLY applications
     ADD CONSTRAINT applications_channel_id_batch_id_fkey FOREIGN KEY (channel_id, batch_id) REFERENCES batches(channel_id, id);
 
 ALTER TABLE ONLY batches
+    ADD CONSTRAINT batches_channel_id_campaign_id_fkey FOREIGN KEY (channel_id, campaign_id) REFERENCES campaigns(channel_id, id);
+
+ALTER TABLE ONLY batches
     ADD CONSTRAINT batches_channel_id_fkey FOREIGN KEY (channel_id) REFERENCES channels(id);
+
+ALTER TABLE ONLY campaigns
+    ADD CONSTRAINT campaigns_channel_id_fkey FOREIGN KEY (channel_id) REFERENCES channels(id);
 
 ALTER TABLE ONLY job_chunks
     ADD CONSTRAINT job_chunks_user_id_job_id_fkey FOREIGN KEY (user_id, job_id) REFERENCES jobs(user_id, id);
