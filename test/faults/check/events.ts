@@ -10,7 +10,7 @@ const SHOWN = {
     ...['id', 'batchId', 'channelId', 'title', 'sku', 'seller', 'url', 'attributes', 'assignedGroupId', 'revision'],
     ...['status', 'chargedGroupId', 'decidedBy', 'decidedAt', 'reason', 'decidedRevision'],
   ],
-  batch: ['id', 'channelId', 'name', 'state', 'reviewedFields'],
+  batch: ['id', 'channelId', 'name', 'state', 'campaignId', 'startsAt', 'endsAt', 'closesAt', 'reviewedFields'],
 };
 type Thing = keyof typeof SHOWN;
 const THINGS: Record<string, Thing> = { applications: 'application', batches: 'batch' };
@@ -21,12 +21,15 @@ const thingOf = ({ type }: Change): Thing => type.split('.')[0] as Thing;
 const nameOf = (change: Change): string => `${thingOf(change)} ${change.subject}`;
 
 function shown(thing: Thing, row: Row): Row {
-  return Object.fromEntries(
+  const fields = Object.fromEntries(
     SHOWN[thing].map((field) => {
       const value = row[field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)] ?? null;
       return [field, value && field.endsWith('At') ? new Date(value).toISOString() : value];
     }),
   );
+  if (thing === 'application') return fields;
+  const { cap_total: total = null, cap_per_seller: perSeller = null, cap_per_product: perProduct = null } = row;
+  return { ...fields, state: row.logged_as_past ? 'closed' : row.state, caps: { total, perSeller, perProduct } };
 }
 
 function verbOf(thing: Thing, before: Row | undefined, after: Row): string {
