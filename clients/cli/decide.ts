@@ -12,6 +12,7 @@ import { ApiError, type Client } from '../api/index.js';
 import { type Listed, readIds } from '../sheets/read-ids.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
+import { openFile } from './open-file.js';
 import { EXIT, note, print, showProgress, table } from './output.js';
 
 const POLL_MS = 300;
@@ -64,7 +65,9 @@ export function decideCommand(action: Action): Command {
 async function run(action: Action, given: string[], options: Options): Promise<void> {
   // A revocation or a withdrawal vouches for nothing that was seen.
   const revisions = action === 'approve' || action === 'reject';
-  const file: Listed = options.file ? await readIds(options.file, { ...options, revisions }) : { ids: [] };
+  const file: Listed = options.file
+    ? await readIds(await openFile(options.file), { ...options, revisions })
+    : { ids: [] };
   if (file.revisionIsAttribute) {
     note('No revisions are checked: in an export without decidedRevision, the column revision is an attribute.');
   }

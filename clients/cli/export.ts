@@ -10,10 +10,11 @@ import {
   exportTable,
   RECORDS,
 } from '../sheets/export-tables.js';
-import { writeWhole } from '../sheets/write-whole.js';
+import { writeTable } from '../sheets/write-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { note, print } from './output.js';
+import { writeWhole } from './write-whole.js';
 
 /** What Excel changes as it opens a CSV file, quoted or not: 007 to 7, and twelve digits to 1.23457E+11. */
 const ALTERED_BY_EXCEL = /^(?:0\d+|\d{12,})$/;
@@ -40,8 +41,7 @@ async function toFile(api: Client, kind: ExportKind, file: string, options: Opti
   await writeWhole(file, async () => {
     const whole = await exportTable(api, kind, options.batch, options.revisions);
     const table = { ...whole, rows: counted(whole) };
-    if (format === '.csv') return (await import('../sheets/write-csv.js')).csvPieces(table, true);
-    return (await import('../sheets/write-xlsx.js')).xlsxStream(table, kind);
+    return writeTable(table, format === '.csv' ? 'csv' : 'xlsx', kind);
   });
   if (format === '.csv' && fragile)
     note(`Excel opens text such as ${fragile} in a CSV file as a number. Use .xlsx to keep it.`);

@@ -4,12 +4,14 @@ import { importApplications } from '../sheets/import-applications.js';
 import { importGroups } from '../sheets/import-groups.js';
 import { importQuotas } from '../sheets/import-quotas.js';
 import type { ImportOptions, ImportResult } from '../sheets/importing.js';
+import type { SheetFile } from '../sheets/read-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
+import { openFile } from './open-file.js';
 import { print, showProgress } from './output.js';
 
 type Options = ApiOptions & ImportOptions & Record<'batch' | 'channel', string>;
-type Importer = (api: Client, file: string, into: string, options: ImportOptions) => Promise<ImportResult>;
+type Importer = (api: Client, file: SheetFile, into: string, options: ImportOptions) => Promise<ImportResult>;
 
 function describe(kind: string, result: ImportResult, dryRun: boolean): string[] {
   const { created, updated, unchanged, attributes, ignoredColumns, statusKept, membersMoved, membersRemoved } = result;
@@ -52,7 +54,10 @@ function importOf(kind: string, columns: string, into: 'batch' | 'channel', run:
     .option('--encoding <name>', 'of a text file that is not UTF-8, such as big5, gb18030 or utf-16le')
     .option('--sheet <name>', 'the sheet to read, where several fit')
     .action(async (file: string, options: Options) => {
-      const result = await run(await connect(options), file, options[into], { ...options, showProgress });
+      const result = await run(await connect(options), await openFile(file), options[into], {
+        ...options,
+        showProgress,
+      });
       const dryRun = options.dryRun ?? false;
       print(options, { ...result, dryRun }, () => describe(kind, result, dryRun));
     });

@@ -10,6 +10,7 @@ import {
   checkHistory,
   readAttributes,
 } from './read-applications.js';
+import type { SheetFile } from './read-file.js';
 import { Table } from './table.js';
 
 type Attributes = ApplicationRecord['attributes'];
@@ -98,7 +99,7 @@ function sum(answers: (LoadRecord | undefined)[]): ImportResult {
 
 export function importApplications(
   api: Client,
-  file: string,
+  file: SheetFile,
   batchId: string,
   options: ImportOptions,
 ): Promise<ImportResult> {

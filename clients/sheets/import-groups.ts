@@ -3,6 +3,7 @@ import type { GroupInput } from '../../shared/contract/inputs.js';
 import type { GroupRecord } from '../../shared/contract/records.js';
 import type { Client } from '../api/index.js';
 import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
+import type { SheetFile } from './read-file.js';
 import { type GivenGroup, GROUP_LAYOUT, type GroupTable, readGroups } from './read-groups.js';
 import { Table } from './table.js';
 
@@ -61,7 +62,7 @@ async function check(
 
 export function importGroups(
   api: Client,
-  file: string,
+  file: SheetFile,
   channelId: string,
   options: ImportOptions,
 ): Promise<ImportResult> {

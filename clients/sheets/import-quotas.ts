@@ -2,6 +2,7 @@ import { id } from '../../shared/contract/fields.js';
 import { QuotaInput } from '../../shared/contract/inputs.js';
 import type { Client } from '../api/index.js';
 import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
+import type { SheetFile } from './read-file.js';
 import { type Layout, Table } from './table.js';
 import { asCode, asCount } from './values.js';
 
@@ -15,7 +16,7 @@ const LAYOUT: Layout<'groupId' | 'limit'> = {
 
 export function importQuotas(
   api: Client,
-  file: string,
+  file: SheetFile,
   batchId: string,
   options: ImportOptions,
 ): Promise<ImportResult> {

@@ -1,11 +1,8 @@
-import { createReadStream } from 'node:fs';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
-import { CsvError, parse } from 'csv-parse';
+import { parse } from '#csv-parse';
 import type { Grid, Row } from './cell.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const PIECE_BYTES = 65_536;
+const PIECE_BYTES = 16_384;
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i;
 
@@ -14,9 +11,16 @@ interface Parsed {
   raw: string;
 }
 
-function decode(bytes: Buffer, file: string, encoding: string): string {
+function* pieces(bytes: Uint8Array, encoding: string): Generator<string> {
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+    yield decoder.decode(bytes.subarray(at, at + PIECE_BYTES), { stream: at + PIECE_BYTES < bytes.length });
+  }
+}
+
+function checkEncoding(file: string, bytes: Uint8Array, encoding: string): void {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    for (const _ of pieces(bytes, encoding));
   } catch (cause) {
     const fault =
       cause instanceof RangeError ? `"${encoding}" is no known encoding` : `${file} is not ${encoding} text`;
@@ -24,10 +28,6 @@ function decode(bytes: Buffer, file: string, encoding: string): string {
       cause,
     });
   }
-}
-
-function* pieces(bytes: Buffer): Generator<Buffer> {
-  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.subarray(at, at + PIECE_BYTES);
 }
 
 /**
@@ -39,7 +39,9 @@ function settleQuotes(cell: string, raw: string): string | undefined {
   return /^"(.*)"\s+$/s.exec(cell)?.[1] ?? (/[\r\n]/.test(cell) ? undefined : cell);
 }
 
-async function* readRows(utf8: Buffer, delimiter: string): AsyncGenerator<Row> {
+/** The records of each piece of text. One that cannot be parsed is null. */
+async function* readRecords(texts: Iterable<string>, delimiter: string): AsyncGenerator<(Parsed | null)[]> {
+  const records: (Parsed | null)[] = [];
   const parser = parse({
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -48,33 +50,46 @@ async function* readRows(utf8: Buffer, delimiter: string): AsyncGenerator<Row> {
     ltrim: true,
     raw: true,
     skip_records_with_error: true,
+    on_skip: () => void records.push(null),
+    on_record: (parsed: unknown) => void records.push(parsed as Parsed),
   });
-  // In its turn among the rows: a stream's error would overtake those that are not yet taken.
-  parser.on('skip', (error: unknown) => parser.push(error));
+  const ended = new Promise((resolve, reject) => parser.on('end', resolve).on('error', reject).resume());
+  for (const text of texts) {
+    await Promise.race([ended, new Promise((resolve) => parser.write(text, resolve))]);
+    yield records.splice(0);
+  }
+  parser.end();
+  await ended;
+  yield records;
+}
 
+async function* readRows(texts: Iterable<string>, delimiter: string): AsyncGenerator<Row> {
   // Counted here, because the parser counts a quoted CRLF as two lines.
   let line = 1;
-  for await (const parsed of Readable.from(pieces(utf8)).pipe(parser) as AsyncIterable<Parsed | CsvError>) {
-    const cells =
-      parsed instanceof CsvError ? [undefined] : parsed.record.map((cell) => settleQuotes(cell, parsed.raw));
-    if (!cells.every((cell) => cell !== undefined)) {
-      yield { line, cells: [], broken: 'a quote is never closed. Inside a quoted cell, write " as "".' };
-      return;
+  for await (const records of readRecords(texts, delimiter)) {
+    for (const parsed of records) {
+      const cells = parsed?.record.map((cell) => settleQuotes(cell, parsed.raw));
+      if (!cells?.every((cell) => cell !== undefined)) {
+        yield { line, cells: [], broken: 'a quote is never closed. Inside a quoted cell, write " as "".' };
+        return;
+      }
+      yield { line, cells };
+      line++;
+      for (const cell of cells) line += cell.match(/\r\n?|\n/g)?.length ?? 0;
     }
-    yield { line, cells };
-    line++;
-    for (const cell of cells) line += cell.match(/\r\n?|\n/g)?.length ?? 0;
   }
 }
 
 /** The file as split at each delimiter that it might use. */
-export async function csvGrids(file: string, encoding: string, maxBytes: number): Promise<Grid[]> {
-  // A pipe has no size to ask for beforehand.
-  const bytes = await buffer(createReadStream(file, { end: maxBytes }));
-  if (bytes.length > maxBytes) throw new Error(`${file} is over the limit of ${maxBytes / 1e6} MB. Split it.`);
-  const text = decode(bytes, file, encoding);
-  const named = SEP_LINE.exec(text);
-  const utf8 = Buffer.from(text.slice(named?.[0].length));
+export function csvGrids(file: string, bytes: Uint8Array, encoding: string): Grid[] {
+  checkEncoding(file, bytes, encoding);
+  const [first = ''] = pieces(bytes, encoding);
+  const named = SEP_LINE.exec(first);
+  function* texts(): Generator<string> {
+    const all = pieces(bytes, encoding);
+    yield all.next().value?.slice(named?.[0].length) ?? '';
+    yield* all;
+  }
   const delimiters = named?.[1] ? [named[1]] : DELIMITERS;
-  return delimiters.map((delimiter) => ({ delimiter, rows: () => readRows(utf8, delimiter), merges: [] }));
+  return delimiters.map((delimiter) => ({ delimiter, rows: () => readRows(texts(), delimiter), merges: [] }));
 }

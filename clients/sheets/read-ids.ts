@@ -1,4 +1,5 @@
 import { id, revision } from '../../shared/contract/fields.js';
+import type { SheetFile } from './read-file.js';
 import { type Field, type Layout, Table } from './table.js';
 import { asCode, asCount } from './values.js';
 
@@ -20,7 +21,7 @@ export interface Listed {
 
 /** Reads a bare list, or a sheet's `id` or `applicationId` column. */
 export function readIds(
-  file: string,
+  file: SheetFile,
   options: { encoding?: string; sheet?: string; revisions?: boolean },
 ): Promise<Listed> {
   return Table.read(file, LAYOUT, options, async (table) => {
@@ -46,7 +47,7 @@ export function readIds(
       revisions.set(rowId, shown);
     }
     table.faults.throwIfAny();
-    if (ids.length === 0) throw new Error(`${file} has no ids.`);
+    if (ids.length === 0) throw new Error(`${file.name} has no ids.`);
     const batchId = batchIds.size === 1 ? [...batchIds][0] : undefined;
     return { ids, revisionIsAttribute, seen: revisionColumn && { revisions: Object.fromEntries(revisions), batchId } };
   });

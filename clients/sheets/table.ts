@@ -3,9 +3,10 @@ import { explainIssue } from '../../shared/contract/parse.js';
 import { type Cell, columnLetters, type Grid, isBlank, type Row } from './cell.js';
 import { unescapeText } from './escape.js';
 import { CellFault, type Column, Faults, quoted } from './faults.js';
-import { chooseOne, type FileOptions, type Head, openSource, readHeads } from './find-table.js';
+import { chooseOne, type Head, readHeads } from './find-table.js';
 import { headerKey } from './headers.js';
 import { mayBeRounded } from './numbers.js';
+import { type FileOptions, readGrids, type SheetFile } from './read-file.js';
 import { asCode, asText, type CellReader, type Value, type ValueStyle } from './values.js';
 
 const MAX_ROWS = 200_000;
@@ -116,20 +117,14 @@ export class Table<Name extends string> {
     }
   }
 
-  /** The file is open for as long as `use` takes. */
   static async read<Name extends string, Result>(
-    file: string,
+    file: SheetFile,
     layout: Layout<Name>,
     options: ReadOptions,
     use: (table: Table<Name>) => Promise<Result>,
   ): Promise<Result> {
-    const source = await openSource(file, options);
-    try {
-      const { grid, header } = findHeader(file, await readHeads(source.grids), layout);
-      return await use(new Table(file, layout, grid, header, options));
-    } finally {
-      await source.close();
-    }
+    const { grid, header } = findHeader(file.name, await readHeads(await readGrids(file, options)), layout);
+    return use(new Table(file.name, layout, grid, header, options));
   }
 
   async *rows(): AsyncGenerator<{ row: Row; values: Values<Name> }> {

@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import { stringify } from '#csv-stringify';
 import type { ExportTable } from './export-tables.js';
 import { exportText } from './export-text.js';
 

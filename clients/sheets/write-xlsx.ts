@@ -1,10 +1,9 @@
 // One sheet, streamed into a zip. The workbook libraries need over 500 MB for 100,000 rows.
-import { Readable } from 'node:stream';
-import { ZipFile } from 'yazl';
 import { columnLetters } from './cell.js';
 import type { ExportColumn, ExportRow, ExportTable } from './export-tables.js';
 import { exportText } from './export-text.js';
 import { KEPT_DIGITS } from './numbers.js';
+import { zipPieces } from './write-zip.js';
 
 const MAX_ROWS = 1_048_576;
 const MAX_COLUMNS = 16_384;
@@ -54,7 +53,7 @@ function xmlText(text: string): string {
     .replace(/[^\P{Cc}\t\n]|[\ufffe\uffff]|_(?=x[0-9a-f]{4})/giu, (character) => {
       return `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
     })
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function rowXml(line: number, columns: ExportColumn[], row: ExportRow): string {
@@ -100,9 +99,8 @@ async function* sheetPieces({ columns, rows }: ExportTable): AsyncGenerator<stri
   yield `${piece}</sheetData></worksheet>`;
 }
 
-export function xlsxStream(table: ExportTable, sheetName: string): Readable {
-  const zip = new ZipFile();
-  const sheets = `<sheets><sheet name="${sheetName}" sheetId="1" r:id="rId1"/></sheets>`;
+export function xlsxPieces(table: ExportTable, sheetName: string): AsyncGenerator<Uint8Array> {
+  const sheets = `<sheets><sheet name="${xmlText(sheetName)}" sheetId="1" r:id="rId1"/></sheets>`;
   const parts = {
     '[Content_Types].xml': CONTENT_TYPES,
     '_rels/.rels': links({ officeDocument: 'xl/workbook.xml' }),
@@ -110,12 +108,6 @@ export function xlsxStream(table: ExportTable, sheetName: string): Readable {
     'xl/_rels/workbook.xml.rels': links({ worksheet: 'worksheets/sheet1.xml', styles: 'styles.xml' }),
     'xl/styles.xml': STYLES,
   };
-  for (const [name, xml] of Object.entries(parts)) zip.addBuffer(Buffer.from(XML + xml), name);
-
-  const output = zip.outputStream as Readable;
-  // The zip does not pass on the failure of a stream that it reads.
-  const sheet = Readable.from(sheetPieces(table), { objectMode: false }).on('error', (error) => output.destroy(error));
-  zip.addReadStream(sheet, 'xl/worksheets/sheet1.xml');
-  zip.end();
-  return output;
+  const small = Object.entries(parts).map(([name, xml]) => [name, XML + xml]);
+  return zipPieces({ ...Object.fromEntries(small), 'xl/worksheets/sheet1.xml': sheetPieces(table) });
 }

@@ -1,10 +1,9 @@
-import { createWriteStream, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { strToU8, zipSync } from 'fflate';
 import { afterAll } from 'vitest';
 import writeXlsx from 'write-excel-file/node';
-import { ZipFile } from 'yazl';
 
 /** Files in a folder that lasts as long as one test file. Workbooks come from a library that the product does not use. */
 export function useFiles() {
@@ -28,20 +27,24 @@ export function useFiles() {
     /** For what that library cannot write. Each row is the XML of its cells. */
     async rawWorkbook(rows, { after = '', rowAttributes = {} } = {}) {
       const data = rows.map((cells, index) => `<row ${rowAttributes[index + 1] ?? ''}>${cells}</row>`).join('');
-      const zip = new ZipFile();
-      for (const [name, xml] of Object.entries({
+      const bytes = zip({
         'xl/workbook.xml': '<workbook xmlns:r="r"><sheets><sheet name="Raw" r:id="a"/></sheets></workbook>',
         'xl/_rels/workbook.xml.rels': '<Relationships><Relationship Id="a" Target="/xl/a.xml"/></Relationships>',
         'xl/a.xml': `<worksheet><sheetData>${data}</sheetData>${after}</worksheet>`,
-      })) {
-        zip.addBuffer(Buffer.from(xml), name);
-      }
-      zip.end();
+      });
       const file = path('xlsx');
-      await pipeline(zip.outputStream, createWriteStream(file));
+      writeFileSync(file, bytes);
       return file;
     },
   };
 }
+
+export const zip = (parts, options = {}) =>
+  zipSync(
+    Object.fromEntries(
+      Object.entries(parts).map(([name, part]) => [name, typeof part === 'string' ? strToU8(part) : part]),
+    ),
+    options,
+  );
 
 export const inline = (...texts) => texts.map((text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`).join('');

@@ -1,6 +1,7 @@
 import { truncateSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { openFile } from '../../clients/cli/open-file.js';
 import { exportText } from '../../clients/sheets/export-text.js';
 import { attributeHeader, attributeName } from '../../clients/sheets/headers.js';
 import { readNumber } from '../../clients/sheets/numbers.js';
@@ -13,8 +14,9 @@ import { inline, useFiles } from './sheets-files.js';
 
 const files = useFiles();
 
-const read = (file, options = {}) =>
-  Table.read(file, APPLICATION_LAYOUT, options, async (table) => {
+const idsIn = async (file) => readIds(await openFile(file), {});
+const read = async (file, options = {}) =>
+  Table.read(await openFile(file), APPLICATION_LAYOUT, options, async (table) => {
     const columns = attributeColumns(table);
     const rows = [];
     for await (const { row, values } of table.rows())
@@ -168,19 +170,19 @@ describe('lists of ids', () => {
   test.each(['007\r\n\r\nb\r\n007', 'ID\n007\nb\n007\n', 'outcome;Application ID\nx;007\nx;b\nx;007'])(
     '%j',
     async (content) => {
-      expect((await readIds(files.text(content, 'txt'), {})).ids).toEqual(['007', 'b', '007']);
+      expect((await idsIn(files.text(content, 'txt'))).ids).toEqual(['007', 'b', '007']);
     },
   );
 
   test('several columns need a header, and hidden rows are refused', async () => {
-    await expect(readIds(files.text('a;Wok\nb;Pan'), {})).rejects.toThrow('no header with "id"');
+    await expect(idsIn(files.text('a;Wok\nb;Pan'))).rejects.toThrow('no header with "id"');
     const filtered = await files.rawWorkbook([inline('a'), inline('b')], { rowAttributes: { 2: 'hidden="1"' } });
-    await expect(readIds(filtered, {})).rejects.toThrow(/line 2.*hidden row/);
+    await expect(idsIn(filtered)).rejects.toThrow(/line 2.*hidden row/);
   });
 
   test('long ids look rounded only if all of them end in zeros', async () => {
-    await expect(readIds(files.text('123456789012345000\n'), {})).rejects.toThrow('looks rounded');
-    expect((await readIds(files.text('123456789012345000\n123456789012345678'), {})).ids).toHaveLength(2);
+    await expect(idsIn(files.text('123456789012345000\n'))).rejects.toThrow('looks rounded');
+    expect((await idsIn(files.text('123456789012345000\n123456789012345678'))).ids).toHaveLength(2);
   });
 });
 

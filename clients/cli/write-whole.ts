@@ -5,7 +5,10 @@ import { pipeline } from 'node:stream/promises';
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** Writes beside `file` and renames, so that a failure leaves neither half a file nor a spoilt older one. */
-export async function writeWhole(file: string, content: () => Promise<AsyncIterable<string | Buffer>>): Promise<void> {
+export async function writeWhole(
+  file: string,
+  content: () => Promise<AsyncIterable<string | Uint8Array>>,
+): Promise<void> {
   const draft = `${file}.${process.pid}.part`;
   const cannotWrite = (cause: NodeJS.ErrnoException): never => {
     const why = cause.code === 'ENOENT' ? 'its folder does not exist' : cause.code;

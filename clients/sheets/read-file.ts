@@ -1,0 +1,36 @@
+import type { Grid } from './cell.js';
+import { quoted } from './faults.js';
+
+export const MAX_FILE_BYTES = 50_000_000;
+
+export interface SheetFile {
+  /** Its extension tells the format, and messages call the file by it. */
+  name: string;
+  bytes: Blob | Uint8Array;
+}
+
+export interface FileOptions {
+  encoding?: string;
+  sheet?: string;
+}
+
+export function checkFileSize(name: string, size: number): void {
+  if (size > MAX_FILE_BYTES) throw new Error(`${name} is over the limit of ${MAX_FILE_BYTES / 1e6} MB. Split it.`);
+}
+
+/** The ways in which a file might be read: a workbook's sheets, or a text split at each delimiter. */
+export async function readGrids(file: SheetFile, { encoding = 'utf-8', sheet }: FileOptions = {}): Promise<Grid[]> {
+  const { name, bytes: content } = file;
+  checkFileSize(name, 'size' in content ? content.size : content.length);
+  if (/\.(?:xlsb?|ods|numbers)$/i.test(name)) throw new Error(`Save ${name} as .xlsx or .csv first.`);
+  const bytes = 'size' in content ? new Uint8Array(await content.arrayBuffer()) : content;
+  if (!/\.xls[xm]$/i.test(name)) {
+    if (sheet !== undefined) throw new Error('--sheet goes only with an .xlsx file.');
+    return (await import('./read-csv.js')).csvGrids(name, bytes, encoding);
+  }
+
+  const sheets = await (await import('./read-xlsx.js')).readSheets(name, bytes);
+  const grids = sheets.filter((each) => (sheet ? each.sheet.toLowerCase() === sheet.toLowerCase() : !each.hidden));
+  if (grids.length > 0) return grids;
+  throw new Error(`${name} has no such sheet. --sheet takes ${sheets.map((each) => quoted(each.sheet)).join(', ')}.`);
+}
