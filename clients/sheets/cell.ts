@@ -1,5 +1,11 @@
-/** CSV has only text. A workbook also has numbers, dates (in ISO form, without an offset) and errors such as #N/A. */
-export type Cell = string | number | { date: string } | { error: string };
+/** In ISO form, without an offset. At midnight it is a date alone, though its format may show the time. */
+export interface DateCell {
+  date: string;
+  showsMidnight?: true;
+}
+
+/** CSV has only text. A workbook also has numbers, dates and errors such as #N/A. */
+export type Cell = string | number | DateCell | { error: string };
 
 export interface Row {
   /** Where the row starts, as an editor or a spreadsheet numbers it. */
@@ -37,6 +43,6 @@ export function columnLetters(index: number): string {
 /** The column of an address such as AB12. */
 export function columnIndex(address: string): number {
   let number = 0;
-  for (let at = 0; address.charCodeAt(at) >= 65; at++) number = number * 26 + address.charCodeAt(at) - 64;
+  for (let at = 0; address.charCodeAt(at) >= 65; at++) number = number * 26 + (address.charCodeAt(at) % 32);
   return number - 1;
 }

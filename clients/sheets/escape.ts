@@ -5,7 +5,7 @@ import { narrowDigits } from './numbers.js';
 
 /** Excel also takes the full-width forms for the start of a formula. */
 const FORMULA = /^[=+\-@＝＋－＠]/;
-const NUMBER_LIKE = /^\d[\d.,\s]*(?:e[+-]?\d+)?$/i;
+const NUMBER_LIKE = /^(?:\d[\d.,\s]*(?:e[+-]?\d+)?|[.,]\d+)$/i;
 const ERROR = /^#(?:N\/A|NAME\?|(?:DIV\/0|NULL|NUM|REF|VALUE|SPILL|CALC)!)$/;
 
 export interface Unescaped {

@@ -1,10 +1,13 @@
 import { parse } from '#csv-parse';
 import type { Grid, Row } from './cell.js';
+import { exportText } from './export-text.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const PIECE_BYTES = 16_384;
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/i;
+/** How shops keep Excel from making a number of a code: ="00123". */
+const TEXT_FORMULA = /^="((?:[^"]|"")*)"\s*$/;
 
 interface Parsed {
   record: string[];
@@ -37,6 +40,11 @@ function checkEncoding(file: string, bytes: Uint8Array, encoding: string): void 
 function settleQuotes(cell: string, raw: string): string | undefined {
   if (!cell.startsWith('"') || raw.includes(`"${cell.replaceAll('"', '""')}"`)) return cell;
   return /^"(.*)"\s+$/s.exec(cell)?.[1] ?? (/[\r\n]/.test(cell) ? undefined : cell);
+}
+
+function unwrapText(cell: string): string {
+  const text = TEXT_FORMULA.exec(cell)?.[1];
+  return text === undefined ? cell : text.trim() && exportText(text.replaceAll('""', '"'), 'attribute', 'csv');
 }
 
 /** The records of each piece of text. One that cannot be parsed is null. */
@@ -73,7 +81,7 @@ async function* readRows(texts: Iterable<string>, delimiter: string): AsyncGener
         yield { line, cells: [], broken: 'a quote is never closed. Inside a quoted cell, write " as "".' };
         return;
       }
-      yield { line, cells };
+      yield { line, cells: cells.map(unwrapText) };
       line++;
       for (const cell of cells) line += cell.match(/\r\n?|\n/g)?.length ?? 0;
     }

@@ -3,13 +3,14 @@
 import { columnIndex, type Grid, type Merge, type Row } from './cell.js';
 import {
   builtInPattern,
-  type NumberReader,
+  type CellStyle,
+  LITERAL_STYLE,
   numberReader,
   restoreControls,
   type StoredCell,
   toCell,
 } from './xlsx-cell.js';
-import { type Link, Parts, type Visitor } from './xlsx-parts.js';
+import { type Attributes, type Link, Parts, type Visitor } from './xlsx-parts.js';
 
 const MAX_COLUMNS = 16_384;
 
@@ -33,23 +34,30 @@ async function readSharedTexts(parts: Parts, part: string | undefined): Promise<
 }
 
 /** By the index of a cell's style. */
-async function readPatterns(parts: Parts, part: string | undefined): Promise<string[]> {
+async function readStyles(parts: Parts, part: string | undefined, from1904: boolean): Promise<CellStyle[]> {
   const custom = new Map<string | undefined, string | undefined>();
-  const patterns: string[] = [];
-  let inCellStyles = false;
+  const literal = new Set<string | undefined>();
+  const styles: Attributes[] = [];
+  let section = '';
   await parts.read(part, {
-    open(tag, { numFmtId, formatCode }) {
-      inCellStyles ||= tag === 'cellXfs';
-      if (tag === 'numFmt') custom.set(numFmtId, formatCode);
-      if (tag === 'xf' && inCellStyles) patterns.push(custom.get(numFmtId) ?? builtInPattern(Number(numFmtId)));
+    open(tag, attributes) {
+      if (['numFmts', 'cellStyleXfs', 'cellXfs', 'dxfs'].includes(tag)) section = tag;
+      if (tag === 'numFmt' && section === 'numFmts') custom.set(attributes.numFmtId, attributes.formatCode);
+      if (tag === 'xf' && section === 'cellXfs') styles.push(attributes);
+      // Excel numbers the name of a style that arrives from a second workbook.
+      if (tag === 'cellStyle' && attributes.name?.startsWith(LITERAL_STYLE)) literal.add(attributes.xfId);
     },
   });
-  return patterns;
+  return styles.map(({ numFmtId, xfId = '0' }) => {
+    const pattern = custom.get(numFmtId) ?? builtInPattern(Number(numFmtId));
+    const text = literal.has(xfId) ? 'literal' : pattern === '@' ? 'formatted' : undefined;
+    return { readNumber: numberReader(pattern, from1904), text };
+  });
 }
 
 interface Lookups {
   sharedTexts: string[];
-  numberReaders: (NumberReader | undefined)[];
+  styles: CellStyle[];
 }
 
 async function* readRows(parts: Parts, part: string, lookups: Lookups, merges: Merge[]): AsyncGenerator<Row> {
@@ -70,7 +78,7 @@ async function* readRows(parts: Parts, part: string, lookups: Lookups, merges: M
       } else if (tag === 'c') {
         column = address ? columnIndex(address) : column + 1;
         if (column >= MAX_COLUMNS) throw new Error(`No sheet has a cell ${address}.`);
-        cell = { type, text: undefined, formula: false, readNumber: lookups.numberReaders[Number(style)] };
+        cell = { type, value: undefined, inline: undefined, formula: false, style: lookups.styles[Number(style)] };
       } else if (tag === 'f' && cell) {
         cell.formula = true;
       } else if (tag === 'mergeCell') {
@@ -78,9 +86,10 @@ async function* readRows(parts: Parts, part: string, lookups: Lookups, merges: M
         if (lastLine > line) merges.push({ column: columnIndex(ref), line, lastLine });
       }
     },
-    value(text) {
-      if (cell)
-        cell.text = (cell.text ?? '') + (cell.type === 'inlineStr' || cell.type === 'str' ? detached(text) : text);
+    value(text, tag) {
+      if (!cell) return;
+      if (tag === 't') cell.inline = (cell.inline ?? '') + detached(text);
+      else cell.value = (cell.value ?? '') + (cell.type === 'inlineStr' || cell.type === 'str' ? detached(text) : text);
     },
     close(tag) {
       if (tag === 'row') finished.push(row);
@@ -105,7 +114,7 @@ export async function readSheets(file: string, bytes: Uint8Array): Promise<Sheet
   const from1904 = entries.some(({ date1904 }) => date1904 === '1' || date1904 === 'true');
   const lookups = {
     sharedTexts: await readSharedTexts(parts, partOfType(links, 'sharedStrings')),
-    numberReaders: (await readPatterns(parts, partOfType(links, 'styles'))).map((each) => numberReader(each, from1904)),
+    styles: await readStyles(parts, partOfType(links, 'styles'), from1904),
   };
   const sheets = entries.flatMap((entry) => {
     const linkId = Object.entries(entry).find(([name]) => name.endsWith(':id'))?.[1];

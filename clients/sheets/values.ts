@@ -37,7 +37,7 @@ export const asKeyword: CellReader = (cell) => {
 };
 
 export const asTime: CellReader = (cell, { utcOffset }) => {
-  const text = asText(cell);
+  const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
   return typeof text === 'string' ? readTime(text, utcOffset) : text;
 };
 

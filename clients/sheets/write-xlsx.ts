@@ -4,6 +4,7 @@ import type { ExportColumn, ExportRow, ExportTable } from './export-tables.js';
 import { exportText } from './export-text.js';
 import { KEPT_DIGITS } from './numbers.js';
 import { zipPieces } from './write-zip.js';
+import { LITERAL_STYLE } from './xlsx-cell.js';
 
 const MAX_ROWS = 1_048_576;
 const MAX_COLUMNS = 16_384;
@@ -17,19 +18,23 @@ const LINKS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml';
 
 /** Indexes into `cellXfs` below. Format 49 is Text, under which even an edited 007 or =1+1 stays as typed. */
-const STYLE = { general: 0, text: 1, header: 2 };
+const STYLE = { general: 0, text: 1, header: 2, literal: 3 };
 
 const STYLES = `<styleSheet xmlns="${MAIN}">
 <fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
 <fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
-<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
-<cellXfs count="3">
+<cellStyleXfs count="2">
+<xf numFmtId="0" fontId="0" fillId="0" borderId="0"/>
+<xf numFmtId="49" fontId="0" fillId="0" borderId="0"/>
+</cellStyleXfs>
+<cellXfs count="4">
 <xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
 <xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
 <xf numFmtId="49" fontId="1" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>
+<xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="1" applyNumberFormat="1"/>
 </cellXfs>
-<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
+<cellStyles count="2"><cellStyle name="Normal" xfId="0" builtinId="0"/><cellStyle name="${LITERAL_STYLE}" xfId="1"/></cellStyles>
 </styleSheet>`;
 
 const CONTENT_TYPES = `<Types xmlns="${SCHEMAS}/package/2006/content-types">
@@ -69,9 +74,12 @@ function rowXml(line: number, columns: ExportColumn[], row: ExportRow): string {
     ) {
       return `<c r="${address}"><v>${value}</v></c>`;
     }
-    const text = typeof value === 'number' ? String(value) : exportText(value, line === 1 ? 'text' : holds, 'xlsx');
-    const style = line === 1 ? STYLE.header : STYLE.text;
-    return `<c r="${address}" s="${style}" t="inlineStr"><is><t>${xmlText(text)}</t></is></c>`;
+    const escaped = typeof value === 'number' ? String(value) : exportText(value, line === 1 ? 'text' : holds, 'xlsx');
+    // Blank text keeps its apostrophes, since a cell that someone has cleared keeps its style.
+    const literal = typeof value === 'string' && escaped !== value && value.trim() !== '';
+    const style = literal ? STYLE.literal : line === 1 ? STYLE.header : STYLE.text;
+    const text = literal ? `<t xml:space="preserve">${xmlText(value)}</t>` : `<t>${xmlText(escaped)}</t>`;
+    return `<c r="${address}" s="${style}" t="inlineStr"><is>${text}</is></c>`;
   });
   return `<row r="${line}">${cells.join('')}</row>`;
 }
