@@ -47,8 +47,8 @@ const CHECKS = new Map<string, Text>(
     storable: { en: 'holds a NUL or a broken character.', zh: '含有 NUL 或損壞的字元。' },
     url: { en: 'must be an http or https address.', zh: '必須是 http 或 https 網址。' },
     instant: {
-      en: 'must be a time with its offset, such as 2026-11-11T09:30:00+08:00 (in a URL, + is %2B).',
-      zh: '必須是帶時區的時間，例如 2026-11-11T09:30:00+08:00（網址中的 + 須寫成 %2B）。',
+      en: 'must be a real date and time with its offset, such as 2026-11-11T09:30:00+08:00 (in a URL, + is %2B).',
+      zh: '必須是實際存在且帶時區的時間，例如 2026-11-11T09:30:00+08:00（網址中的 + 須寫成 %2B）。',
     },
     reviewedField: {
       en: 'must be title, sku, seller, url or attributes.NAME.',

@@ -100,8 +100,8 @@ export function foreignCursor(): Problem {
 
 export function notMovable(id: string): Problem {
   return new Problem('invalid_state', {
-    en: `Application "${id}" is not pending, so it cannot move. Revoke its decision first.`,
-    zh: `報名「${id}」不是待審狀態，無法移動。請先撤銷審核結果。`,
+    en: `Application "${id}" is not pending, so it cannot move. An approval or a rejection has to be revoked first, and a withdrawal is final.`,
+    zh: `報名「${id}」不是待審狀態，無法移動。已核准或已駁回的報名須先撤銷；已撤回的報名無法再變更。`,
   });
 }
 

@@ -257,6 +257,7 @@ export const ProblemRecord = v.object({
   detail: text,
   field: v.optional(text),
   allow: v.optional(text),
+  seller: v.optional(text),
   groupId: v.optional(text),
   batchId: v.optional(text),
   groups: v.optional(v.array(v.object({ groupId: text, limit: v.number(), needed: v.number() }))),

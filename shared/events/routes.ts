@@ -1,4 +1,4 @@
-import { fieldProblem } from '../contract/problem.js';
+import { fieldProblem, Problem } from '../contract/problem.js';
 import type { Routes } from '../platform/http/route.js';
 import type { Review } from '../services.js';
 import { readableBatch } from '../setup/batches.js';
@@ -9,11 +9,18 @@ import { numberEvents } from './numbering.js';
 /** "Now" is behind all that has committed, so `after=latest` numbers a whole backlog, for this long at most. */
 const CATCH_UP_MS = 15_000;
 
+const noEventsToRead = (): Problem =>
+  new Problem('forbidden', {
+    en: 'Reading events needs the reader role, or a group in a channel.',
+    zh: '讀取事件需要檢視者（reader）角色，或屬於某個頻道的審核小組。',
+  });
+
 export const EVENT_ROUTES = {
   async listEvents({ db }, { actor, query: { after = '0', limit, channelId, ...filter } }) {
-    // A consumer with a misspelt filter would otherwise wait for ever, and hear nothing.
+    // A consumer with a misspelt filter or the wrong token would otherwise wait for ever, and hear nothing.
     if (filter.batchId) await readableBatch(db, actor, filter.batchId, 'batchId');
     const channelIds = await listedChannels(db, actor, channelId);
+    if (channelIds?.length === 0) throw noEventsToRead();
     if (channelId) await requireChannel(db, channelId, 'channelId');
 
     const until = performance.now() + CATCH_UP_MS;
@@ -21,8 +28,8 @@ export const EVENT_ROUTES = {
     if (after === 'latest') return { items: [], cursor: sequenceOf(end.last), more: end.more };
     if (Number(after) <= end.last) return readEvents(db, end, Number(after), limit, { ...filter, channelIds });
     throw fieldProblem('invalid_request', 'after', {
-      en: 'is past the end of the log. It is from another deployment, or the database was restored: start again from "latest".',
-      zh: '超過事件記錄的結尾。它來自另一個部署，或資料庫曾被還原：請從「latest」重新開始。',
+      en: 'is past the end of the log. It is from another deployment, or the database was restored: build your copy again from a list.',
+      zh: '超過事件記錄的結尾。它來自另一個部署，或資料庫曾被還原：請從清單重新建立您的副本。',
     });
   },
 } satisfies Routes<Review>;

@@ -19,14 +19,14 @@ export function mergeCaps<Caps extends object>(none: Caps, stored?: Caps, given?
 
 /** Counts afresh after caps, or a campaign's batches, have changed. The caller has locked out decisions and loads. */
 export async function recount(tx: Transaction, scope: Cap['scope'], id: string): Promise<void> {
-  const [over] = await tx.query<Cap & { holder: string | null }>(
-    `SELECT scope, scope_id AS id, per, cap_limit AS "limit", used, holders[1] AS holder
+  const [over] = await tx.query<Cap & { holder: string | null; key: string }>(
+    `SELECT scope, scope_id AS id, per, cap_limit AS "limit", used, holders[1] AS holder, key
      FROM cap_counts WHERE (scope, scope_id) = ($1, $2) AND used > cap_limit ORDER BY used DESC LIMIT 1`,
     [scope, id],
   );
   if (over) {
-    const { holder, ...cap } = over;
-    throw capBelowUse(holder ? { ...cap, applicationId: holder } : cap);
+    const { holder, key, ...cap } = over;
+    throw capBelowUse(holder ? { ...cap, applicationId: holder } : cap, cap.per === 'seller' ? key : undefined);
   }
   tx.send('DELETE FROM cap_counters WHERE (scope, scope_id) = ($1, $2)', [scope, id]);
   tx.send('INSERT INTO cap_counters SELECT * FROM cap_counts WHERE (scope, scope_id) = ($1, $2)', [scope, id]);

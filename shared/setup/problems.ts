@@ -66,8 +66,8 @@ export const quotaTooLarge = (groupId: string): Problem =>
 export function quotaInUse(quota: Quota): Problem {
   const { groupId, batchId, used, limit } = quota;
   const detail = {
-    en: `Group "${groupId}" has used ${used} of its ${limit} places in batch "${batchId}", so it can give up at most ${limit - used}.`,
-    zh: `審核小組「${groupId}」在檔期「${batchId}」的配額為 ${limit} 件，已使用 ${used} 件，最多只能減少 ${limit - used} 件。`,
+    en: `Group "${groupId}" has used ${used} of its ${limit} places in batch "${batchId}", so it can give up at most ${limit - used}: its limit cannot go below ${used}.`,
+    zh: `審核小組「${groupId}」在檔期「${batchId}」的配額為 ${limit} 件，已使用 ${used} 件，最多只能減少 ${limit - used} 件：配額不可低於 ${used} 件。`,
   };
   return new Problem('quota_in_use', detail, { quota });
 }
@@ -129,11 +129,11 @@ export const closedByTheClock = ({ closesAt }: BatchRecord): Problem =>
     zh: `審核已於 ${closesAt} 截止。若要開放檔期，請延後或清除 closesAt。`,
   });
 
-export function capBelowUse(cap: Cap): Problem {
+export function capBelowUse(cap: Cap, seller: string | undefined): Problem {
   const { en, zh } = explainCap(cap);
   const detail = {
-    en: `This would pass a cap, so nothing changed. Afterwards: ${en}`,
-    zh: `這會超過上限，資料未變更。變更後：${zh}`,
+    en: `This would pass a cap, so nothing changed. Afterwards: ${en}${seller ? ` The seller is "${seller}".` : ''}`,
+    zh: `這會超過上限，資料未變更。變更後：${zh}${seller ? `賣家是「${seller}」。` : ''}`,
   };
-  return new Problem('cap_exceeded', detail, { cap });
+  return new Problem('cap_exceeded', detail, { cap, seller });
 }

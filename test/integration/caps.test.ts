@@ -148,6 +148,10 @@ test('a load or a change of set-up that would pass a cap is refused, and changes
     });
   }
   expect((await system.operator.get(`/v1/events?after=${after}`)).body.items).toEqual([]);
+  expect((await sale.putCampaign({ perSeller: 1 })).body).toMatchObject({
+    seller: 'a',
+    detail: expect.stringContaining('"a"'),
+  });
   // Two that swap sellers fit.
   await succeeds(
     sale.load([
