@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { checkFileSize, MAX_FILE_BYTES, type SheetFile } from '../sheets/read-file.js';
 
@@ -10,6 +10,7 @@ export async function openFile(name: string): Promise<SheetFile> {
   });
   if (stats.isDirectory()) throw new Error(`${name} is a folder.`);
   checkFileSize(name, stats.size);
+  if (stats.isFile()) return { name, bytes: await readFile(name) };
   // A pipe has no size to ask for beforehand, so it is read to one byte past the limit.
   return { name, bytes: await buffer(createReadStream(name, { end: MAX_FILE_BYTES })) };
 }

@@ -16,8 +16,8 @@ const MAX_COLUMNS = 16_384;
 
 export type Sheet = Grid & { sheet: string; hidden: boolean };
 
-/** A slice of a string keeps the whole of it alive, and so a cell would keep the XML around it. */
-const detached = (text: string): string => JSON.parse(JSON.stringify(text));
+/** A slice of 13 characters or more keeps the whole string alive, and so a cell would keep the XML around it. */
+const detached = (text: string): string => (text.length < 13 ? text : JSON.parse(JSON.stringify(text)));
 
 async function readSharedTexts(parts: Parts, part: string | undefined): Promise<string[]> {
   const texts: string[] = [];

@@ -1,6 +1,6 @@
 import type { ExportTable } from './export-tables.js';
 
-/** A table as the bytes of a file for Excel, a piece at a time. Rows are taken only as the pieces are. */
+/** A table as the bytes of a file for Excel, a piece at a time. */
 export async function* writeTable(
   table: ExportTable,
   format: 'csv' | 'xlsx',

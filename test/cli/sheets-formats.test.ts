@@ -200,7 +200,17 @@ test("bundled for a browser, both formats are written and read without Node's gl
     stdin: { contents, resolveDir: 'clients/sheets' },
     globalName: 'sheets',
   });
-  const web = { Blob, DecompressionStream, ReadableStream, TextDecoder, TextEncoder, URL, setTimeout, clearTimeout };
+  const web = {
+    Blob,
+    CompressionStream,
+    DecompressionStream,
+    ReadableStream,
+    TextDecoder,
+    TextEncoder,
+    URL,
+    setTimeout,
+    clearTimeout,
+  };
   const { roundTrip } = runInNewContext(`var self = globalThis; ${outputFiles[0].text}; sheets`, web);
 
   const rows = Array.from({ length: 3_000 }, (_, index) => [`水壺😀, "${index}"`]);
