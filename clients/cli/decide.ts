@@ -3,22 +3,26 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import * as v from 'valibot';
 import { type Action, countOutcomes, isRefusal, isUndecided, type Result } from '../../shared/contract/command.js';
-import { explain } from '../../shared/contract/explain.js';
+import { explain, explainCap } from '../../shared/contract/explain.js';
 import { idText, LIMITS } from '../../shared/contract/fields.js';
 import type { JobInput } from '../../shared/contract/inputs.js';
 import { explainIssue } from '../../shared/contract/parse.js';
 import type { JobRecord } from '../../shared/contract/records.js';
 import { ApiError, type Client } from '../api/index.js';
+import { type Filter, selectToWithdraw } from '../sheets/filter.js';
 import { type Listed, readIds } from '../sheets/read-ids.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { openFile } from './open-file.js';
-import { EXIT, note, print, showProgress, table } from './output.js';
+import { columnOption, type FilterOptions, filterOf, withFilters } from './options.js';
+import { countsInWords, EXIT, note, print, showProgress, table } from './output.js';
 
 const POLL_MS = 300;
 const MAX_LISTED = 50;
 
-interface Options extends ApiOptions {
+interface Options extends ApiOptions, FilterOptions {
+  column?: Record<string, string>;
+  yes?: boolean;
   file?: string;
   encoding?: string;
   sheet?: string;
@@ -50,23 +54,49 @@ function readId(value: string): string {
 export function decideCommand(action: Action): Command {
   const who = action === 'withdraw' ? '' : ' --as alice';
   const examples = [`${action} FS-1001 FS-1002${who}`, `${action} --file ids.csv --dry-run`];
+  if (action === 'withdraw') examples.push('withdraw --campaign twelve-twelve --seller Voltway --yes');
   const command = apiCommand(action, DESCRIPTIONS[action], examples)
     .argument('[ids...]', 'application ids, with spaces between', (id, ids: string[] = []) => [...ids, readId(id)])
     .option('--file <file>', 'read the ids from a list, or from a sheet with an id column')
     .option('--encoding <name>', "the file's encoding, if not UTF-8: big5, gb18030, utf-16le")
     .option('--sheet <name>', 'the sheet of an .xlsx file')
+    .addOption(columnOption())
     .option('--atomic', `all or nothing; ${LIMITS.bulkIds} ids at most`)
     .option('--dry-run', `show the outcomes and change nothing; ${LIMITS.bulkIds} ids at most`)
     .option('--key <key>', 'the request id; with the same one, running this again never acts twice', readId);
   if (action !== 'approve') command.option('--reason <text>', 'kept with each decision');
-  return command.action((ids: string[], options: Options) => run(action, ids, options));
+  if (action === 'withdraw')
+    withFilters(command).option('--yes', 'withdraw what the filters find, and not only count it');
+  return command.action((ids: string[], options: Options) => {
+    const filter = filterOf(options);
+    if (Object.keys(filter).length === 0) return run(action, ids, options);
+    // A filter finds other ids each time, and a key belongs to one list of them.
+    if (ids.length > 0 || options.file || options.key) throw new Error('Filters do not go with ids, --file or --key.');
+    return withdrawFiltered(filter, options);
+  });
 }
 
-async function run(action: Action, given: string[], options: Options): Promise<void> {
+async function withdrawFiltered(filter: Filter, options: Options): Promise<void> {
+  if (!(filter.batchId || filter.campaignId || filter.seller)) throw new Error('Add --batch, --campaign or --seller.');
+  const { ids, counts } = await selectToWithdraw(await connect(options), filter);
+  const found = `Applications to withdraw: ${ids.length}${ids.length > 0 ? ` (${countsInWords(counts)})` : ''}.`;
+  if (ids.length === 0 || options.dryRun) {
+    const dryRun = options.dryRun ?? false;
+    return print(options, { dryRun, matched: ids.length, statuses: counts, counts: {}, results: [] }, () => [
+      `${found} Nothing changed.`,
+    ]);
+  }
+  if (ids.length > LIMITS.jobIds) throw new Error(`${found} The limit is ${LIMITS.jobIds}: add --batch or --status.`);
+  if (!options.yes) throw new Error(`${found} A withdrawal is final, so add --yes. Nothing changed.`);
+  note(found);
+  return run('withdraw', ids, options, true);
+}
+
+async function run(action: Action, given: string[], options: Options, filtered = false): Promise<void> {
   // A revocation or a withdrawal vouches for nothing that was seen.
   const revisions = action === 'approve' || action === 'reject';
   const file: Listed = options.file
-    ? await readIds(await openFile(options.file), { ...options, revisions })
+    ? await readIds(await openFile(options.file), { ...options, columns: options.column, revisions })
     : { ids: [] };
   if (file.revisionIsAttribute) {
     note('No revisions are checked: in an export without decidedRevision, the column revision is an attribute.');
@@ -86,9 +116,9 @@ async function run(action: Action, given: string[], options: Options): Promise<v
 
   const api = await connect(options);
   const { reason, atomic, dryRun = false, key = randomUUID() } = options;
-  const again = `Run it again with --key ${key} to finish; nothing is done twice.`;
+  const again = `Run it again${filtered ? '' : ` with --key ${key}`} to finish; nothing is done twice.`;
   const deciding: Promise<Decided> = asJob
-    ? runJob(api, key, { action, applicationIds, reason, ...seen })
+    ? runJob(api, key, { action, applicationIds, reason, ...seen }, filtered)
     : api.call(`${action}Many`, { body: { applicationIds, reason, atomic, dryRun, ...seen }, key });
   const {
     results,
@@ -124,12 +154,11 @@ async function run(action: Action, given: string[], options: Options): Promise<v
   if (results.some(({ outcome }) => isRefusal(outcome))) process.exitCode = EXIT.refused;
 }
 
-async function runJob(api: Client, key: string, body: JobInput): Promise<Decided> {
+async function runJob(api: Client, key: string, body: JobInput, filtered: boolean): Promise<Decided> {
   const created = await api.call('createJob', { body, key });
   let job: JobRecord = created.state === 'failed' ? await api.call('retryJob', { id: key }) : created;
-  note(
-    `Job ${key} has ${job.total} ids. It goes on if you stop this; the same command with --key ${key} follows it again.`,
-  );
+  const follow = filtered ? '' : `; the same command with --key ${key} follows it again`;
+  note(`Job ${key} has ${job.total} ids. It goes on if you stop this${follow}.`);
   while (job.state === 'queued' || job.state === 'running') {
     showProgress(job.decided, job.total);
     await sleep(POLL_MS);
@@ -144,13 +173,12 @@ function describe(results: Result[], counts: Record<string, number>): string[] {
   const wrong = ({ outcome }: Result): boolean => isRefusal(outcome) || isUndecided(outcome);
   const shown = results.length > MAX_LISTED ? results.filter(wrong).slice(0, MAX_LISTED) : results;
   const rows = shown.map((result) => {
-    const { applicationId, outcome, quota } = result;
+    const { applicationId, outcome, quota, cap } = result;
     return [
       `${wrong(result) ? '✗' : '✓'} ${applicationId}`,
       outcome,
-      quota ? `${quota.groupId}: ${quota.used} of ${quota.limit}` : '',
+      cap ? explainCap(cap).en : quota ? `${quota.groupId}: ${quota.used} of ${quota.limit}` : '',
     ];
   });
-  const summary = Object.entries(counts).map(([outcome, count]) => `${count} ${outcome}`);
-  return [...table(rows), summary.join(', ') + (shown.length < results.length ? ' (--json lists them all)' : '')];
+  return [...table(rows), countsInWords(counts) + (shown.length < results.length ? ' (--json lists them all)' : '')];
 }

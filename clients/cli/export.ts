@@ -13,14 +13,14 @@ import {
 import { writeTable } from '../sheets/write-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
+import { type FilterOptions, filterOf, narrows, withFilters } from './options.js';
 import { note, print } from './output.js';
 import { writeWhole } from './write-whole.js';
 
 /** What Excel changes as it opens a CSV file, quoted or not: 007 to 7, and twelve digits to 1.23457E+11. */
 const ALTERED_BY_EXCEL = /^(?:0\d+|\d{12,})$/;
 
-interface Options extends ApiOptions {
-  batch: string;
+interface Options extends ApiOptions, FilterOptions {
   out?: string;
   revisions?: boolean;
 }
@@ -39,7 +39,7 @@ async function toFile(api: Client, kind: ExportKind, file: string, options: Opti
   }
 
   await writeWhole(file, async () => {
-    const whole = await exportTable(api, kind, options.batch, options.revisions);
+    const whole = await exportTable(api, kind, filterOf(options), options.revisions);
     const table = { ...whole, rows: counted(whole) };
     return writeTable(table, format === '.csv' ? 'csv' : 'xlsx', kind);
   });
@@ -51,11 +51,11 @@ async function toFile(api: Client, kind: ExportKind, file: string, options: Opti
 async function toStandardOutput(api: Client, kind: ExportKind, options: Options): Promise<void> {
   if (options.json) {
     const records: unknown[] = [];
-    for await (const record of RECORDS[kind](api, options.batch)) records.push(record);
+    for await (const record of RECORDS[kind](api, filterOf(options))) records.push(record);
     return print(options, records, () => []);
   }
   const { csvPieces } = await import('../sheets/write-csv.js');
-  const pieces = csvPieces(await exportTable(api, kind, options.batch, options.revisions), false);
+  const pieces = csvPieces(await exportTable(api, kind, filterOf(options), options.revisions), false);
   await pipeline(pieces, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     // A reader such as `head` has had all that it wants.
     if (error.code !== 'EPIPE') throw error;
@@ -63,20 +63,26 @@ async function toStandardOutput(api: Client, kind: ExportKind, options: Options)
 }
 
 export function exportCommand(): Command {
-  return apiCommand('export', "write a batch's applications, quotas or decisions as a spreadsheet", [
+  const command = apiCommand('export', 'write applications, quotas, decisions, groups or batches as a spreadsheet', [
     'export applications --batch double-twelve --out applications.xlsx',
+    'export applications --campaign twelve-twelve --status approved --out storefront.csv',
     'export quotas --batch double-twelve --out quotas.csv',
     'export decisions --batch double-twelve | head',
-  ])
+  ]);
+  return withFilters(command)
     .addArgument(new Argument('<what>', 'what to export').choices(EXPORTS))
-    .requiredOption('--batch <id>', 'the batch to export')
+    .option('--channel <id>', 'everything in this channel')
     .option('--out <file>', 'a .csv or .xlsx file for Excel, in place of CSV on standard output')
     .option('--revisions', "add each application's revision, so that approve --file decides only what the file shows")
     .action(async (kind: ExportKind, options: Options) => {
       if (options.revisions && kind !== 'applications') throw new Error('--revisions goes only with applications.');
+      const filter = filterOf(options);
+      const { batchId, campaignId, channelId } = filter;
+      if (!(batchId || campaignId || channelId)) throw new Error('Give --batch, --campaign or --channel.');
+      if (narrows(filter) && kind !== 'applications') throw new Error('Only applications take that filter.');
       const api = await connect(options);
-      // A filter on a mistyped batch would give an empty list, and no error.
-      await api.call('listApplications', { id: options.batch, query: { limit: 1 } });
+      // A filter on a mistyped id would give an empty list, and no error.
+      await api.call('findApplications', { query: { batchId, campaignId, channelId, limit: 1 } });
       await (options.out === undefined
         ? toStandardOutput(api, kind, options)
         : toFile(api, kind, options.out, options));

@@ -1,22 +1,44 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../api/index.js';
 import { importApplications } from '../sheets/import-applications.js';
+import { importBatches } from '../sheets/import-batches.js';
 import { importGroups } from '../sheets/import-groups.js';
 import { importQuotas } from '../sheets/import-quotas.js';
-import type { ImportOptions, ImportResult } from '../sheets/importing.js';
+import type { ImportOptions, ImportResult, Target } from '../sheets/importing.js';
 import type { SheetFile } from '../sheets/read-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { openFile } from './open-file.js';
+import { columnOption } from './options.js';
 import { print, showProgress } from './output.js';
 
-type Options = ApiOptions & ImportOptions & Record<'batch' | 'channel', string>;
-type Importer = (api: Client, file: SheetFile, into: string, options: ImportOptions) => Promise<ImportResult>;
+type Into = 'batch' | 'campaign' | 'channel';
+type Options = ApiOptions & ImportOptions & Partial<Record<Into, string>> & { column?: Record<string, string> };
+type Importer = (api: Client, file: SheetFile, into: string, options: Options) => Promise<ImportResult>;
+
+const EXAMPLE_IDS = { batch: 'double-twelve', campaign: 'twelve-twelve', channel: 'midnight-deals' };
+
+const targetOf = (id: string, { batch }: Options): Target =>
+  batch === undefined ? { campaignId: id } : { batchId: id };
+
+function describeDecided({ approved = 0, rejected = 0, withdrawn = 0, uncharged = 0 } = {}): string | false {
+  const total = approved + rejected + withdrawn;
+  return (
+    total > 0 &&
+    `Warning: new applications that arrive decided: ${total} (${approved} approved, ${uncharged} of them against no quota; ` +
+      `${rejected} rejected; ${withdrawn} withdrawn). With --skip-history, new applications are pending.`
+  );
+}
 
 function describe(kind: string, result: ImportResult, dryRun: boolean): string[] {
   const { created, updated, unchanged, attributes, ignoredColumns, statusKept, membersMoved, membersRemoved } = result;
   return [
     `${dryRun ? 'Would import' : 'Imported'} ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
+    describeDecided(result.arriveDecided),
+    result.otherBatchRows &&
+      `Warning: rows whose batchId names another batch: ${result.otherBatchRows}. --batch ignores that column; --campaign sends each row to its own batch.`,
+    ...(result.warnings ?? []).map(({ warning }) => `Warning: ${warning}`),
+    result.variantsSkipped && `Variant rows passed over: ${result.variantsSkipped}.`,
     result.reopened &&
       `${dryRun ? 'Would go' : 'Went'} back to pending, as a reviewed field changes: ${result.reopened}.`,
     result.editedAfterDecision &&
@@ -41,37 +63,58 @@ const decimalOption = (): Option =>
     'comma',
   ]);
 
-function importOf(kind: string, columns: string, into: 'batch' | 'channel', run: Importer): Command {
-  const target = `--${into} ${into === 'batch' ? 'double-twelve' : 'midnight-deals'}`;
-  return apiCommand(kind, `create or update ${kind}. Columns: ${columns}.`, [
+function importOf(kind: string, columns: string, intos: [Into, ...Into[]], run: Importer): Command {
+  const target = `--${intos[0]} ${EXAMPLE_IDS[intos[0]]}`;
+  const command = apiCommand(kind, `create or update ${kind}. Columns: ${columns}.`, [
     `import ${kind} ${kind}.csv ${target} --dry-run`,
     `import ${kind} ${kind}.csv ${target} --encoding big5`,
+    `import ${kind} ${kind}.csv ${target} --column ${kind === 'quotas' ? 'limit=Places' : 'id=Handle'} --skip Notes`,
     `import ${kind} sale.xlsx ${target} --sheet ${kind}`,
   ])
     .argument('<file>', 'a CSV, TSV or .xlsx file')
-    .requiredOption(`--${into} <id>`, `the ${into} to import into`)
     .option('--dry-run', 'check the file and count what would change')
     .option('--encoding <name>', 'of a text file that is not UTF-8, such as big5, gb18030 or utf-16le')
     .option('--sheet <name>', 'the sheet to read, where several fit')
-    .action(async (file: string, options: Options) => {
-      const result = await run(await connect(options), await openFile(file), options[into], {
-        ...options,
-        showProgress,
-      });
-      const dryRun = options.dryRun ?? false;
-      print(options, { ...result, dryRun }, () => describe(kind, result, dryRun));
+    .addOption(columnOption())
+    .option('--skip <header>', 'leave this column out; repeats', (header, skip: string[] = []) => [...skip, header]);
+  for (const into of intos) command.option(`--${into} <id>`, `the ${into} to import into`);
+  return command.action(async (file: string, options: Options) => {
+    const [into, another] = intos.flatMap((each) => options[each] ?? []);
+    if (into === undefined || another !== undefined) {
+      throw new Error(`Give ${intos.length > 1 ? 'either ' : ''}${intos.map((each) => `--${each}`).join(' or ')}.`);
+    }
+    const result = await run(await connect(options), await openFile(file), into, {
+      ...options,
+      columns: options.column,
+      showProgress,
     });
+    const dryRun = options.dryRun ?? false;
+    print(options, { ...result, dryRun }, () => describe(kind, result, dryRun));
+  });
 }
 
 export function importCommand(): Command {
-  const applicationColumns = 'id, title and optionally sku, seller, url, assignedGroupId; others become attributes';
+  const applicationColumns =
+    'id, title, with --campaign batchId, and optionally sku, seller, url, assignedGroupId; others become attributes';
+  const batchColumns =
+    'id and any of name, state, startsAt, endsAt, closesAt, reviewedFields, capTotal, capPerSeller, capPerProduct';
+  const quotaColumns = 'groupId, limit and with --campaign batchId; or with --campaign batchId and a column per group';
   return new Command('import')
-    .description('load applications, quotas or groups from a spreadsheet')
+    .description('load applications, quotas, groups or batches from a spreadsheet')
     .addCommand(
-      importOf('applications', applicationColumns, 'batch', importApplications)
+      importOf('applications', applicationColumns, ['batch', 'campaign'], (api, file, id, options) =>
+        importApplications(api, file, targetOf(id, options), options),
+      )
         .addOption(decimalOption())
-        .option('--utc-offset <offset>', 'for times in decidedAt that have none, such as +08:00', utcOffset),
+        .option('--utc-offset <offset>', 'for times in decidedAt that have none, such as +08:00', utcOffset)
+        .option('--skip-history', 'leave out status, chargedGroupId, decidedBy, decidedAt and reason')
+        .option('--skip-variants', 'leave out rows that repeat an id and have no title'),
     )
-    .addCommand(importOf('quotas', 'groupId, limit', 'batch', importQuotas).addOption(decimalOption()))
-    .addCommand(importOf('groups', 'id, name, parentId, userId, with a row per member', 'channel', importGroups));
+    .addCommand(
+      importOf('quotas', quotaColumns, ['batch', 'campaign'], (api, file, id, options) =>
+        importQuotas(api, file, targetOf(id, options), options),
+      ).addOption(decimalOption()),
+    )
+    .addCommand(importOf('groups', 'id, name, parentId, userId, with a row per member', ['channel'], importGroups))
+    .addCommand(importOf('batches', batchColumns, ['campaign'], importBatches).addOption(decimalOption()));
 }

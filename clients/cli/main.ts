@@ -12,12 +12,13 @@ import { importCommand } from './import.js';
 import { demoCommand, devCommand, tokenCommand } from './local-commands.js';
 import { migrateCommand } from './migrate.js';
 import { EXIT, note, showProgress } from './output.js';
-import { auditCommand, reindexCommand, statusCommand } from './reports.js';
-import { batchCommand, channelCommand } from './set-up.js';
+import { auditCommand, reindexCommand } from './reports.js';
+import { batchCommand, campaignCommand, channelCommand } from './set-up.js';
+import { statusCommand } from './status.js';
 
 const SECTIONS = {
   'Try it:': [demoCommand(), devCommand(), tokenCommand()],
-  'Set up a sale:': [channelCommand(), batchCommand(), importCommand()],
+  'Set up a sale:': [channelCommand(), campaignCommand(), batchCommand(), importCommand()],
   'Run it:': [...ACTIONS.map(decideCommand), statusCommand(), eventsCommand(), exportCommand(), auditCommand()],
   'Operate:': [migrateCommand(), doctorCommand(), reindexCommand()],
 };

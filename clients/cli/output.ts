@@ -24,6 +24,11 @@ export function note(text: string): void {
   console.error(plain(text));
 }
 
+export const countsInWords = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .map(([name, count]) => `${count} ${name}`)
+    .join(', ');
+
 export function bar(part: number, whole: number): string {
   // Rounded down, so that only what is full looks full.
   const filled = whole === 0 ? 0 : Math.min(BAR_WIDTH, Math.floor((part / whole) * BAR_WIDTH));

@@ -1,38 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { type ApiOptions, connect } from './api.js';
+import { describeCaps } from './caps.js';
 import { apiCommand } from './command.js';
-import { bar, EXIT, note, print, table } from './output.js';
+import { EXIT, note, print, table } from './output.js';
 
 const POLL_MS = 2_000;
 const MAX_WAIT_MINUTES = 30;
 
 type BatchOptions = ApiOptions & { batch: string };
 
-function reportCommand(name: string, description: string): Command {
-  return apiCommand(name, description, [`${name} --batch double-twelve`]).requiredOption('--batch <id>', 'the batch');
-}
-
-export function statusCommand(): Command {
-  return reportCommand('status', "draw each group's use of its quota").action(async (options: BatchOptions) => {
-    const batch = await (await connect(options)).call('getBatch', { id: options.batch });
-    const counts = Object.entries(batch.counts).map(([status, count]) => `${count} ${status}`);
-    const rows = batch.groups.map(({ groupId, name, used, limit, enforced }) => {
-      return [groupId, bar(used, limit), `${used}/${limit}`, enforced ? name : `${name} (exempt)`];
-    });
-    print(options, batch, () => [
-      `${batch.name} (${batch.id}), ${batch.state}`,
-      counts.join(', ') + (batch.uncharged > 0 ? `; ${batch.uncharged} approved outside any quota` : ''),
-      '',
-      ...(rows.length > 0 ? table(rows) : ['No group has a quota in this batch.']),
-    ]);
-  });
-}
-
 export function auditCommand(): Command {
-  return reportCommand('audit', "check each group's counter against its approved rows").action(
-    async (options: BatchOptions) => {
-      const audit = await (await connect(options)).call('auditBatch', { id: options.batch });
+  return apiCommand('audit', "check each quota's and cap's counter against its approved rows", [
+    'audit --batch double-twelve',
+  ])
+    .requiredOption('--batch <id>', 'the batch')
+    .action(async (options: BatchOptions) => {
+      const api = await connect(options);
+      const audit = await api.call('auditBatch', { id: options.batch });
+      const { caps, campaignId } = await api.call('getBatch', { id: options.batch });
+      const campaign = campaignId ? await api.call('getCampaign', { id: campaignId }) : undefined;
+      const capLines = [
+        ...describeCaps(caps),
+        ...describeCaps(campaign?.caps ?? {}, `Caps of campaign ${campaignId}`),
+        ...audit.caps.map(
+          ({ scope, id, per, key, used, rows }) =>
+            `✗ the ${per} cap of ${scope} ${id} counts ${used}, but has ${rows} rows${key && `: ${key}`}`,
+        ),
+      ];
       const rows = audit.groups.map(({ groupId, limit, used, rows, solr }) => {
         const remark =
           used !== rows
@@ -43,10 +38,13 @@ export function auditCommand(): Command {
         return [groupId, limit, used, rows, solr ?? '-', remark];
       });
       const verdict = audit.consistent ? 'Every counter equals its rows.' : 'A counter differs from its rows.';
-      print(options, audit, () => [...table([['group', 'limit', 'counter', 'rows', 'solr'], ...rows]), verdict]);
+      print(options, audit, () => [
+        ...table([['group', 'limit', 'counter', 'rows', 'solr'], ...rows]),
+        ...capLines,
+        verdict,
+      ]);
       if (!audit.consistent) process.exitCode = EXIT.refused;
-    },
-  );
+    });
 }
 
 export function reindexCommand(): Command {

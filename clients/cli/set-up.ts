@@ -1,12 +1,81 @@
-import { type Command, Option } from 'commander';
-import { type BatchRecord, BatchState, ChannelKind, type ChannelRecord } from '../../shared/contract/records.js';
-import { unlessNotFound } from '../api/index.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { BatchState, ChannelKind } from '../../shared/contract/records.js';
+import { type BatchRecord, type CampaignRecord, type ChannelRecord, unlessNotFound } from '../api/index.js';
+import { CAP_FIELDS, TIMES } from '../sheets/import-batches.js';
+import { readTime, writeTime } from '../sheets/times.js';
 import { type ApiOptions, connect } from './api.js';
+import { type Caps, describeCaps } from './caps.js';
 import { apiCommand } from './command.js';
 import { print } from './output.js';
 
 type ChannelOptions = ApiOptions & Partial<Pick<ChannelRecord, 'name' | 'kind'>>;
-type BatchOptions = ApiOptions & Partial<Pick<BatchRecord, 'name' | 'state' | 'reviewedFields'>> & { channel?: string };
+type Texts<Name extends string> = Partial<Record<Name, string>>;
+type CapOptions = Texts<keyof typeof CAP_FIELDS>;
+type CampaignOptions = ApiOptions & CapOptions & Texts<'channel' | 'name' | 'timeZone'>;
+type BatchOptions = ApiOptions &
+  CapOptions &
+  Partial<Pick<BatchRecord, 'name' | 'state' | 'reviewedFields'>> &
+  Texts<'channel' | 'campaign' | (typeof TIMES)[number]>;
+
+/** A word clears a setting, and not the empty text, which an unset variable would give too. */
+const NONE = 'none';
+const orNone = (value: string | undefined): string | null | undefined => (value === NONE ? null : value);
+
+const capOption = (name: string, what: string): Option =>
+  new Option(`--cap-${name} <count>`, `the most approved applications ${what}, or ${NONE}`).argParser((value) => {
+    if (value === NONE || /^\d+$/.test(value)) return value;
+    throw new InvalidArgumentError(`It must be a whole number, or ${NONE}.`);
+  });
+
+const withCaps = (command: Command): Command =>
+  command
+    .addOption(capOption('per-seller', 'of one seller'))
+    .addOption(capOption('per-product', 'of one seller and SKU'));
+
+function capsOf(options: CapOptions): Caps | undefined {
+  const given = Object.entries(CAP_FIELDS).flatMap(([option, name]) => {
+    const value = orNone(options[option as keyof CapOptions]);
+    return value === undefined ? [] : [[name, value && Number(value)]];
+  });
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+function timeOf(given: string | undefined, campaign: CampaignRecord | undefined): string | null | undefined {
+  if (given === undefined || given === NONE) return orNone(given);
+  const time = readTime(given, undefined, campaign ?? { timeZone: null });
+  if (typeof time !== 'string') throw new Error(time.message);
+  return time;
+}
+
+export function describeTimes(batch: BatchRecord, campaign: CampaignRecord | undefined): string[] {
+  const labels = { startsAt: 'Starts', endsAt: 'Ends', closesAt: 'Reviewing ends' };
+  return TIMES.flatMap((name) =>
+    batch[name] ? `${labels[name]} at ${writeTime(batch[name], campaign?.timeZone ?? null)}.` : [],
+  );
+}
+
+export function campaignCommand(): Command {
+  const command = apiCommand('campaign', 'create or change a season of batches', [
+    'campaign twelve-twelve --channel midnight-deals --name 12.12 --time-zone Asia/Taipei',
+    'campaign twelve-twelve --cap-per-product 1 --cap-per-seller none',
+  ])
+    .argument('<id>', "the campaign's id")
+    .option('--channel <id>', 'the channel of a new campaign')
+    .option('--name <name>', 'a new campaign is named after its id without this')
+    .option('--time-zone <zone>', `in which times are read and shown, such as Asia/Taipei, or ${NONE}`);
+  return withCaps(command).action(async (id: string, options: CampaignOptions) => {
+    const api = await connect(options);
+    const before = await api.call('getCampaign', { id }).catch(unlessNotFound);
+    const { channel: channelId = before?.channelId, name = before?.name ?? id } = options;
+    if (!channelId) throw new Error(`There is no campaign "${id}". To create it, add --channel.`);
+    const body = { channelId, name, timeZone: orNone(options.timeZone), caps: capsOf(options) };
+    const campaign = await api.call('putCampaign', { id, body });
+    print(options, campaign, () => [
+      `${before ? 'Saved' : 'Created'} campaign ${id}: ${name}, ${campaign.timeZone ?? 'no time zone'}.`,
+      ...describeCaps(campaign.caps),
+    ]);
+  });
+}
 
 export function channelCommand(): Command {
   return apiCommand('channel', 'create or change a sales channel', ['channel weekend-deals --name "Weekend deals"'])
@@ -26,9 +95,10 @@ export function channelCommand(): Command {
 }
 
 export function batchCommand(): Command {
-  return apiCommand('batch', 'create, rename, close or reopen a sale batch', [
+  const command = apiCommand('batch', 'create, change, close or reopen a sale batch', [
     'batch new-year --channel midnight-deals --name "New Year"',
     'batch new-year --reviewed-fields title,sku,attributes.price',
+    'batch new-year --campaign winter --closes-at "2026-12-30 18:00" --cap-total 40',
     'batch new-year --state closed',
   ])
     .argument('<id>', "the batch's id")
@@ -40,15 +110,32 @@ export function batchCommand(): Command {
       'a change to these sends a decided application back to pending: title, sku, seller, url or attributes.NAME, with commas; "" for none',
       (list) => list.split(',').flatMap((name) => name.trim() || []),
     )
-    .action(async (id: string, options: BatchOptions) => {
-      const api = await connect(options);
-      const before = await api.call('getBatch', { id }).catch(unlessNotFound);
-      const { channel: channelId = before?.channelId, name = before?.name ?? id, state, reviewedFields } = options;
-      if (!channelId) throw new Error(`There is no batch "${id}". To create it, add --channel.`);
-      const batch = await api.call('putBatch', { id, body: { channelId, name, state, reviewedFields } });
-      print(options, batch, () => [
-        `${before ? 'Saved' : 'Created'} batch ${id}: ${name}, ${batch.state}.`,
-        ...(reviewedFields ? [`Reviewed fields: ${batch.reviewedFields.join(', ') || 'none'}.`] : []),
-      ]);
-    });
+    .option('--campaign <id>', `the campaign that it is part of, or ${NONE}`)
+    .option('--starts-at <time>', `the start of its slot, with an offset or in the campaign's time zone, or ${NONE}`)
+    .option('--ends-at <time>', 'the end of its slot')
+    .option('--closes-at <time>', 'the end of reviewing')
+    .addOption(capOption('total', 'in all'));
+  return withCaps(command).action(async (id: string, options: BatchOptions) => {
+    const api = await connect(options);
+    const before = await api.call('getBatch', { id }).catch(unlessNotFound);
+    const campaignId = orNone(options.campaign);
+    const inCampaign = campaignId === undefined ? before?.campaignId : campaignId;
+    const campaign = inCampaign ? await api.call('getCampaign', { id: inCampaign }) : undefined;
+    const {
+      channel: channelId = (before ?? campaign)?.channelId,
+      name = before?.name ?? id,
+      state,
+      reviewedFields,
+    } = options;
+    if (!channelId) throw new Error(`There is no batch "${id}". To create it, add --channel.`);
+    const [startsAt, endsAt, closesAt] = TIMES.map((each) => timeOf(options[each], campaign));
+    const settings = { state, reviewedFields, campaignId, startsAt, endsAt, closesAt, caps: capsOf(options) };
+    const batch = await api.call('putBatch', { id, body: { channelId, name, ...settings } });
+    print(options, batch, () => [
+      `${before ? 'Saved' : 'Created'} batch ${id}: ${name}, ${batch.state}.`,
+      ...(reviewedFields ? [`Reviewed fields: ${batch.reviewedFields.join(', ') || 'none'}.`] : []),
+      ...describeTimes(batch, campaign),
+      ...describeCaps(batch.caps),
+    ]);
+  });
 }

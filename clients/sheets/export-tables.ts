@@ -1,11 +1,15 @@
 import type { Quota } from '../../shared/contract/command.js';
-import type { ApplicationRecord, DecisionRecord } from '../../shared/contract/records.js';
-import type { Client } from '../api/index.js';
+import type { ApplicationRecord, BatchRecord, Client, DecisionRecord, GroupRecord } from '../api/index.js';
+import { FileError } from './faults.js';
+import type { Filter } from './filter.js';
 import { attributeHeader, REVISION_HEADERS } from './headers.js';
-import { APPLICATION_LAYOUT } from './read-applications.js';
+import { CAP_FIELDS, TIMES } from './import-batches.js';
+import { say } from './messages.js';
+import { APPLICATION_LAYOUT, SLOT_HEADERS } from './read-applications.js';
+import { writeTime } from './times.js';
 import type { Value } from './values.js';
 
-export const EXPORTS = ['applications', 'quotas', 'decisions'] as const;
+export const EXPORTS = ['applications', 'quotas', 'decisions', 'groups', 'batches'] as const;
 export type ExportKind = (typeof EXPORTS)[number];
 
 export interface ExportColumn {
@@ -24,46 +28,99 @@ export interface ExportTable {
 const columnsOf = (holds: ExportColumn['holds'], headers: readonly string[]): ExportColumn[] =>
   headers.map((header) => ({ header, holds }));
 
+/** The batches under a filter: a campaign's by time, and others by id. */
+async function* batchesUnder(api: Client, { batchId, campaignId, channelId }: Filter): AsyncGenerator<BatchRecord> {
+  const listed =
+    batchId !== undefined
+      ? [await api.call('getBatch', { id: batchId })]
+      : await api.all('listBatches', { query: { campaignId, channelId } });
+  if (campaignId) listed.sort((a, b) => (a.startsAt ?? '9999').localeCompare(b.startsAt ?? '9999'));
+  yield* listed.filter(
+    (each) => (campaignId ?? each.campaignId) === each.campaignId && (channelId ?? each.channelId) === each.channelId,
+  );
+}
+
+/** The API's records. Only applications heed more of a filter than its batch, campaign and channel. */
 export const RECORDS = {
-  applications: (api: Client, id: string) => api.list('listApplications', { id }),
-  quotas: (api: Client, id: string) => api.list('listQuotas', { id }),
-  decisions: (api: Client, batchId: string) => api.list('listDecisions', { query: { batchId } }),
+  applications: (api: Client, query: Filter) => api.list('findApplications', { query }),
+  async *quotas(api: Client, filter: Filter) {
+    for await (const { id } of batchesUnder(api, filter)) yield* api.list('listQuotas', { id });
+  },
+  async *decisions(api: Client, filter: Filter) {
+    for await (const { id } of batchesUnder(api, filter)) yield* api.list('listDecisions', { query: { batchId: id } });
+  },
+  async *groups(api: Client, { batchId, campaignId, channelId }: Filter) {
+    if (campaignId) channelId ??= (await api.call('getCampaign', { id: campaignId })).channelId;
+    if (batchId) channelId ??= (await api.call('getBatch', { id: batchId })).channelId;
+    yield* api.list('listGroups', { query: { channelId } });
+  },
+  batches: batchesUnder,
 };
+
+/** The columns that a campaign's export adds, and their cells for each batch. */
+interface Slots {
+  headers: string[];
+  of(batchId: string | null): ExportRow;
+}
+
+const timesOf = (times: (string | null)[], timeZone: string | null): ExportRow =>
+  times.map((time) => time && writeTime(time, timeZone));
+
+async function readSlots(api: Client, campaignId: string | undefined, timeZone: string | null): Promise<Slots> {
+  if (!campaignId) return { headers: [], of: () => [] };
+  const batches = await api.all('listBatches', { query: { campaignId } });
+  const times = new Map(batches.map(({ id, startsAt, endsAt }) => [id, timesOf([startsAt, endsAt], timeZone)]));
+  return { headers: SLOT_HEADERS, of: (batchId) => times.get(batchId ?? '') ?? [null, null] };
+}
 
 async function* rowsOf<Item>(items: AsyncIterable<Item>, toRow: (item: Item) => ExportRow): AsyncGenerator<ExportRow> {
   for await (const item of items) yield toRow(item);
 }
 
 /** Held in memory, since the header must name the last row's attributes too. */
-async function applications(records: AsyncIterable<ApplicationRecord>, numbers: string[]): Promise<ExportTable> {
+async function applications(
+  records: AsyncIterable<ApplicationRecord>,
+  numbers: string[],
+  slots: Slots,
+): Promise<ExportTable> {
   const texts = [...Object.keys(APPLICATION_LAYOUT.fields), 'batchId', 'channelId'];
   const fields = [...texts, ...numbers];
   const places = new Map<string, number>();
   const rows: ExportRow[] = [];
   for await (const { attributes, ...record } of records) {
     const row: ExportRow = fields.map((name) => record[name as keyof typeof record]);
+    row.push(...slots.of(record.batchId));
     for (const [name, value] of Object.entries(attributes)) {
-      const place = places.get(name) ?? fields.length + places.size;
+      const place = places.get(name) ?? fields.length + slots.headers.length + places.size;
       places.set(name, place);
       row[place] = value;
     }
     rows.push(row);
   }
-  const headers = [...places.keys()].map((name) => attributeHeader(name, numbers));
+  const headers = [...places.keys()].map((name) => attributeHeader(name, [...numbers, ...slots.headers]));
   return {
-    columns: [...columnsOf('text', texts), ...columnsOf('number', numbers), ...columnsOf('attribute', headers)],
+    columns: [
+      ...columnsOf('text', texts),
+      ...columnsOf('number', numbers),
+      ...columnsOf('text', slots.headers),
+      ...columnsOf('attribute', headers),
+    ],
     rows,
   };
 }
 
-function quotas(records: AsyncIterable<Quota>): ExportTable {
+function quotas(records: AsyncIterable<Quota>, slots: Slots): ExportTable {
   return {
-    columns: [...columnsOf('text', ['groupId', 'batchId']), ...columnsOf('number', ['limit', 'used'])],
-    rows: rowsOf(records, ({ groupId, batchId, limit, used }) => [groupId, batchId, limit, used]),
+    columns: [
+      ...columnsOf('text', ['groupId', 'batchId']),
+      ...columnsOf('number', ['limit', 'used']),
+      ...columnsOf('text', slots.headers),
+    ],
+    rows: rowsOf(records, ({ groupId, batchId, limit, used }) => [groupId, batchId, limit, used, ...slots.of(batchId)]),
   };
 }
 
-function decisions(records: AsyncIterable<DecisionRecord>): ExportTable {
+function decisions(records: AsyncIterable<DecisionRecord>, slots: Slots): ExportTable {
   const fields = [
     'decidedAt',
     'applicationId',
@@ -75,12 +132,47 @@ function decisions(records: AsyncIterable<DecisionRecord>): ExportTable {
     'batchId',
   ] as const;
   return {
-    columns: [...columnsOf('text', [...fields, 'groupId']), ...columnsOf('number', ['limit', 'used'])],
+    columns: [
+      ...columnsOf('text', [...fields, 'groupId']),
+      ...columnsOf('number', ['limit', 'used']),
+      ...columnsOf('text', slots.headers),
+    ],
     rows: rowsOf(records, ({ quota, ...record }) => [
       ...fields.map((name) => record[name]),
       quota?.groupId,
       quota?.limit,
       quota?.used,
+      ...slots.of(record.batchId),
+    ]),
+  };
+}
+
+function groups(records: AsyncIterable<GroupRecord>): ExportTable {
+  async function* rows(): AsyncGenerator<ExportRow> {
+    for await (const { id, name, parentId, members, channelId, truncated } of records) {
+      // Imported again, a group without its members would lose them.
+      if (truncated) throw new FileError(say('group_too_large', { groupId: id }));
+      for (const userId of members.length > 0 ? members : [null]) yield [id, name, parentId, userId, channelId];
+    }
+  }
+  return { columns: columnsOf('text', ['id', 'name', 'parentId', 'userId', 'channelId']), rows: rows() };
+}
+
+function batches(records: AsyncIterable<BatchRecord>, timeZone: string | null): ExportTable {
+  const fields = ['id', 'name', 'state', 'campaignId', 'channelId'] as const;
+  return {
+    columns: [
+      ...columnsOf('text', [...fields, ...TIMES, 'reviewedFields']),
+      ...columnsOf('number', Object.keys(CAP_FIELDS)),
+    ],
+    rows: rowsOf(records, (batch) => [
+      ...fields.map((name) => batch[name]),
+      ...timesOf(
+        TIMES.map((name) => batch[name]),
+        timeZone,
+      ),
+      batch.reviewedFields.join(',') || null,
+      ...Object.values(CAP_FIELDS).map((name) => batch.caps[name]),
     ]),
   };
 }
@@ -88,15 +180,22 @@ function decisions(records: AsyncIterable<DecisionRecord>): ExportTable {
 export async function exportTable(
   api: Client,
   kind: ExportKind,
-  batchId: string,
+  filter: Filter,
   revisions = false,
 ): Promise<ExportTable> {
+  const { campaignId } = filter;
+  const timeZone = campaignId ? (await api.call('getCampaign', { id: campaignId })).timeZone : null;
+  const slots = await readSlots(api, campaignId, timeZone);
   switch (kind) {
     case 'applications':
-      return applications(RECORDS[kind](api, batchId), revisions ? REVISION_HEADERS : []);
+      return applications(RECORDS[kind](api, filter), revisions ? REVISION_HEADERS : [], slots);
     case 'quotas':
-      return quotas(RECORDS[kind](api, batchId));
+      return quotas(RECORDS[kind](api, filter), slots);
     case 'decisions':
-      return decisions(RECORDS[kind](api, batchId));
+      return decisions(RECORDS[kind](api, filter), slots);
+    case 'groups':
+      return groups(RECORDS[kind](api, filter));
+    case 'batches':
+      return batches(RECORDS[kind](api, filter), timeZone);
   }
 }

@@ -1,9 +1,12 @@
 import { columnLetters } from './cell.js';
+import { type Message, quoted, say } from './messages.js';
+
+export { quoted };
 
 const MAX_LISTED = 100;
 /** A fault that runs down a whole column must not crowd out the others. */
 const MAX_LISTED_PER_COLUMN = 20;
-const MAX_QUOTED_CHARS = 70;
+const MAX_HEADER_CHARS = 70;
 
 export interface Column {
   index: number;
@@ -12,28 +15,63 @@ export interface Column {
 
 /** What is wrong with one cell. */
 export class CellFault {
-  constructor(readonly message: string) {}
+  readonly message: string;
+  readonly #why: string | Message;
+
+  constructor(why: string | Message) {
+    this.message = typeof why === 'string' ? why : why.text;
+    this.#why = why;
+  }
+
+  get said(): Message {
+    return typeof this.#why === 'string' ? say('unreadable', { why: this.#why }) : this.#why;
+  }
 }
 
-export function quoted(value: string | number): string {
-  const text = String(value);
-  return JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text);
+/** The file cannot be used at all. Nothing was changed. */
+export class FileError extends Error {
+  constructor(readonly said: Message) {
+    super(said.text);
+  }
+}
+
+export type Fault = Message & { line: number; column?: Column };
+
+/** The file has wrong rows or cells. Nothing was changed. */
+export class FaultsError extends Error {
+  constructor(
+    source: string,
+    /** The first of `count`, by line. */
+    readonly faults: Fault[],
+    readonly count: number,
+    /** The headers of columns with faults that the import can do without. */
+    readonly skippable: string[],
+  ) {
+    const lines = faults.map(({ line, column, text }) => {
+      const header = column?.header ? ` (${column.header.slice(0, MAX_HEADER_CHARS)})` : '';
+      return `  line ${line}${column ? `, column ${columnLetters(column.index)}${header}` : ''}: ${text}`;
+    });
+    if (count > faults.length) lines.push(`  and ${count - faults.length} more.`);
+    if (skippable.length > 0) {
+      lines.push(`To leave a column out, add ${skippable.map((header) => `--skip ${quoted(header)}`).join(' or ')}.`);
+    }
+    super([`${source} has ${count} ${count === 1 ? 'fault' : 'faults'}. Nothing was changed.`, ...lines].join('\n'));
+  }
 }
 
 /** Gathers what is wrong with a file, so that all of it can be mended in one go. */
 export class Faults {
+  readonly skippable = new Set<string>();
   private count = 0;
-  private readonly byColumn = new Map<number, { line: number; text: string }[]>();
+  private readonly byColumn = new Map<number, Fault[]>();
 
   constructor(private readonly source: string) {}
 
-  add(line: number, column: Column | undefined, message: string): void {
+  add(line: number, column: Column | undefined, message: Message): void {
     this.count++;
     const listed = this.byColumn.get(column?.index ?? -1) ?? [];
     if (listed.length >= MAX_LISTED_PER_COLUMN) return;
-    const header = column?.header ? ` (${column.header.slice(0, MAX_QUOTED_CHARS)})` : '';
-    const where = column ? `, column ${columnLetters(column.index)}${header}` : '';
-    this.byColumn.set(column?.index ?? -1, [...listed, { line, text: `  line ${line}${where}: ${message}` }]);
+    this.byColumn.set(column?.index ?? -1, [...listed, { ...message, line, column }]);
   }
 
   throwIfAny(): void {
@@ -43,8 +81,6 @@ export class Faults {
       .flatMap(([, faults]) => faults)
       .sort((a, b) => a.line - b.line)
       .slice(0, MAX_LISTED);
-    const head = `${this.source} has ${this.count} ${this.count === 1 ? 'fault' : 'faults'}. Nothing was changed.`;
-    const rest = this.count > listed.length ? [`  and ${this.count - listed.length} more.`] : [];
-    throw new Error([head, ...listed.map(({ text }) => text), ...rest].join('\n'));
+    throw new FaultsError(this.source, listed, this.count, [...this.skippable]);
   }
 }

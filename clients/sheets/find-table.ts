@@ -1,5 +1,6 @@
 import { type Grid, isBlank, type Row } from './cell.js';
-import { quoted } from './faults.js';
+import { FileError } from './faults.js';
+import { say } from './messages.js';
 
 const MAX_ROWS_ABOVE_HEADER = 50;
 
@@ -25,5 +26,5 @@ export async function readHeads(grids: Grid[]): Promise<Head[]> {
 export function chooseOne<Fit extends { grid: Grid }>(file: string, fits: Fit[]): Fit | undefined {
   const sheets = fits.flatMap(({ grid }) => grid.sheet ?? []);
   if (sheets.length <= 1) return fits[0];
-  throw new Error(`${file} has several sheets that fit. Choose with --sheet: ${sheets.map(quoted).join(', ')}.`);
+  throw new FileError(say('several_sheets', { file, sheets }));
 }

@@ -1,7 +1,7 @@
 import { ApplicationRecord } from '../../shared/contract/records.js';
 
 /** Before a header, it says that the rest is an attribute's name, letter for letter. */
-const ATTRIBUTE_PREFIX = 'attributes.';
+export const ATTRIBUTE_PREFIX = 'attributes.';
 
 /** What is left of a header without its case and spacing. */
 export const headerKey = (header: string): string =>

@@ -2,7 +2,9 @@ import { LIMITS } from '../../shared/contract/fields.js';
 import type { GroupInput } from '../../shared/contract/inputs.js';
 import type { GroupRecord } from '../../shared/contract/records.js';
 import type { Client } from '../api/index.js';
+import { FileError } from './faults.js';
 import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
+import { say } from './messages.js';
 import type { SheetFile } from './read-file.js';
 import { type GivenGroup, GROUP_LAYOUT, type GroupTable, readGroups } from './read-groups.js';
 import { Table } from './table.js';
@@ -18,7 +20,7 @@ function fromTheTop(table: GroupTable, given: Map<string, GivenGroup>, stored: S
   const ranked = [...given.values()].map((group) => {
     const above = new Set<string>();
     for (let id = parentOf(group.id); id && !above.has(id); id = parentOf(id)) above.add(id);
-    if (above.has(group.id)) table.fault(group.line, 'parentId', `this would put "${group.id}" below itself.`);
+    if (above.has(group.id)) table.fault(group.line, 'parentId', say('cycle', { groupId: group.id }));
     return { group, depth: above.size };
   });
   return ranked.sort((a, b) => a.depth - b.depth).map(({ group }) => group);
@@ -46,16 +48,12 @@ async function check(
   for (const { id, line, parentId } of given.values()) {
     const before = all.get(id);
     if (before && before.channelId !== channelId)
-      table.fault(line, 'id', `"${id}" is in channel "${before.channelId}".`);
+      table.fault(line, 'id', say('in_other_channel', { value: id, channelId: before.channelId }));
     if (!parentId || parentId === before?.parentId) continue;
     if (!given.has(parentId) && all.get(parentId)?.channelId !== channelId) {
-      table.fault(line, 'parentId', `neither the file nor channel "${channelId}" has a group "${parentId}".`);
+      table.fault(line, 'parentId', say('no_parent', { channelId, groupId: parentId }));
     } else if (bound.has(parentId)) {
-      table.fault(
-        line,
-        'parentId',
-        `a child would free "${parentId}" from its quota in batch "${bound.get(parentId)}".`,
-      );
+      table.fault(line, 'parentId', say('would_exempt', { groupId: parentId, batchId: bound.get(parentId) as string }));
     }
   }
 }
@@ -71,8 +69,7 @@ export function importGroups(
     const stored = await listGroups(api, {});
     // Without a group's members, the plan below would neither move them nor count their removal.
     const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
-    if (unlisted)
-      throw new Error(`Group "${unlisted.id}" is too large to be read. PUT a shorter list of members first.`);
+    if (unlisted) throw new FileError(say('group_too_large', { groupId: unlisted.id }));
     const given = await readGroups(table);
     await check(api, table, given, stored, channelId);
     const ordered = fromTheTop(table, given, stored);
@@ -110,7 +107,7 @@ export function importGroups(
       counts[!before ? 'created' : reshaped || restaffed ? 'updated' : 'unchanged']++;
     }
 
-    if (!options.dryRun) await sendSteps([...tree, ...moves, ...lists], options);
+    if (!options.dryRun) await sendSteps([...tree, ...moves, ...lists], 'changes', options);
     return { ...counts, membersMoved: moves.length, ignoredColumns: headersOf(table.others) };
   });
 }

@@ -1,52 +1,154 @@
-import { id } from '../../shared/contract/fields.js';
+import { id, LIMITS } from '../../shared/contract/fields.js';
 import { QuotaInput } from '../../shared/contract/inputs.js';
 import type { Client } from '../api/index.js';
-import { headersOf, type ImportOptions, type ImportResult, listGroups, type Step, sendSteps } from './importing.js';
+import type { Column } from './faults.js';
+import { headerKey } from './headers.js';
+import {
+  headersOf,
+  type ImportOptions,
+  type ImportResult,
+  listGroups,
+  readScope,
+  sendSteps,
+  type Target,
+} from './importing.js';
+import type { Field, Layout } from './layout.js';
+import { say } from './messages.js';
 import type { SheetFile } from './read-file.js';
-import { type Layout, Table } from './table.js';
+import { Table } from './table.js';
 import { asCode, asCount } from './values.js';
 
-const LAYOUT: Layout<'groupId' | 'limit'> = {
-  fields: {
-    groupId: { read: asCode, schema: id, required: true },
-    limit: { read: asCount, schema: QuotaInput.entries.limit, required: true },
-  },
-  readOnly: ['batchId', 'used'],
-};
+type QuotaField = 'batchId' | 'groupId' | 'limit';
+type QuotaTable = Table<QuotaField>;
+type Named = Map<string, { id: string; name: string }>;
 
-export function importQuotas(
+const ID: Field = { read: asCode, schema: id, required: true };
+const LIMIT: Field = { read: asCount, schema: QuotaInput.entries.limit };
+const fields = { groupId: ID, limit: { ...LIMIT, required: true } };
+
+export function quotaLayout(acrossBatches: boolean): Layout<QuotaField> {
+  const layout = acrossBatches
+    ? {
+        fields: { batchId: ID, ...fields },
+        needs: [['batchId', 'groupId', 'limit'], ['batchId'], ['groupId']],
+        readOnly: ['used', 'startsAt', 'endsAt'],
+      }
+    : { fields, needs: [['groupId', 'limit']], readOnly: ['batchId', 'used'] };
+  return layout as Layout<QuotaField>;
+}
+
+/** A part is missing where its cell is at fault. */
+interface Given {
+  line: number;
+  column: Column | undefined;
+  batchId?: string;
+  groupId?: string;
+  limit?: number;
+}
+
+/** A grid's columns by the id that each stands for. A header is an id or, in any case and spacing, one id or name. */
+function gridColumns(table: QuotaTable, of: 'group' | 'batch', named: Named): Map<string, Column> {
+  const columns = new Map<string, Column>();
+  for (const column of table.others) {
+    const { header } = column;
+    const like = [...named.values()].filter(({ id, name }) => [id, name].map(headerKey).includes(headerKey(header)));
+    const found = named.has(header) ? header : like.length === 1 ? like[0]?.id : undefined;
+    const earlier = found && columns.get(found);
+    if (!found) table.faults.add(table.headerLine, column, say('not_in_grid', { header, of }));
+    else if (earlier) table.repeatsColumn(column, earlier);
+    else columns.set(found, column);
+  }
+  return columns;
+}
+
+function inRequests(quotas: Required<Given>[]): Required<Given>[][] {
+  const requests: Required<Given>[][] = [];
+  const batchIds = new Set<string>();
+  for (const quota of quotas) {
+    const last = requests.at(-1);
+    if (last && last.length < LIMITS.quotasAtOnce && batchIds.add(quota.batchId).size <= LIMITS.batchesAtOnce) {
+      last.push(quota);
+      continue;
+    }
+    requests.push([quota]);
+    batchIds.clear();
+    batchIds.add(quota.batchId);
+  }
+  return requests;
+}
+
+export async function importQuotas(
   api: Client,
   file: SheetFile,
-  batchId: string,
+  target: Target,
   options: ImportOptions,
 ): Promise<ImportResult> {
-  return Table.read(file, LAYOUT, options, async (table) => {
-    const batch = await api.call('getBatch', { id: batchId });
-    const groups = await listGroups(api, { channelId: batch.channelId });
-    const stored = new Map(batch.groups.map((quota) => [quota.groupId, quota]));
-    const counts = { created: 0, updated: 0, unchanged: 0 };
+  const { channelId, batches, campaign } = await readScope(api, target);
+  const groups = await listGroups(api, { channelId });
+  return Table.read(file, quotaLayout(Boolean(campaign)), options, async (table) => {
+    const missing = (['batchId', 'groupId', 'limit'] as const).filter((name) => !table.columns.has(name));
+    const isGrid = campaign && missing.length === 2 && table.others.length > 0;
+    if (campaign && !isGrid && missing.length > 0) throw table.missing(...missing);
+    const across = table.columns.has('batchId') ? 'group' : 'batch';
+    const grid = isGrid ? gridColumns(table, across, across === 'group' ? groups : batches) : undefined;
+
+    const counts = { created: 0, updated: 0, unchanged: 0, otherBatchRows: 0 };
     const lines = new Map<string, number>();
-    const steps: Step[] = [];
+    const all: Required<Given>[] = [];
+    const changed = new Set<Given>();
+    const add = (given: Given): void => {
+      const { line, column, batchId, groupId, limit } = given;
+      if (!batchId || !groupId) return;
+      const earlier = lines.get(`${batchId}/${groupId}`);
+      const value = campaign ? `${batchId}/${groupId}` : groupId;
+      if (earlier)
+        table.faults.add(
+          line,
+          grid ? column : table.columns.get('groupId'),
+          say('duplicate', { value, line: earlier }),
+        );
+      else lines.set(`${batchId}/${groupId}`, line);
+      if (limit === undefined) return;
 
-    for await (const { row, values } of table.rows()) {
-      const [{ line }, { groupId, limit }] = [row, values];
-      if (typeof groupId !== 'string') continue;
-      if (lines.has(groupId))
-        table.fault(line, 'groupId', `"${groupId}" is a duplicate of line ${lines.get(groupId)}.`);
-      else lines.set(groupId, line);
-      if (!groups.has(groupId)) table.fault(line, 'groupId', `channel "${batch.channelId}" has no group "${groupId}".`);
-
-      const before = stored.get(groupId);
-      if (before && typeof limit === 'number' && limit < before.used) {
-        table.fault(line, 'limit', `${limit} is below the ${before.used} that "${groupId}" has used.`);
+      const before = batches.get(batchId)?.groups.find((quota) => quota.groupId === groupId);
+      if (before && limit < before.used) {
+        table.faults.add(line, column, say('below_used', { limit, used: before.used, groupId }));
       }
       counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
-      if (before?.limit === limit || typeof limit !== 'number') continue;
-      steps.push({ line, send: () => api.call('putQuota', { id: batchId, groupId, body: { limit } }) });
+      all.push(given as Required<Given>);
+      if (before?.limit !== limit) changed.add(given);
+    };
+
+    for await (const { row, values } of table.rows()) {
+      const given = { ...target, ...values, line: row.line, column: table.columns.get('limit') } as Given;
+      const { line, batchId, groupId } = given;
+      if (groupId && !groups.has(groupId)) table.fault(line, 'groupId', say('no_group', { channelId, groupId }));
+      if (campaign && batchId && !batches.has(batchId)) {
+        table.fault(line, 'batchId', say('no_batch', { campaignId: campaign.id, batchId }));
+      }
+      if ('batchId' in target && table.namesOtherBatch(row, target.batchId)) counts.otherBatchRows++;
+      if (!grid) add(given);
+      for (const [id, column] of grid ?? []) {
+        const limit = table.value(row, column, LIMIT);
+        if (typeof limit === 'number') add({ ...given, column, limit, [`${across}Id`]: id });
+      }
     }
     table.faults.throwIfAny();
 
-    if (!options.dryRun) await sendSteps(steps, options);
-    return { ...counts, ignoredColumns: headersOf(table.others) };
+    const put = (some: Required<Given>[], dryRun: boolean) =>
+      api.call('putQuotas', {
+        body: { quotas: some.map(({ batchId, groupId, limit }) => ({ batchId, groupId, limit })), dryRun },
+      });
+    const warnings = new Map<string, { groupId: string; warning: string }>();
+    for (const some of inRequests(all)) {
+      for (const warning of (await put(some, true)).warnings) warnings.set(warning.groupId, warning);
+    }
+    const steps = inRequests(all.filter((quota) => changed.has(quota))).map((some) => ({
+      line: some[0]?.line ?? 0,
+      size: some.length,
+      send: () => put(some, false),
+    }));
+    if (!options.dryRun) await sendSteps(steps, 'new and changed quotas', options);
+    return { ...counts, warnings: [...warnings.values()], ignoredColumns: grid ? [] : headersOf(table.others) };
   });
 }

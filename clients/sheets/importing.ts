@@ -1,13 +1,21 @@
-import type { GroupRecord } from '../../shared/contract/records.js';
-import type { Client } from '../api/index.js';
+import { ApiError, type CampaignRecord, type Client, type GroupRecord, type SummaryRecord } from '../api/index.js';
 import type { Column } from './faults.js';
 import type { ReadOptions } from './table.js';
+import { readTime, type Zoned } from './times.js';
+import { asText, type CellReader } from './values.js';
 
 export interface ImportOptions extends ReadOptions {
   dryRun?: boolean;
-  /** Called before each request that stores something, and without arguments at the end. */
-  showProgress?(done?: number, total?: number): void;
+  /** Of applications: leaves out the status and the rest of the history, so that new ones are pending. */
+  skipHistory?: boolean;
+  /** Of applications: leaves out rows that repeat an earlier id and have no title. */
+  skipVariants?: boolean;
+  /** Called before each request that tries or stores something, and without arguments after the last. */
+  showProgress?(done?: number, total?: number, phase?: 'checking' | 'storing'): void;
 }
+
+/** Every row goes to the one batch, or each to the batch of the campaign that it names. */
+export type Target = { batchId: string } | { campaignId: string };
 
 export interface Counts {
   created: number;
@@ -20,9 +28,16 @@ export interface ImportResult extends Counts {
   attributes?: string[];
   /** Known applications whose status in the file is not the one that they keep. */
   statusKept?: number;
+  /** New applications that are not pending, by status, and how many of the approved are charged to no quota. */
+  arriveDecided?: Record<'approved' | 'rejected' | 'withdrawn' | 'uncharged', number>;
   /** Decided applications that go back to pending, and those that change and keep their decision. */
   reopened?: number;
   editedAfterDecision?: number;
+  variantsSkipped?: number;
+  /** Rows that go to the one batch, though their `batchId` names another. */
+  otherBatchRows?: number;
+  /** Groups that get a limit which does not bind them. */
+  warnings?: { groupId: string; warning: string }[];
   /** Headers that name no field. */
   ignoredColumns?: string[];
   /** Users who leave a group for another, or for none. */
@@ -32,24 +47,81 @@ export interface ImportResult extends Counts {
 
 export const headersOf = (columns: Column[]): string[] => columns.map(({ header }) => header);
 
+export const byId = <Item extends { id: string }>(items: Item[]): Map<string, Item> =>
+  new Map(items.map((item) => [item.id, item]));
+
 export async function listGroups(api: Client, query: { channelId?: string }): Promise<Map<string, GroupRecord>> {
-  return new Map((await api.all('listGroups', { query })).map((group) => [group.id, group]));
+  return byId(await api.all('listGroups', { query }));
 }
+
+export interface Scope {
+  channelId: string;
+  batches: Map<string, SummaryRecord>;
+  /** Only if the target is a campaign. */
+  campaign?: CampaignRecord;
+}
+
+export async function readScope(api: Client, target: Target): Promise<Scope> {
+  if ('batchId' in target) {
+    const batch = await api.call('getBatch', { id: target.batchId });
+    return { channelId: batch.channelId, batches: byId([batch]) };
+  }
+  const campaign = await api.call('getCampaign', { id: target.campaignId });
+  const { batches } = await api.call('getCampaignSummary', { id: campaign.id });
+  return { channelId: campaign.channelId, batches: byId(batches), campaign };
+}
+
+export const asZonedTime =
+  (zoned: Zoned): CellReader =>
+  (cell, style) => {
+    const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
+    return typeof text === 'string' ? readTime(text, style.utcOffset, zoned) : text;
+  };
 
 export interface Step {
   /** The first line of the file that it stores. */
   line: number;
+  /** How many rows or changes it stores, all or none; 1 if left out. */
+  size?: number;
+  batchId?: string;
   send(): Promise<unknown>;
 }
 
+const sizeOf = (steps: Step[]): number => steps.reduce((sum, { size = 1 }) => sum + size, 0);
+const batchesOf = (steps: Step[]): string[] => [...new Set(steps.flatMap(({ batchId }) => batchId ?? []))];
+
+/** The file passed its check, and then a request to store some of it failed. */
+export class ImportStopped extends Error {
+  constructor(
+    readonly line: number,
+    /** `unknown` is the size of the failed request, if it may have been stored all the same. */
+    readonly counts: Record<'stored' | 'unknown' | 'notStored', number>,
+    /** The batches in which something is not known to be stored. */
+    readonly unfinishedBatchIds: string[],
+    unit: string,
+    cause: Error,
+  ) {
+    const { stored, unknown, notStored } = counts;
+    const lines = [
+      `The import stopped at line ${line}: ${cause.message}`,
+      `Of the ${unit} to store, ${stored} were stored${unknown ? `, ${unknown} may have been` : ''} and ${notStored} were not.`,
+      unfinishedBatchIds.length > 0 && `Unfinished batches: ${unfinishedBatchIds.join(', ')}.`,
+      stored + unknown === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.',
+    ];
+    super(lines.filter(Boolean).join('\n'), { cause });
+  }
+}
+
 /** Every step is safe to repeat, so what is cut off is finished by running the import again. */
-export async function sendSteps(steps: Step[], { showProgress }: ImportOptions): Promise<void> {
+export async function sendSteps(steps: Step[], unit: string, { showProgress }: ImportOptions): Promise<void> {
   try {
-    for (const [index, { line, send }] of steps.entries()) {
-      showProgress?.(index, steps.length);
-      await send().catch((cause: Error) => {
-        const state = index === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.';
-        throw new Error(`The import stopped at line ${line}: ${cause.message}\n${state}`, { cause });
+    for (const [index, step] of steps.entries()) {
+      showProgress?.(index, steps.length, 'storing');
+      await step.send().catch((cause: Error) => {
+        const left = steps.slice(index);
+        const unknown = cause instanceof ApiError && !cause.mayHaveApplied ? 0 : sizeOf([step]);
+        const counts = { stored: sizeOf(steps.slice(0, index)), unknown, notStored: sizeOf(left) - unknown };
+        throw new ImportStopped(step.line, counts, batchesOf(left), unit, cause);
       });
     }
   } finally {

@@ -1,6 +1,7 @@
 import * as field from '../../shared/contract/fields.js';
-import { quoted } from './faults.js';
-import type { Layout, Table } from './table.js';
+import type { Layout } from './layout.js';
+import { say } from './messages.js';
+import type { Table } from './table.js';
 import { asCode, asText } from './values.js';
 
 type GroupField = 'id' | 'name' | 'parentId' | 'userId';
@@ -8,11 +9,12 @@ export type GroupTable = Table<GroupField>;
 
 export const GROUP_LAYOUT: Layout<GroupField> = {
   fields: {
-    id: { read: asCode, schema: field.id, required: true, alias: 'groupId' },
-    name: { read: asText, schema: field.name, required: 'column' },
+    id: { read: asCode, schema: field.id, required: true, aliases: ['groupId'] },
+    name: { read: asText, schema: field.name },
     parentId: { read: asCode, schema: field.id },
     userId: { read: asCode, schema: field.userId },
   },
+  needs: [['id', 'name']],
   readOnly: ['channelId'],
 };
 
@@ -38,20 +40,20 @@ export async function readGroups(table: GroupTable): Promise<Map<string, GivenGr
       const [earlier, given] = [group[name], values[name] as string | null | undefined];
       if (!earlier) group[name] = given;
       else if (given && given !== earlier) {
-        table.fault(line, name, `${quoted(given)} differs from ${quoted(earlier)} on an earlier line of "${id}".`);
+        table.fault(line, name, say('differs', { value: given, earlier, groupId: id }));
       }
     }
     if (typeof userId !== 'string') continue;
     const earlierLine = memberLines.get(userId);
     if (earlierLine) {
-      table.fault(line, 'userId', `${quoted(userId)} is a duplicate of line ${earlierLine}. A user has one group.`);
+      table.fault(line, 'userId', say('repeated_member', { value: userId, line: earlierLine }));
       continue;
     }
     memberLines.set(userId, line);
     if (group.members.push(userId) === field.LIMITS.members + 1) {
-      table.fault(line, 'userId', `"${id}" is over the limit of ${field.LIMITS.members} members.`);
+      table.fault(line, 'userId', say('too_many_members', { groupId: id, limit: field.LIMITS.members }));
     }
   }
-  for (const { line, name } of groups.values()) if (name === null) table.fault(line, 'name', 'must not be empty.');
+  for (const { line, name } of groups.values()) if (name === null) table.fault(line, 'name', say('blank'));
   return groups;
 }

@@ -1,10 +1,14 @@
 import { id, revision } from '../../shared/contract/fields.js';
+import { FileError } from './faults.js';
+import type { Field, Layout } from './layout.js';
+import { say } from './messages.js';
 import type { SheetFile } from './read-file.js';
-import { type Field, type Layout, Table } from './table.js';
+import { type ReadOptions, Table } from './table.js';
 import { asCode, asCount } from './values.js';
 
 const LAYOUT: Layout<'id'> = {
-  fields: { id: { read: asCode, schema: id, required: true, alias: 'applicationId' } },
+  fields: { id: { read: asCode, schema: id, required: true, aliases: ['applicationId'] } },
+  needs: [['id']],
   bare: 'id',
 };
 const REVISION: Field = { read: asCount, schema: revision, required: true };
@@ -20,10 +24,7 @@ export interface Listed {
 }
 
 /** Reads a bare list, or a sheet's `id` or `applicationId` column. */
-export function readIds(
-  file: SheetFile,
-  options: { encoding?: string; sheet?: string; revisions?: boolean },
-): Promise<Listed> {
+export function readIds(file: SheetFile, options: ReadOptions & { revisions?: boolean }): Promise<Listed> {
   return Table.read(file, LAYOUT, options, async (table) => {
     const named = options.revisions ? table.other('revision') : undefined;
     const revisionIsAttribute = Boolean(named && table.other('channelId') && !table.other('decidedRevision'));
@@ -35,19 +36,19 @@ export function readIds(
 
     for await (const { row, values } of table.rows()) {
       // Whoever filtered a sheet may mean only the rows that they see, and a decision is not lightly undone.
-      if (row.hidden) table.fault(row.line, 'id', 'is in a hidden row. Show the row or delete it.');
+      if (row.hidden) table.fault(row.line, 'id', say('hidden_row'));
       const rowId = String(values.id);
       ids.push(rowId);
       if (batchColumn) batchIds.add(table.value(row, batchColumn, BATCH)?.toString());
       const shown = revisionColumn && table.value(row, revisionColumn, REVISION);
       if (typeof shown !== 'number' || !values.id) continue;
       if ((revisions.get(rowId) ?? shown) !== shown) {
-        table.faults.add(row.line, revisionColumn, `an earlier line has "${rowId}" at another revision.`);
+        table.faults.add(row.line, revisionColumn, say('other_revision', { value: rowId }));
       }
       revisions.set(rowId, shown);
     }
     table.faults.throwIfAny();
-    if (ids.length === 0) throw new Error(`${file.name} has no ids.`);
+    if (ids.length === 0) throw new FileError(say('no_ids', { file: file.name }));
     const batchId = batchIds.size === 1 ? [...batchIds][0] : undefined;
     return { ids, revisionIsAttribute, seen: revisionColumn && { revisions: Object.fromEntries(revisions), batchId } };
   });

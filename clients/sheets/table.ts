@@ -1,103 +1,41 @@
 import * as v from 'valibot';
 import { explainIssue } from '../../shared/contract/parse.js';
-import { type Cell, columnLetters, type Grid, isBlank, type Row } from './cell.js';
+import { columnLetters, type Grid, isBlank, type Row } from './cell.js';
 import { unescapeText } from './escape.js';
-import { CellFault, type Column, Faults, quoted } from './faults.js';
-import { chooseOne, type Head, readHeads } from './find-table.js';
+import { CellFault, type Column, Faults, FileError } from './faults.js';
+import { readHeads } from './find-table.js';
 import { headerKey } from './headers.js';
+import { type Field, headerOf, type Layout, Matcher, type Matching } from './layout.js';
+import { type Message, quoted, say } from './messages.js';
 import { mayBeRounded } from './numbers.js';
 import { type FileOptions, readGrids, type SheetFile } from './read-file.js';
-import { asCode, asText, type CellReader, type Value, type ValueStyle } from './values.js';
+import { asCode, type Value, type ValueStyle } from './values.js';
 
 const MAX_ROWS = 200_000;
 
-export type ReadOptions = FileOptions & Omit<ValueStyle, 'semicolons'>;
-
-export interface Field {
-  read: CellReader;
-  /** The API's own, so that what passes here passes there. */
-  schema: v.GenericSchema;
-  /** The column must be there and, unless it is `'column'`, no cell of it blank. */
-  required?: true | 'column';
-  alias?: string;
-}
-
-export interface Layout<Name extends string> {
-  fields: Record<Name, Field>;
-  /** What an export adds, and nobody can set. */
-  readOnly?: string[];
-  /** A file without a header is one column of this field. */
-  bare?: Name;
-}
+export type ReadOptions = FileOptions & Matching & Omit<ValueStyle, 'semicolons'>;
 
 /** A field is null where its cell is blank, and missing where there is no such column or the cell is at fault. */
 export type Values<Name extends string> = Partial<Record<Name, Value | null>>;
-
-function headerOf(cell: Cell | undefined): string {
-  const text = cell === undefined ? '' : asText(cell);
-  return typeof text === 'string' ? text : '';
-}
-
-function fieldNamed<Name extends string>({ fields }: Layout<Name>, header: string): Name | undefined {
-  const key = headerKey(header);
-  return (Object.keys(fields) as Name[]).find((name) =>
-    [name, fields[name].alias ?? name].some((each) => headerKey(each) === key),
-  );
-}
-
-function missingFrom<Name extends string>(layout: Layout<Name>, row: Row | undefined): Name[] {
-  const present = row?.cells.map((cell) => fieldNamed(layout, headerOf(cell))) ?? [];
-  return (Object.keys(layout.fields) as Name[]).filter(
-    (name) => layout.fields[name].required && !present.includes(name),
-  );
-}
-
-function findHeader<Name extends string>(
-  file: string,
-  heads: Head[],
-  layout: Layout<Name>,
-): { grid: Grid; header: Row } {
-  const headed = heads.flatMap(({ grid, rows }) => {
-    const header = rows.find((row) => missingFrom(layout, row).length === 0);
-    return header ? { grid, header } : [];
-  });
-  const found = chooseOne(file, headed);
-  if (found) return found;
-  if (heads.length === 0) throw new Error(`${file} is empty.`);
-
-  const lists = heads.filter(({ rows }) => rows.every(({ cells }) => cells.slice(1).every(isBlank)));
-  const list = layout.bare && lists.length === heads.length && chooseOne(file, lists);
-  if (list && layout.bare) return { grid: list.grid, header: { line: 0, cells: [layout.bare] } };
-
-  const required = missingFrom(layout, undefined);
-  const rows = heads.flatMap((head) => head.rows);
-  const closest = rows.reduce((a, b) => (missingFrom(layout, b).length < missingFrom(layout, a).length ? b : a));
-  const missing = missingFrom(layout, closest);
-  if (missing.length < required.length) {
-    throw new Error(`${file}, line ${closest.line}: the header has no column ${missing.map(quoted).join(' or ')}.`);
-  }
-  const first = closest.broken ?? quoted(closest.cells.map(headerOf).join(','));
-  const hint = first.includes('\\u0000') ? ' If it is UTF-16, add --encoding utf-16le.' : '';
-  throw new Error(
-    `${file} has no header with ${required.map(quoted).join(' and ')}. Line ${closest.line}: ${first}${hint}`,
-  );
-}
 
 /** The rows under a file's header, as checked values. Faults are gathered, for the caller to add to and to throw. */
 export class Table<Name extends string> {
   readonly faults: Faults;
   readonly columns = new Map<Name, Column>();
   /** Columns with a header that is neither a field nor read-only. */
-  readonly others: Column[] = [];
+  readonly others: (Column & { /** The attribute that it was matched to. */ target?: string })[] = [];
   readonly headerLine: number;
   private readonly headers: string[];
+  private readonly skipped = new Set<number>();
+  private readonly batchColumn: Column | undefined;
   private readonly style: ValueStyle;
   /** Long numbers that end in zeros, by column; null once another there shows that nothing has been rounded. */
   private readonly suspects = new Map<Column, { line: number; text: string }[] | null>();
 
   private constructor(
-    file: string,
+    private readonly file: string,
     private readonly layout: Layout<Name>,
+    matcher: Matcher<Name>,
     private readonly grid: Grid,
     header: Row,
     options: ReadOptions,
@@ -109,11 +47,17 @@ export class Table<Name extends string> {
     const readOnly = layout.readOnly?.map(headerKey) ?? [];
     for (const [index, text] of this.headers.entries()) {
       const column = { index, header: text };
-      const name = fieldNamed(layout, text);
-      const earlier = name && this.columns.get(name);
-      if (earlier) this.repeatsColumn(column, earlier);
-      else if (name) this.columns.set(name, column);
-      else if (text !== '' && !readOnly.includes(headerKey(text))) this.others.push(column);
+      const targets = text === '' ? [] : matcher.targets(text);
+      for (const name of targets as Name[]) {
+        const earlier = this.columns.get(name);
+        if (earlier) this.repeatsColumn(column, earlier);
+        else if (name in layout.fields) this.columns.set(name, column);
+        else this.others.push({ ...column, target: name });
+      }
+      if (text === '' || targets.length > 0) continue;
+      if (matcher.skips(text)) this.skipped.add(index);
+      else if (!readOnly.includes(headerKey(text))) this.others.push(column);
+      else if (headerKey(text) === headerKey('batchId')) this.batchColumn = column;
     }
   }
 
@@ -123,50 +67,85 @@ export class Table<Name extends string> {
     options: ReadOptions,
     use: (table: Table<Name>) => Promise<Result>,
   ): Promise<Result> {
-    const { grid, header } = findHeader(file.name, await readHeads(await readGrids(file, options)), layout);
-    return use(new Table(file.name, layout, grid, header, options));
+    const matcher = new Matcher(layout, options);
+    const { grid, header } = matcher.find(file.name, await readHeads(await readGrids(file, options)));
+    return use(new Table(file.name, layout, matcher, grid, header, options));
   }
 
   async *rows(): AsyncGenerator<{ row: Row; values: Values<Name> }> {
+    for await (const row of this.rawRows()) yield { row, values: this.values(row) };
+  }
+
+  /** For a caller that passes over some rows, whose cells must then raise no faults. */
+  async *rawRows(): AsyncGenerator<Row> {
     let count = 0;
     for await (const row of this.grid.rows()) {
-      if (row.broken) this.faults.add(row.line, undefined, row.broken);
+      if (row.broken) this.faults.add(row.line, undefined, say('unreadable', { why: row.broken }));
       if (row.line <= this.headerLine || row.cells.every(isBlank) || this.isHeaderAgain(row)) continue;
-      if (++count > MAX_ROWS) throw new Error(`The file is over the limit of ${MAX_ROWS} rows. Split it.`);
+      if (++count > MAX_ROWS) throw new FileError(say('too_many_rows', { limit: MAX_ROWS }));
       this.checkStrayCells(row);
-      const values: Values<Name> = {};
-      for (const [name, column] of this.columns) values[name] = this.value(row, column, this.layout.fields[name]);
-      yield { row, values };
+      yield row;
     }
     this.checkWholeColumns();
   }
 
+  /** Adds a row's other fields to those that were read already. */
+  values(row: Row, values: Values<Name> = {}): Values<Name> {
+    for (const name of this.columns.keys()) if (!(name in values)) values[name] = this.field(row, name);
+    return values;
+  }
+
+  field(row: Row, name: Name): Value | null | undefined {
+    const column = this.columns.get(name);
+    return column && this.value(row, column, this.layout.fields[name]);
+  }
+
+  /** A cell as it stands, unchecked. */
+  text({ cells }: Row, column: Column | undefined): string {
+    return column ? headerOf(cells[column.index]) : '';
+  }
+
+  /** Where `batchId` is not read: whether the row was meant for another batch than this. */
+  namesOtherBatch(row: Row, batchId: string): boolean {
+    return ![batchId, ''].includes(this.text(row, this.batchColumn));
+  }
+
+  /** For a column that only the rows show to be needed. */
+  missing(...missing: Name[]): FileError {
+    const { file, headerLine: line } = this;
+    return new FileError(say('missing_columns', { file, line, missing, headers: this.headers.filter(Boolean) }));
+  }
+
   value({ line, cells }: Row, column: Column, { read, schema, required }: Field): Value | null | undefined {
     const cell = cells[column.index];
-    if (cell === undefined || isBlank(cell)) {
-      return required === true ? void this.faults.add(line, column, 'must not be empty.') : null;
-    }
+    if (cell === undefined || isBlank(cell)) return required ? void this.faults.add(line, column, say('blank')) : null;
     const value = read(cell, this.style);
-    if (value instanceof CellFault) return void this.faults.add(line, column, value.message);
+    if (value instanceof CellFault) return void this.faults.add(line, column, value.said);
     const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
-    if (issue) return void this.faults.add(line, column, `${quoted(value)} ${explainIssue(issue).en}`);
+    if (issue) {
+      // In an application's optional column, a value that does not fit most often means something else.
+      if (this.layout.attributes && !required) this.faults.skippable.add(column.header);
+      return void this.faults.add(line, column, say('invalid', { value, why: explainIssue(issue) }));
+    }
     if (read === asCode && typeof cell === 'string') this.watchForRounding(line, column, cell);
     return value;
   }
 
   /** The column among `others` that has this header, in any case and spacing. */
   other(name: string): Column | undefined {
-    const [column, again] = this.others.filter(({ header }) => headerKey(header) === headerKey(name));
+    const [column, again] = this.others.filter(
+      ({ header, target }) => !target && headerKey(header) === headerKey(name),
+    );
     if (column && again) this.repeatsColumn(again, column);
     return column;
   }
 
-  fault(line: number, name: Name, message: string): void {
+  fault(line: number, name: Name, message: Message): void {
     this.faults.add(line, this.columns.get(name), message);
   }
 
   repeatsColumn(column: Column, earlier: Column): void {
-    this.faults.add(this.headerLine, column, `is a duplicate of column ${columnLetters(earlier.index)}.`);
+    this.faults.add(this.headerLine, column, say('repeated_column', { column: columnLetters(earlier.index) }));
   }
 
   /** Files that were joined end to end repeat it. */
@@ -178,8 +157,8 @@ export class Table<Name extends string> {
   private checkStrayCells({ line, cells }: Row): void {
     const index = cells.findIndex((cell, at) => !this.headers[at] && !isBlank(cell));
     if (index < 0) return;
-    const hint = this.grid.delimiter ? `, or quote the cell that holds ${quoted(this.grid.delimiter)}` : '';
-    this.faults.add(line, { index, header: '' }, `${quoted(headerOf(cells[index]))} has no header. Add one${hint}.`);
+    const { delimiter } = this.grid;
+    this.faults.add(line, { index, header: '' }, say('stray_cell', { value: headerOf(cells[index]), delimiter }));
   }
 
   private watchForRounding(line: number, column: Column, cell: string): void {
@@ -193,17 +172,13 @@ export class Table<Name extends string> {
   private checkWholeColumns(): void {
     for (const [column, suspects] of this.suspects) {
       for (const { line, text } of suspects ?? []) {
-        this.faults.add(
-          line,
-          column,
-          `${quoted(text)} looks rounded by a spreadsheet. If it is right, put ' before it.`,
-        );
+        this.faults.add(line, column, say('looks_rounded', { value: text }));
       }
     }
     for (const { column: index, line, lastLine } of this.grid.merges) {
       const header = this.headers[index];
-      if (line <= this.headerLine || !header) continue;
-      this.faults.add(line, { index, header }, `is merged down to line ${lastLine}. Give each row its own value.`);
+      if (line <= this.headerLine || !header || this.skipped.has(index)) continue;
+      this.faults.add(line, { index, header }, say('merged', { lastLine }));
     }
   }
 }

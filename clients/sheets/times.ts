@@ -1,31 +1,64 @@
-import { CellFault, quoted } from './faults.js';
+import { CellFault } from './faults.js';
+import { say } from './messages.js';
 
 const DATE = /^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:T|,?\s+|$)(.*)$/i;
 const TIME = /^(?:(\d{1,2}):(\d\d)(:\d\d(?:\.\d+)?)?\s*([AP]M)?)?\s*(?:(Z|UTC|GMT)|([+-]\d\d):?(\d\d)?)?$/i;
-const EXAMPLE = '2026-11-11T09:30:00+08:00';
+const DAY_MS = 86_400_000;
 
 const twoDigits = (part: string | number): string => String(part).padStart(2, '0');
+/** Excel in Chinese saves 下午 08:00. */
+const withEnglishHalf = (time: string): string =>
+  time.replace(/^([上下])午\s*([\d:]+)/, (_, half, clock) => `${clock} ${half === '上' ? 'AM' : 'PM'}`);
+
+/** A campaign's rules: a time needs its hour, and is read in the zone, if there is one. */
+export interface Zoned {
+  timeZone: string | null;
+}
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function offsetAt(moment: number, timeZone: string): string {
+  const format = formats.get(timeZone) ?? new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  formats.set(timeZone, format);
+  return /[+-]\d\d:\d\d/.exec(format.format(moment))?.[0] ?? '+00:00';
+}
+
+/** The offsets at which a zone's clocks show this time: none where they skip it, and two where they go back. */
+function offsetsOf(local: string, timeZone: string): string[] {
+  const near = Date.parse(`${local}Z`);
+  if (Number.isNaN(near)) return ['Z'];
+  const around = new Set([near - DAY_MS, near + DAY_MS].map((moment) => offsetAt(moment, timeZone)));
+  return [...around].filter((offset) => offsetAt(Date.parse(local + offset), timeZone) === offset);
+}
+
+/** A moment as the zone's clocks show it, with their offset. */
+export function writeTime(time: string, timeZone: string | null): string {
+  const offset = timeZone ? offsetAt(Date.parse(time), timeZone) : 'Z';
+  const local = new Date(Date.parse(time) - Date.parse(`1970-01-01T00:00${offset}`));
+  return local.toISOString().replace(/(?:\.000)?Z$/, offset);
+}
 
 /** Respells a time as RFC 3339, where it can mean only one moment. Whether that day exists is the schema's to say. */
-export function readTime(text: string, utcOffset: string | undefined): string | CellFault {
-  const [, first = '', second = '', third = '', rest = ''] = DATE.exec(text) ?? [];
-  const time = TIME.exec(rest);
-  if (!time || (first.length !== 4 && third.length !== 4)) {
-    return new CellFault(`${quoted(text)} must be a time with its offset, such as ${EXAMPLE}.`);
-  }
+export function readTime(value: string, utcOffset: string | undefined, zoned?: Zoned): string | CellFault {
+  const [, first = '', second = '', third = '', rest = ''] = DATE.exec(value) ?? [];
+  const time = TIME.exec(withEnglishHalf(rest));
+  if (!time || (first.length !== 4 && third.length !== 4)) return new CellFault(say('not_a_time', { value }));
   if (first.length !== 4 && Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second)) {
-    return new CellFault(`${quoted(text)} reads two ways, day first or month first. Write it as ${EXAMPLE}.`);
+    return new CellFault(say('day_or_month', { value }));
   }
   const [month, day] = first.length === 4 ? [second, third] : Number(first) > 12 ? [second, first] : [first, second];
   const date = `${first.length === 4 ? first : third}-${twoDigits(month)}-${twoDigits(day)}`;
 
-  const [, hours = '0', minutes = '00', seconds = '', half, utc, offsetHours, offsetMinutes = '00'] = time;
+  const [, hours, minutes = '00', seconds = '', half, utc, offsetHours, offsetMinutes = '00'] = time;
+  if (zoned && !hours) return new CellFault(say('date_alone', { value }));
+  const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'PM' ? 12 : 0) : (hours ?? 0);
+  const local = `${date}T${twoDigits(hour)}:${minutes}${seconds}`;
   const offset = utc ? 'Z' : offsetHours ? `${offsetHours}:${offsetMinutes}` : utcOffset;
-  if (!offset) {
-    return new CellFault(
-      `${quoted(text)} has no offset. Write it as ${EXAMPLE}, or add --utc-offset +08:00 or the like.`,
-    );
-  }
-  const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'PM' ? 12 : 0) : hours;
-  return `${date}T${twoDigits(hour)}:${minutes}${seconds}${offset}`;
+  if (offset) return local + offset;
+  if (!zoned?.timeZone) return new CellFault(say(zoned ? 'no_time_zone' : 'no_offset', { value }));
+
+  const { timeZone } = zoned;
+  const offsets = offsetsOf(local, timeZone);
+  if (offsets.length === 1) return local + offsets[0];
+  return new CellFault(say(offsets.length === 0 ? 'time_skipped' : 'time_doubled', { value, timeZone, offsets }));
 }

@@ -80,6 +80,11 @@ test('channel and batch create, and later change only what is named', async () =
     name: '春季',
     state: 'closed',
     reviewedFields: [],
+    campaignId: null,
+    startsAt: null,
+    endsAt: null,
+    closesAt: null,
+    caps: { total: null, perSeller: null, perProduct: null },
   });
 });
 
