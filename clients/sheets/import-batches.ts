@@ -129,6 +129,10 @@ export async function importBatches(
         table.fault(line, 'id', say('in_other_campaign', { value, campaignId: before.campaignId }));
       }
 
+      // A row of totals has neither, and would become a batch that cannot be deleted.
+      const isGiven = (name: BatchField): boolean => table.text(row, table.columns.get(name)) !== '';
+      if (!before && !isGiven('name') && !isGiven('startsAt')) table.fault(line, 'id', say('bare_batch', { value }));
+
       const after = applyRow(values, before, campaign);
       const { startsAt, endsAt, closesAt } = after;
       if (startsAt && endsAt && endsAt <= startsAt) table.fault(line, 'endsAt', say('ends_before_start'));

@@ -76,6 +76,8 @@ const ENGLISH = {
   over_cap: (v: { cap: Cap }) => `would pass a cap. ${explainCap(v.cap).en}`,
   below_used: (v: { limit: number; used: number; groupId: string }) =>
     `${v.limit} is below the ${v.used} that "${v.groupId}" has used.`,
+  bare_batch: (v: Valued) =>
+    `"${v.value}" is new, so it needs a name or a start time. If it is no batch, delete the row.`,
   ends_before_start: () => 'the slot must end after it starts.',
   closed_by_the_clock: (v: { closesAt: string }) =>
     `cannot be open, since reviewing ended at ${v.closesAt}. Move or clear closesAt.`,

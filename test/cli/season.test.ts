@@ -153,7 +153,7 @@ test.each(['csv', 'xlsx'])("a campaign's exports as %s import again unchanged", 
 
 describe('batches', () => {
   test('the example loads', async () => {
-    expect(await checklock('import batches examples/batches.csv --campaign twelve-twelve')).toContain('3 updated');
+    expect(await checklock('import batches examples/batches.csv --campaign twelve-twelve')).toContain('0 created');
     expect(await api.call('getBatch', { id: 'double-twelve-noon' })).toMatchObject({
       startsAt: '2027-12-12T04:00:00.000Z',
       caps: { total: 20, perSeller: 4, perProduct: null },
@@ -195,14 +195,15 @@ describe('batches', () => {
     const [{ id, a, b, imports }, other] = [await season(), await season()];
     await imports('applications', ['id,title,batchId,status', `${a}1,Wok,${a},approved`]);
     const rows = [
-      `${id}-new,,,,`,
+      `${id}-new,,2099-01-01 10:00,,`,
       `${a},0,,,`,
       `${b},,2099-01-02 10:00,2099-01-02 09:00,`,
       `${other.a},,,,`,
-      `${id}-c,,,,ajar`,
+      `${id}-c,,2099-01-01 10:00,,ajar`,
+      'Total,9,,,',
     ];
     await expect(imports('batches', ['id,capTotal,startsAt,endsAt,state', ...rows])).rejects.toThrow(
-      /4 faults.*cap of 0 in all.*end after.*is in channel.*"ajar"/s,
+      /5 faults.*cap of 0 in all.*end after.*is in channel.*"ajar".*"Total" is new/s,
     );
     expect(await api.all('listBatches', { query: { campaignId: id } })).toHaveLength(2);
     await expect(imports('batches', ['id,title', 'x,Wok'])).rejects.toThrow('no column "name"');
