@@ -1,13 +1,16 @@
+import { QueryClientProvider } from '@tanstack/preact-query';
 import { type JSX, render } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { LocationProvider } from 'preact-iso/router';
 import { type ApiError, Client } from '../api/index.js';
 import { Button, Dialog, Waiting } from './parts/basics.js';
+import { queries } from './state/queries.js';
 import { SessionContext } from './state/session.js';
 import { prepareSignIn } from './state/sign-in.js';
 import { useKept } from './state/use-kept.js';
 import { useLoad } from './state/use-load.js';
-import { en } from './text/en.js';
-import { zh } from './text/zh.js';
+import { commonTexts } from './text/common.js';
+import { signInTexts } from './text/sign-in.js';
 import { Workspace } from './views/workspace.js';
 
 function App(): JSX.Element {
@@ -17,20 +20,21 @@ function App(): JSX.Element {
   const loaded = useLoad(prepareSignIn, []);
   const signIn = loaded.data;
 
-  const t = chinese ? zh : en;
+  const language = chinese ? 'zh' : 'en';
+  const t = { ...commonTexts[language], ...signInTexts[language] };
   const token = signIn?.token ?? '';
   const api = useMemo(() => {
     function onError(error: ApiError): void {
       if (error.status === 401) setExpired(true);
-      error.message = error.problem?.detail ?? t.offline;
+      error.message = error.problem?.detail ?? (error.status === 0 ? t.offline : t.gateway(error.status));
     }
     // No retries: the reviewer sees a failure at once, with a button to try again.
     return new Client({ url: '', token, language: t.locale, retryPausesMs: [], onError });
-  }, [token, t]);
+  }, [token, language]);
   useLayoutEffect(() => {
     document.documentElement.lang = t.locale;
     document.documentElement.dataset.theme = dark ? 'dark' : 'light';
-  }, [t, dark]);
+  }, [language, dark]);
 
   const brand = (
     <h1>
@@ -39,7 +43,12 @@ function App(): JSX.Element {
   );
   const settings = (
     <span class="settings">
-      <button type="button" class="quiet" lang={chinese ? en.locale : zh.locale} onClick={() => setChinese(!chinese)}>
+      <button
+        type="button"
+        class="quiet"
+        lang={commonTexts[chinese ? 'en' : 'zh'].locale}
+        onClick={() => setChinese(!chinese)}
+      >
         {t.otherLanguage}
       </button>
       <button
@@ -61,9 +70,13 @@ function App(): JSX.Element {
   );
 
   return (
-    <SessionContext.Provider value={{ api, token, t }}>
+    <SessionContext.Provider value={{ api, token, language }}>
       {token ? (
-        <Workspace brand={brand} settings={settings} />
+        <QueryClientProvider client={queries}>
+          <LocationProvider scope="/console">
+            <Workspace brand={brand} settings={settings} />
+          </LocationProvider>
+        </QueryClientProvider>
       ) : (
         <main class="welcome card">
           {brand}

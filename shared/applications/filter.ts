@@ -6,6 +6,7 @@ import { listedChannels, requireChannel } from '../setup/channels.js';
 
 export interface Filter {
   batchIds: string[];
+  ids?: string[];
   status?: Status;
   assignedGroupId?: string;
   seller?: string;
@@ -71,6 +72,7 @@ export function toSql(filter: Filter, bind: Bind, after = '0'): { where: string;
     ? [`(${column}, seq) > (${value}, ${bind(after)})`, `${column} <= ${value}`]
     : [`seq > ${bind(after)}`, ...fields.map((field) => field.join(' = '))];
 
+  if (filter.ids) conditions.push(`id = ANY(${bind(filter.ids)})`);
   // coalesce keeps the planner from gathering all the matches through another index, and sorting them.
   if (openTo) conditions.push(`coalesce(assigned_group_id = ANY(${bind(openTo)}), assigned_group_id IS NULL)`);
   const [patterns, capitals, small] = wordPatterns(q);

@@ -34,6 +34,7 @@ export function listApplications(db: Database, filter: Filter, page: PageRequest
 
 /** Up to `count` that follow `after` and fit the filter. */
 export function selectApplications(db: Database, filter: Filter, after: string | null, count: number): Promise<Row[]> {
+  if (filter.ids) return selectAmong(db, filter, filter.ids, after ?? '0', count);
   const build = (bind: Bind): string => {
     const { where, order } = toSql(filter, bind, after ?? '0');
     const limit = bind(count);

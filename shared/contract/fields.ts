@@ -4,6 +4,7 @@ export const LIMITS = {
   bodyBytes: 5_000_000,
   /** Lambda's 6 MiB, less room for headers. Measured by `payloadBytes`. */
   payloadBytes: 6_000_000,
+  idsInQuery: 100,
   bulkIds: 1_000,
   jobIds: 50_000,
   loadedApplications: 10_000,

@@ -121,6 +121,14 @@ export const CountQuery = v.strictObject({
   batchId: byId,
   ...applicationFilters,
   sku: v.optional(name),
+  ids: v.optional(
+    v.pipe(
+      v.string(),
+      v.transform((list) => list.split(',')),
+      v.array(field.idText),
+      v.maxLength(LIMITS.idsInQuery),
+    ),
+  ),
   decidable: v.optional(v.picklist(['true', 'false'])),
 });
 export const FindQuery = v.strictObject({ ...CountQuery.entries, sort: v.optional(field.sort), ...paging });

@@ -134,7 +134,7 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
     const each = (names, values) => Object.fromEntries(names.map((name) => [name, values]));
     return {
       ...each(['groupId', 'parentId', 'fromGroupId', 'toGroupId', 'assignedGroupId', 'chargedGroupId'], group),
-      ...each(['applicationId', 'applicationIds'], application),
+      ...each(['applicationId', 'applicationIds', 'ids'], application),
       ...each(['name', 'title', 'sku', 'seller', 'reason', 'q', 'members', 'decidedBy'], words),
       ...each(['since', 'decidedAt'], time),
       ...each(['startsAt', 'endsAt', 'closesAt'], [...time, '2999-01-01T00:00:00Z']),

@@ -45,6 +45,7 @@ test.each([
   ['sku=K1', [1, 4, 7]],
   ['seller=bolt&sku=K1&status=pending', [7]],
   ['status=approved', [1]],
+  ['ids=FS-6,FS-1,p0,none', [1, 6]],
   ['q=kettle', [0, 1]],
   ['q=fs-6', [6]],
   ['seller=nobody', []],

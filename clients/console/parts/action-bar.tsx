@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Action } from '../../../shared/contract/command.js';
-import { useSession } from '../state/session.js';
+import { useTexts } from '../state/session.js';
+import { reviewTexts } from '../text/review.js';
 import { Button, Dialog, submitting } from './basics.js';
 import { limitLength } from './limit-length.js';
 
@@ -18,7 +19,7 @@ interface Props {
 }
 
 export function ActionBar({ count, elsewhere, forecast, disabled, children, onAct }: Props): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts(reviewTexts);
   const [asking, setAsking] = useState<'reject' | 'revoke'>();
   const close = (): void => setAsking(undefined);
   function undo(): void {

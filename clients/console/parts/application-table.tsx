@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ApplicationRecord, GroupRecord } from '../../../shared/contract/records.js';
-import { useSession } from '../state/session.js';
+import { useTexts } from '../state/session.js';
 import type { RowOutcome } from '../state/use-outcomes.js';
+import { reviewTexts } from '../text/review.js';
 import { figure } from './basics.js';
 import { OutcomeText } from './outcome.js';
 
@@ -31,7 +32,7 @@ export function ApplicationTable({
   onOpen,
   onSeller,
 }: Props): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts(reviewTexts);
   const anchor = useRef('');
   const body = useRef<HTMLTableSectionElement>(null);
   const ids = rows.map(({ id }) => id);

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { useSession } from '../state/session.js';
+import { useTexts } from '../state/session.js';
 import type { Loaded } from '../state/use-load.js';
 
 type Children = { children?: ComponentChildren };
@@ -21,7 +21,7 @@ export function Empty({ title, children }: Children & { title: string }): JSX.El
 
 /** What stands in for data that has not come. */
 export function Waiting({ loaded: { error, reload } }: { loaded: Loaded<unknown> }): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts();
   if (!error)
     return (
       <p class="empty loading" role="status">
@@ -65,7 +65,7 @@ export function Bar(props: {
 /** The browser's own modal, which traps the focus, closes on Escape and gives the focus back. */
 export function Dialog({ title, onClose, children }: Children & { title: string; onClose(): void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const { t } = useSession();
+  const t = useTexts();
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
@@ -85,10 +85,23 @@ export function Dialog({ title, onClose, children }: Children & { title: string;
 export const figure = (value: string | number | null | undefined, locale: string): string =>
   value?.toLocaleString(locale, { maximumFractionDigits: 20 }) ?? '–';
 
-export function Time({ iso }: { iso: string }): JSX.Element {
-  const { t } = useSession();
+/** A moment or a span. In a campaign's `timeZone`, which may not be the reader's, the zone is named. */
+export function Time({ iso, until, timeZone }: { iso: string; until?: string | null; timeZone?: string }): JSX.Element {
+  const t = useTexts();
+  const format = new Intl.DateTimeFormat(t.locale, {
+    year: 'numeric',
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+    timeZone,
+    timeZoneName: timeZone ? 'short' : undefined,
+  });
   return (
-    <time dateTime={iso}>{new Date(iso).toLocaleString(t.locale, { dateStyle: 'medium', timeStyle: 'short' })}</time>
+    <time dateTime={iso}>
+      {until ? format.formatRange(new Date(iso), new Date(until)) : format.format(new Date(iso))}
+    </time>
   );
 }
 

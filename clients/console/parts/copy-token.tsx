@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { useSession } from '../state/session.js';
+import { useSession, useTexts } from '../state/session.js';
 import { useTask } from '../state/use-task.js';
 import { Button } from './basics.js';
 
@@ -8,7 +8,8 @@ const SAID_MS = 5_000;
 
 /** The command needs an operator's token, and signing in here is the one way to get it that every provider has. */
 export function CopyToken(): JSX.Element {
-  const { token, t } = useSession();
+  const { token } = useSession();
+  const t = useTexts();
   const [copied, setCopied] = useState(false);
   const task = useTask();
   const copy = (): Promise<void> =>

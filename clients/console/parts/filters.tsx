@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Status } from '../../../shared/contract/command.js';
 import type { GroupRecord, SummaryRecord } from '../../../shared/contract/records.js';
-import { useSession } from '../state/session.js';
+import { useTexts } from '../state/session.js';
+import { reviewTexts } from '../text/review.js';
 import { Button, figure } from './basics.js';
 import { limitLength } from './limit-length.js';
 
@@ -20,7 +21,7 @@ interface Props {
 }
 
 export function Filters({ filter, groups, summary, onChange, onRefresh }: Props): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts(reviewTexts);
   const search = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState(filter.q);
 

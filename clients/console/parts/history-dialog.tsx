@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import type { ApplicationRecord } from '../../../shared/contract/records.js';
-import { useSession } from '../state/session.js';
+import { useSession, useTexts } from '../state/session.js';
 import { useLoad } from '../state/use-load.js';
+import { reviewTexts } from '../text/review.js';
 import { Dialog, figure, Time, Waiting } from './basics.js';
 import { OutcomeText } from './outcome.js';
 
@@ -14,7 +15,8 @@ export function HistoryDialog({
   application: ApplicationRecord;
   onClose(): void;
 }): JSX.Element {
-  const { api, t } = useSession();
+  const { api } = useSession();
+  const t = useTexts(reviewTexts);
   const { id, title, sku, seller, url, attributes, status, decidedBy, decidedAt } = application;
   const history = useLoad(
     () => api.all('listDecisions', { query: { applicationId: id } }, (count) => count < MAX_SHOWN),

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { isDone, isRefusal, isUndecided, type Outcome, type Result } from '../../../shared/contract/command.js';
-import { useSession } from '../state/session.js';
+import { useTexts } from '../state/session.js';
 
 export function toneOf(outcome: Outcome): 'done' | 'same' | 'open' | 'refused' {
   if (isUndecided(outcome)) return 'open';
@@ -9,7 +9,7 @@ export function toneOf(outcome: Outcome): 'done' | 'same' | 'open' | 'refused' {
 }
 
 export function OutcomeText({ result: { outcome, quota } }: { result: Result }): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts();
   return (
     <span class={`outcome ${toneOf(outcome)}`}>
       {outcome === 'quota_exceeded' && quota ? t.quotaFull(quota) : t.outcomes[outcome]}

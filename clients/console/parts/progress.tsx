@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import type { Outcome } from '../../../shared/contract/command.js';
-import { useSession } from '../state/session.js';
+import { useTexts } from '../state/session.js';
 import { type Deciding, isActive } from '../state/use-deciding.js';
+import { reviewTexts } from '../text/review.js';
 import { Button, figure } from './basics.js';
 import { toneOf } from './outcome.js';
 
 /** What became of the last request: a job's progress, the outcomes, or why it is unfinished. */
 export function Progress({ deciding }: { deciding: Deciding }): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts(reviewTexts);
   const { task, job, last, unfinished } = deciding;
   const counts: Record<string, number> = { ...job?.counts };
   if (!job) for (const { outcome } of last) counts[outcome] = (counts[outcome] ?? 0) + 1;

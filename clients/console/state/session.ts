@@ -1,13 +1,20 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Client } from '../../api/index.js';
-import type { Texts } from '../text/en.js';
+import { commonTexts } from '../text/common.js';
+import type { Language } from '../text/translated.js';
 
 export interface Session {
   api: Client;
   token: string;
-  t: Texts;
+  language: Language;
 }
 
 export const SessionContext = createContext<Session>(undefined as never);
 export const useSession = (): Session => useContext(SessionContext);
+
+/** The common texts, and those of one area, in the user's language. */
+export function useTexts<Texts = unknown>(area?: Record<Language, Texts>): typeof commonTexts.en & Texts {
+  const { language } = useSession();
+  return { ...commonTexts[language], ...(area?.[language] as Texts) };
+}

@@ -2,14 +2,16 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChangeRecord, TransferRecord } from '../../../shared/contract/records.js';
 import { Button, figure, Time, Waiting } from '../parts/basics.js';
-import { useSession } from '../state/session.js';
+import { useSession, useTexts } from '../state/session.js';
 import { useLoad } from '../state/use-load.js';
-import type { Sale } from './workspace.js';
+import type { Sale } from '../state/world.js';
+import { auditTexts } from '../text/audit.js';
 
 const MAX_CHANGE_CHARS = 300;
 
 export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element {
-  const { api, t } = useSession();
+  const { api } = useSession();
+  const t = useTexts(auditTexts);
   const audit = useLoad(() => api.call('auditBatch', { id: batch.id }), []);
   const [cursors, setCursors] = useState<string[]>([]);
   const changes = useLoad(

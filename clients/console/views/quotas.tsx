@@ -3,16 +3,19 @@ import { useRef, useState } from 'preact/hooks';
 import type { Status } from '../../../shared/contract/command.js';
 import type { ApiError } from '../../api/index.js';
 import { Bar, Button, Dialog, Empty, submitting, Waiting } from '../parts/basics.js';
-import { useSession } from '../state/session.js';
+import { reread } from '../state/queries.js';
+import { useSession, useTexts } from '../state/session.js';
 import { useLoad } from '../state/use-load.js';
 import { useTask } from '../state/use-task.js';
-import type { Sale } from './workspace.js';
+import type { Sale } from '../state/world.js';
+import { quotaTexts } from '../text/quota.js';
 
 const POLL_MS = 5_000;
 const MAX_QUOTA = 1e9;
 
-export function Quotas({ sale, onBatchChanged }: { sale: Sale; onBatchChanged(): void }): JSX.Element {
-  const { api, t } = useSession();
+export function Quotas({ sale }: { sale: Sale }): JSX.Element {
+  const { api } = useSession();
+  const t = useTexts(quotaTexts);
   const { batch, groups, flashSale } = sale;
   const { id } = batch;
   const summary = useLoad(() => api.call('getBatch', { id }), [], POLL_MS);
@@ -33,7 +36,7 @@ export function Quotas({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
   function setState(state: 'open' | 'closed'): void {
     setClosing(false);
     void change(() =>
-      api.call('putBatch', { id, body: { channelId: batch.channelId, name: batch.name, state } }).then(onBatchChanged),
+      api.call('putBatch', { id, body: { channelId: batch.channelId, name: batch.name, state } }).then(() => reread()),
     );
   }
 

@@ -8,14 +8,16 @@ import { Bar, Button, Empty, Waiting } from '../parts/basics.js';
 import { type Filter, Filters } from '../parts/filters.js';
 import { HistoryDialog } from '../parts/history-dialog.js';
 import { Progress } from '../parts/progress.js';
-import { useSession } from '../state/session.js';
+import { reread } from '../state/queries.js';
+import { useSession, useTexts } from '../state/session.js';
 import { MAX_BULK, MAX_JOB, useDeciding } from '../state/use-deciding.js';
 import { useKept } from '../state/use-kept.js';
 import { useLoad } from '../state/use-load.js';
 import { type Meter, useMeter } from '../state/use-meter.js';
 import { useOutcomes } from '../state/use-outcomes.js';
 import { useTask } from '../state/use-task.js';
-import type { Sale } from './workspace.js';
+import type { Sale } from '../state/world.js';
+import { reviewTexts } from '../text/review.js';
 
 const PAGE_SIZE = 50;
 const NOTHING: string[] = [];
@@ -24,9 +26,10 @@ const NOTHING: string[] = [];
 type Ticked = [id: string, revision: number];
 const tick = ({ id, revision }: ApplicationRecord): Ticked => [id, revision];
 
-export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged(): void }): JSX.Element {
+export function Review({ sale }: { sale: Sale }): JSX.Element {
   const { me, batch, groups, flashSale } = sale;
-  const { api, t } = useSession();
+  const { api } = useSession();
+  const t = useTexts(reviewTexts);
   const name = `${me.userId}.${batch.id}`;
   const [filter, setFilter] = useKept<Filter>(`filter.${name}`, {
     q: '',
@@ -65,7 +68,7 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
 
   const deciding = useDeciding(name, (latest) => {
     void outcomes.record(latest, page.data?.items ?? []);
-    if (latest.some(({ outcome }) => outcome === 'batch_closed')) onBatchChanged();
+    if (latest.some(({ outcome }) => outcome === 'batch_closed')) void reread();
     const open = new Set(
       latest.filter(({ outcome }) => isUndecided(outcome)).map(({ applicationId }) => applicationId),
     );
@@ -83,7 +86,7 @@ export function Review({ sale, onBatchChanged }: { sale: Sale; onBatchChanged():
   function refresh(): void {
     setRefreshes(refreshes + 1);
     outcomes.forget();
-    onBatchChanged();
+    void reread();
   }
 
   function select(ids: string[], on: boolean): void {
@@ -176,7 +179,7 @@ function QuotaMeter({
   meter: Meter;
   groupName: string | undefined;
 }): JSX.Element {
-  const { t } = useSession();
+  const t = useTexts(reviewTexts);
   if (!quota.data) return <p class="card meter muted">{quota.data === null ? t.exempt : (quota.error ?? t.loading)}</p>;
   const { used, limit } = quota.data;
   return (

@@ -1,93 +1,69 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { BatchRecord, GroupRecord, MeRecord } from '../../../shared/contract/records.js';
-import { Empty, Waiting } from '../parts/basics.js';
+import { useEffect } from 'preact/hooks';
+import { Empty } from '../parts/basics.js';
+import { BatchHeading } from '../parts/batch-heading.js';
 import { CopyToken } from '../parts/copy-token.js';
-import { useSession } from '../state/session.js';
-import { useKept } from '../state/use-kept.js';
-import { useLoad } from '../state/use-load.js';
+import { Notices } from '../parts/notices.js';
+import { ReadState } from '../parts/read-state.js';
+import { useTexts } from '../state/session.js';
+import { hrefOf, useView } from '../state/view.js';
+import { saleOf, useWorld } from '../state/world.js';
 import { Audit } from './audit.js';
 import { Quotas } from './quotas.js';
 import { Review } from './review.js';
 
-const POLL_MS = 30_000;
-
-export interface Sale {
-  me: MeRecord;
-  batch: BatchRecord;
-  /** Those of the batch's channel. */
-  groups: GroupRecord[];
-  flashSale: boolean;
-}
+const VIEWS = { review: Review, quotas: Quotas, audit: Audit };
+type ViewName = keyof typeof VIEWS;
 
 export function Workspace({ brand, settings }: { brand: ComponentChildren; settings: ComponentChildren }): JSX.Element {
-  const { api, t } = useSession();
-  const [batchId, setBatchId] = useKept('batch', '', localStorage);
-  const [wantedTab, setTab] = useKept<keyof typeof t.tabs>('tab', 'review');
-  const world = useLoad(
-    () =>
-      Promise.all([
-        api.call('getMe'),
-        api.all('listChannels', {}),
-        api.all('listBatches', {}),
-        api.all('listGroups', {}),
-      ]),
-    [],
-    POLL_MS,
-  );
-  const [me, channels = [], batches = [], groups = []] = world.data ?? [];
-  const batch = batches.find(({ id }) => id === batchId) ?? batches.find(({ state }) => state === 'open') ?? batches[0];
+  const t = useTexts();
+  const { params, go } = useView();
+  const { world, reads } = useWorld();
+  const { me, batches = [] } = world ?? {};
+  const batch =
+    batches.find(({ id }) => id === params.batch) ?? batches.find(({ state }) => state === 'open') ?? batches[0];
   // Once a batch is shown, a poll must not swap it for another.
-  if (batch && batch.id !== batchId) setBatchId(batch.id);
-  const tab = me?.operator ? wantedTab : 'review';
-  const sale = me &&
-    batch && {
-      me,
-      batch,
-      groups: groups.filter(({ channelId }) => channelId === batch.channelId),
-      flashSale: channels.some(({ id, kind }) => id === batch.channelId && kind === 'flash_sale'),
-    };
+  useEffect(() => {
+    if (batch && batch.id !== params.batch) go({ batch: batch.id }, { replace: true });
+  }, [batch?.id, params.batch]);
 
+  const names = me?.operator || me?.reader ? (Object.keys(VIEWS) as ViewName[]) : [];
+  const shown = names.find((name) => name === params.view) ?? 'review';
+  const Shown = VIEWS[shown];
+  const sale = world && batch && saleOf(world, batch);
   return (
     <>
       <header class="top">
         {brand}
-        {batch && (
-          <select aria-label={t.batch} value={batch.id} onChange={(event) => setBatchId(event.currentTarget.value)}>
-            {channels.map((channel) => (
-              <optgroup key={channel.id} label={channel.name}>
-                {batches
-                  .filter(({ channelId }) => channelId === channel.id)
-                  .map(({ id, name, state }) => (
-                    <option key={id} value={id}>
-                      {state === 'open' ? name : `${name} (${t.batchState.closed})`}
-                    </option>
-                  ))}
-              </optgroup>
-            ))}
-          </select>
-        )}
-        {sale?.me.operator && (
-          <nav class="segments" aria-label={t.sections}>
-            {(Object.keys(t.tabs) as (typeof tab)[]).map((name) => (
-              <button key={name} type="button" aria-pressed={tab === name} onClick={() => setTab(name)}>
+        {names.length > 0 && (
+          <nav aria-label={t.sections}>
+            {names.map((name) => (
+              <a
+                key={name}
+                href={hrefOf({ view: name, batch: batch?.id })}
+                aria-current={name === shown ? 'page' : undefined}
+              >
                 {t.tabs[name]}
-              </button>
+              </a>
             ))}
           </nav>
         )}
         <span class="user">
-          <bdi>{me?.userId}</bdi> {me?.operator && <span class="badge">{t.operator}</span>}
+          <bdi>{me?.userId}</bdi>{' '}
+          {names.length > 0 && <span class="badge">{me?.operator ? t.operator : t.reader}</span>}
         </span>
         {me?.operator && <CopyToken />}
         {settings}
       </header>
-      <main key={batch?.id}>
-        {!world.data && <Waiting loaded={world} />}
-        {world.data && !sale && <Empty title={t.noBatches}>{t.noBatchesHint}</Empty>}
+      <main>
+        <ReadState reads={reads} />
+        {world && !sale && (
+          <Empty title={t.noBatches}>{me?.similarUserId ? t.otherCase(me.similarUserId) : t.noBatchesHint}</Empty>
+        )}
+        {world && sale && <BatchHeading world={world} sale={sale} />}
         {batch?.state === 'closed' && <p class="notice">{t.closedHint}</p>}
-        {sale && tab === 'review' && <Review sale={sale} onBatchChanged={world.reload} />}
-        {sale && tab === 'quotas' && <Quotas sale={sale} onBatchChanged={world.reload} />}
-        {sale && tab === 'audit' && <Audit sale={sale} />}
+        {sale && <Shown key={sale.batch.id} sale={sale} />}
+        <Notices />
       </main>
     </>
   );

@@ -1,0 +1,75 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { useTexts } from '../state/session.js';
+import { useView } from '../state/view.js';
+import type { Sale, World } from '../state/world.js';
+import { Time } from './basics.js';
+
+const TICK_MS = 15_000;
+const HOUR_MS = 3_600_000;
+
+/** Names the slot in full, says how long it can still be reviewed, and offers the others. */
+export function BatchHeading({ world, sale: { batch, channel, campaign } }: { world: World; sale: Sale }): JSX.Element {
+  const t = useTexts();
+  const { go } = useView();
+  const timeZone = campaign?.timeZone ?? undefined;
+  return (
+    <header class="heading">
+      <div>
+        <small>{[channel?.name, campaign?.name].filter(Boolean).join(' · ')}</small>
+        <h2>
+          <bdi>{batch.name}</bdi>{' '}
+          <span class={`badge ${batch.state === 'open' ? 'approved' : ''}`}>{t.batchState[batch.state]}</span>
+        </h2>
+        <p class="facts">
+          {batch.startsAt && (
+            <span>
+              {t.saleTime} <Time iso={batch.startsAt} until={batch.endsAt} timeZone={timeZone} />
+            </span>
+          )}
+          {batch.state === 'open' && batch.closesAt && <TimeLeft until={batch.closesAt} timeZone={timeZone} />}
+        </p>
+      </div>
+      <select
+        aria-label={t.batch}
+        value={batch.id}
+        onChange={(event) => go({ batch: event.currentTarget.value, page: '' })}
+      >
+        {world.channels.map(({ id: channelId, name: channelName }) => (
+          <optgroup key={channelId} label={channelName}>
+            {world.batches
+              .filter((other) => other.channelId === channelId)
+              .map(({ id, name, state }) => (
+                <option key={id} value={id}>
+                  {state === 'open' ? name : `${name} (${t.batchState.closed})`}
+                </option>
+              ))}
+          </optgroup>
+        ))}
+      </select>
+    </header>
+  );
+}
+
+function TimeLeft({ until, timeZone }: { until: string; timeZone: string | undefined }): JSX.Element {
+  const t = useTexts();
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  // Rounded down, so that nobody counts on time that they do not have.
+  const hours = Math.max(0, Date.parse(until) - now) / HOUR_MS;
+  const [count, unit] =
+    hours >= 48
+      ? [hours / 24, 'day' as const]
+      : hours >= 2
+        ? [hours, 'hour' as const]
+        : [hours * 60, 'minute' as const];
+  return (
+    <span class={hours < 2 ? 'outcome open' : undefined}>
+      {t.reviewEnds(new Intl.RelativeTimeFormat(t.locale).format(Math.floor(count), unit))} (
+      <Time iso={until} timeZone={timeZone} />)
+    </span>
+  );
+}

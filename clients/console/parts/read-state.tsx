@@ -1,0 +1,32 @@
+import type { JSX } from 'preact';
+import type { Read } from '../state/queries.js';
+import { useTexts } from '../state/session.js';
+import { Button, Empty } from './basics.js';
+
+/**
+ * Goes beside whatever shows data. It stands in for data that has not come, says so when the last read failed and what
+ * is shown may be old, and is otherwise nothing.
+ */
+export function ReadState({ reads }: { reads: Read<unknown>[] }): JSX.Element | null {
+  const t = useTexts();
+  const failed = reads.filter(({ error }) => error);
+  const missing = reads.some(({ isPending, isLoadingError, isEnabled }) => isEnabled && (isPending || isLoadingError));
+  const [first] = failed;
+  if (!first) {
+    return missing ? (
+      <p class="empty loading" role="status">
+        {t.loading}
+      </p>
+    ) : null;
+  }
+  const retry = <Button onClick={() => failed.map((read) => read.refetch())}>{t.retry}</Button>;
+  return missing ? (
+    <div role="alert">
+      <Empty title={first.error?.message ?? ''}>{retry}</Empty>
+    </div>
+  ) : (
+    <p class="notice stale" role="alert">
+      {t.staleSince(new Date(first.dataUpdatedAt).toLocaleTimeString(t.locale))} {first.error?.message} {retry}
+    </p>
+  );
+}

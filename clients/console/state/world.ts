@@ -1,0 +1,57 @@
+import type { BatchRecord, CampaignRecord, ChannelRecord, GroupRecord, MeRecord } from '../../api/index.js';
+import { type Read, useAll, useRead } from './queries.js';
+
+const BATCH_POLL_MS = 5_000;
+const POLL_MS = 30_000;
+
+/** The set-up that the user may read. */
+export interface World {
+  me: MeRecord;
+  channels: ChannelRecord[];
+  campaigns: CampaignRecord[];
+  batches: BatchRecord[];
+  groups: GroupRecord[];
+}
+
+/** One batch, with what surrounds it. */
+export interface Sale {
+  me: MeRecord;
+  batch: BatchRecord;
+  channel: ChannelRecord | undefined;
+  campaign: CampaignRecord | undefined;
+  /** Those of the batch's channel. */
+  groups: GroupRecord[];
+  flashSale: boolean;
+}
+
+export function useWorld(): { world: World | undefined; reads: Read<unknown>[] } {
+  const me = useRead('getMe', {}, { pollMs: POLL_MS });
+  const channels = useAll('listChannels', {}, { pollMs: POLL_MS });
+  const campaigns = useAll('listCampaigns', {}, { pollMs: POLL_MS });
+  const groups = useAll('listGroups', {}, { pollMs: POLL_MS });
+  const batches = useAll('listBatches', {}, { pollMs: BATCH_POLL_MS });
+  const world = me.data &&
+    channels.data &&
+    campaigns.data &&
+    groups.data &&
+    batches.data && {
+      me: me.data,
+      channels: channels.data,
+      campaigns: campaigns.data,
+      groups: groups.data,
+      batches: batches.data.toSorted((a, b) => (a.startsAt ?? '').localeCompare(b.startsAt ?? '')),
+    };
+  return { world, reads: [me, channels, campaigns, groups, batches] };
+}
+
+export function saleOf({ me, channels, campaigns, groups }: World, batch: BatchRecord): Sale {
+  const channel = channels.find(({ id }) => id === batch.channelId);
+  return {
+    me,
+    batch,
+    channel,
+    campaign: campaigns.find(({ id }) => id === batch.campaignId),
+    groups: groups.filter(({ channelId }) => channelId === batch.channelId),
+    flashSale: channel?.kind === 'flash_sale',
+  };
+}
