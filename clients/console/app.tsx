@@ -3,25 +3,30 @@ import { type JSX, render } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { LocationProvider } from 'preact-iso/router';
 import { type ApiError, Client } from '../api/index.js';
-import { Button, Dialog, Waiting } from './parts/basics.js';
-import { queries } from './state/queries.js';
+import { Button, Dialog } from './parts/basics.js';
+import { queries, useLoaded } from './state/queries.js';
 import { SessionContext } from './state/session.js';
-import { prepareSignIn } from './state/sign-in.js';
+import { prepareSignIn, SignInError } from './state/sign-in.js';
 import { useKept } from './state/use-kept.js';
-import { useLoad } from './state/use-load.js';
 import { commonTexts } from './text/common.js';
 import { signInTexts } from './text/sign-in.js';
 import { Workspace } from './views/workspace.js';
 
 function App(): JSX.Element {
-  const [chinese, setChinese] = useKept('chinese', navigator.language.startsWith('zh'), localStorage);
-  const [dark, setDark] = useKept('dark', matchMedia('(prefers-color-scheme: dark)').matches, localStorage);
+  const [chinese, setChinese] = useKept('chinese', navigator.language.startsWith('zh'), 'localStorage');
+  const [dark, setDark] = useKept('dark', matchMedia('(prefers-color-scheme: dark)').matches, 'localStorage');
   const [expired, setExpired] = useState(false);
-  const loaded = useLoad(prepareSignIn, []);
-  const signIn = loaded.data;
 
   const language = chinese ? 'zh' : 'en';
   const t = { ...commonTexts[language], ...signInTexts[language] };
+  const loaded = useLoaded(['sign-in'], () => prepareSignIn(t.locale), { once: true });
+  const { data: signIn, error } = loaded;
+  const fault =
+    error instanceof SignInError
+      ? (error.detail ?? t[error.fault])
+      : error
+        ? t.signInFailed
+        : signIn?.fault && t[signIn.fault];
   const token = signIn?.token ?? '';
   const api = useMemo(() => {
     function onError(error: ApiError): void {
@@ -72,27 +77,25 @@ function App(): JSX.Element {
   return (
     <SessionContext.Provider value={{ api, token, language }}>
       {token ? (
-        <QueryClientProvider client={queries}>
-          <LocationProvider scope="/console">
-            <Workspace brand={brand} settings={settings} />
-          </LocationProvider>
-        </QueryClientProvider>
+        <LocationProvider scope="/console">
+          <Workspace brand={brand} settings={settings} />
+        </LocationProvider>
       ) : (
         <main class="welcome card">
           {brand}
           <p class="muted">{t.tagline}</p>
-          {signIn?.error && (
+          {fault && (
             <p class="outcome refused" role="alert">
-              {t.signInFailed} {signIn.error}
+              {fault}
             </p>
           )}
-          {signIn ? (
-            <Button kind="primary" onClick={() => signIn.begin(true)}>
+          {signIn && (
+            <Button kind="primary" onClick={signIn.begin}>
               {t.signIn}
             </Button>
-          ) : (
-            <Waiting loaded={loaded} />
           )}
+          {error && <Button onClick={() => loaded.refetch()}>{t.retry}</Button>}
+          {loaded.isPending && <p role="status">{t.loading}</p>}
           {settings}
         </main>
       )}
@@ -110,4 +113,13 @@ function App(): JSX.Element {
   );
 }
 
-render(<App />, document.body);
+// The back/forward cache would bring a page back with its token, after its user has signed out.
+addEventListener('pagehide', () => render(null, document.body));
+addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+
+render(
+  <QueryClientProvider client={queries}>
+    <App />
+  </QueryClientProvider>,
+  document.body,
+);

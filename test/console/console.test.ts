@@ -2,11 +2,10 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { barrier } from '../support/barrier.js';
 import { apiClient } from '../support/raw-api.js';
-import { seriousAxeFindings, useConsole } from './console.js';
+import { isRealApproval, seriousAxeFindings, useConsole } from './console.js';
 
 const { rig, sale: newSale, open } = useConsole();
 
-const isRealApproval = (request) => request.url().endsWith('/applications/approve') && !request.postDataJSON().dryRun;
 const onApproval = (page, handle) =>
   page.route('**/v1/applications/approve', (route) =>
     isRealApproval(route.request()) ? handle(route) : route.continue(),
@@ -39,7 +38,7 @@ test('two browsers race for the last place, and one is told why it lost', async 
   for (const [n, page] of pages.entries()) {
     await onApproval(page, (route) => bothSent.wait().then(() => route.continue()));
     await page.tick(n);
-    await page.shows('.forecast').toBe('All can be approved');
+    await page.shows('.forecast').toContain('All can be approved');
   }
   await Promise.all(pages.map((page) => page.button('Approve').click()));
 
@@ -53,7 +52,7 @@ test("a range partly fits, is foretold, can be undone, and moves a colleague's m
   const [page, colleague] = [await open(sale.ann), await open(sale.bob)];
   await page.tick(0);
   await page.tick(3, { modifiers: ['Shift'] });
-  await page.shows('.forecast').toBe('3 of 4 can be approved');
+  await page.shows('.forecast').toContain('3 of 4 can be approved Quota is full 1');
   await page.button('Approve').click();
 
   await page.shows('td.state').toBe('Approved | Approved | Approved | Pending Quota is full: 3 of 3 used | Pending');
@@ -150,7 +149,7 @@ test('a double click, a lost reply and a reload all send one key, and act once',
   });
   await page.tick(0);
   await page.button('Approve').evaluate((button) => [button.click(), button.click()]);
-  await page.shows('.progress').toContain('not finished');
+  await page.shows('.progress').toContain('may or may not');
   await page.reload();
   await page.button('Try again').click();
 
@@ -185,7 +184,7 @@ test('all that match become a job, which shows its progress and can be stopped',
   async function approveAll() {
     await page.tick(0);
     await page.button('Select all that match').click();
-    await page.shows('.actions').toContain('1,300 selected At most 1,100 fit');
+    await page.shows('.actions').toContain('1,300 selected At most 1,100 of 1,300 can be approved');
     await page.button('Approve').click();
   }
 
@@ -193,10 +192,10 @@ test('all that match become a job, which shows its progress and can be stopped',
   await approveAll();
   await page.shows('.progress').toContain('Deciding · 0 of 1,300');
   await page.button('Stop the job').click();
-  await page.shows('.progress').toBe('Cancelled · 0 of 1,300 Dismiss');
+  await page.shows('.progress').toContain('Cancelled · 0 of 1,300 Dismiss');
   await lock('del');
   await approveAll();
-  await page.shows('.progress').toMatch(/^Finished · 1,300 of 1,300 .*Approved 1,100/);
+  await page.shows('.progress').toMatch(/Finished · 1,300 of 1,300 .*Approved 1,100/);
   await page.shows('.meter').toContain('1,100 of 1,100 used');
 });
 
@@ -204,33 +203,35 @@ test('an operator edits and transfers quota, closes the batch and reads the audi
   const sale = await newSale({ limit: 5 });
   await rig.operator.call('PUT', `/v1/groups/${sale.id}-toys`, { channelId: sale.id, name: 'Toys' });
   const page = await open('olivia');
-  await page.getByLabel('Batch').selectOption(sale.id);
-  await page.button('Quotas').click();
+  await page.getByLabel('Batch', { exact: true }).selectOption(sale.id);
+  await page.link('Quotas').click();
   await page.getByLabel('Limit of Home').fill('8');
   await page.keyboard.press('Enter');
   await page.shows('.quota .muted').toBe('0 of 8 used | 0 of 0 used');
-  await page.shows('.progress').toBe('The limit of Home is now 8.');
+  await page.shows('.progress').toContain('The limit of Home is now 8.');
 
   await page.locator('[name=from]').selectOption({ label: 'Home' });
   await page.locator('[name=to]').selectOption({ label: 'Toys' });
   await page.getByLabel('Places').fill('9');
   await page.button('Transfer').click();
   await page.shows('.progress').toContain('can give up at most 8');
+  await page.locator('[name=from]').selectOption({ label: 'Home' });
+  await page.locator('[name=to]').selectOption({ label: 'Toys' });
   await page.getByLabel('Places').fill('3');
   await page.button('Transfer').click();
   await page.shows('.quota .muted').toBe('0 of 5 used | 0 of 3 used');
 
   await page.button('Close the batch').click();
   await page.locator('dialog .danger').click();
-  await page.shows('.notice').toContain('closed');
-  await page.button('Audit').click();
+  await page.shows('.heading .badge').toBe('Closed');
+  await page.link('Audit').click();
   await page.shows('main').toMatch(/Every counter equals.*state: open → closed.*8 → 5.*0 → 3/);
 });
 
 test('an operator can copy a token that the API accepts', async () => {
   const page = await open('olivia', { permissions: ['clipboard-read', 'clipboard-write'] });
   await page.button('Copy token').click();
-  await page.button('Token copied').waitFor();
+  await page.getByText('Token copied').waitFor();
 
   const token = await page.evaluate('navigator.clipboard.readText()');
   expect(await apiClient(rig.stack.url, token).call('GET', '/v1/me')).toMatchObject({
@@ -275,17 +276,19 @@ test.each([
     expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
   }
 
-  await page.locator('.top select').selectOption('double-twelve');
+  await page.locator('.heading select').selectOption('double-twelve');
   await page.locator('td.tick input').first().click();
   await page.button(approve).waitFor();
   await inspect('.actions');
   await page.locator('.title button').first().click();
   await inspect('dialog p.muted');
   await page.keyboard.press('Escape');
-  await page.locator('nav button').nth(1).click();
+  await page.locator('nav a').nth(1).click();
   await inspect('.quota');
-  await page.locator('nav button').nth(2).click();
+  await page.locator('nav a').nth(2).click();
   await inspect('.timeline li');
+  await page.locator('nav a').nth(3).click();
+  await inspect('.jobs .empty strong');
   await page.locator('.settings button').last().click();
   await inspect('.welcome .primary');
 });
@@ -304,7 +307,7 @@ test.each([
   await page.shows('.actions strong').toContain(count.toLocaleString('en'));
   await page.button('Approve').click();
 
-  await page.shows('tbody tr:first-child').toMatch(/99,999.*Changed since you saw it/);
+  await page.shows('tbody tr:first-child').toMatch(/Price: 1,990 → 99,999.*Changed since you saw it/);
   expect((await rig.operator.call('GET', `/v1/batches/${sale.id}`)).counts).toMatchObject({ pending: 1 });
   await page.tick(0);
   await page.button('Approve').click();

@@ -48,7 +48,16 @@ export function useConsole() {
       await call('PUT', `/v1/batches/${id}`, { channelId: id, name: `Batch ${id}` });
       await call('PUT', `/v1/batches/${id}/quotas/${id}`, { limit });
       await call('POST', `/v1/batches/${id}/applications`, { applications: [...applications, ...items] });
-      return { id, ann, bob, decisions: async () => (await call('GET', `/v1/decisions?batchId=${id}`)).items };
+      const load = (list) => call('POST', `/v1/batches/${id}/applications`, { applications: list, merge: true });
+      const decide = (action, n, body?) => call('POST', `/v1/applications/${id}-${n}/${action}`, body);
+      return {
+        id,
+        ann,
+        bob,
+        load,
+        decide,
+        decisions: async () => (await call('GET', `/v1/decisions?batchId=${id}`)).items,
+      };
     },
     /** The test fails if the page throws, or if the content security policy blocks anything. */
     async open(userId, options?) {
@@ -65,6 +74,7 @@ export function useConsole() {
       });
       return Object.assign(page, {
         button: (name) => page.getByRole('button', { name, exact: true }),
+        link: (name) => page.getByRole('link', { name, exact: true }),
         tick: (n, how?) => page.getByLabel(`Select Item ${n}`, { exact: true }).click(how),
         shows: (selector) =>
           expect.poll(() =>
@@ -85,3 +95,16 @@ export async function seriousAxeFindings(page) {
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }
+
+/** Gives each matching request to the next of `fates`, and lets the rest through. */
+export function interfere(page, matches, ...fates) {
+  return page.route('**/v1/**', (route) =>
+    fates.length > 0 && matches(route.request()) ? fates.shift()(route) : route.fallback(),
+  );
+}
+
+export const isRealApproval = (request) =>
+  request.url().endsWith('/applications/approve') && !request.postDataJSON().dryRun;
+export const loseReply = (route) => route.fetch().then(() => route.abort());
+export const unavailable = (route) =>
+  route.fulfill({ status: 503, json: { code: 'unavailable', detail: 'Nothing changed; try again.' } });

@@ -23,12 +23,14 @@ export async function createProvider(
   clientId: string,
   { key, port }: SignInOptions,
 ): Promise<RequestListener> {
+  const consoleUrls = [LOOPBACK, 'localhost'].map((host) => `http://${host}:${port}/console`);
   const provider = new Provider(url, {
     clients: [
       {
         client_id: clientId,
         token_endpoint_auth_method: 'none',
-        redirect_uris: [LOOPBACK, 'localhost'].map((host) => `http://${host}:${port}/console`),
+        redirect_uris: consoleUrls,
+        post_logout_redirect_uris: consoleUrls,
       },
     ],
     jwks: { keys: [{ ...key.export({ format: 'jwk' }), kid: await keyId(key), alg: 'RS256', use: 'sig' }] },
@@ -38,6 +40,13 @@ export async function createProvider(
     findAccount: (_context, sub) => ({ accountId: sub, claims: () => ({ sub }) }),
     features: {
       devInteractions: { enabled: false },
+      // Signs out without asking, as Cognito and Okta do.
+      rpInitiatedLogout: {
+        logoutSource(context, form) {
+          context.body = `<!doctype html>${form}<input type="hidden" form="op.logoutForm" name="logout" value="yes">
+            <script>document.forms[0].submit()</script>`;
+        },
+      },
       resourceIndicators: {
         defaultResource: () => RESOURCE,
         useGrantedResource: () => true,

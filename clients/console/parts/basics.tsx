@@ -1,11 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { useTexts } from '../state/session.js';
-import type { Loaded } from '../state/use-load.js';
 
 type Children = { children?: ComponentChildren };
 
-export function Button(props: Children & { onClick?(): void; kind?: string; disabled?: boolean }): JSX.Element {
+export function Button(
+  props: Children & { onClick?(event: MouseEvent): void; kind?: string; disabled?: boolean },
+): JSX.Element {
   const { kind, ...rest } = props;
   return <button type={props.onClick ? 'button' : 'submit'} class={kind} {...rest} />;
 }
@@ -15,24 +16,6 @@ export function Empty({ title, children }: Children & { title: string }): JSX.El
     <div class="empty">
       <strong>{title}</strong>
       {children}
-    </div>
-  );
-}
-
-/** What stands in for data that has not come. */
-export function Waiting({ loaded: { error, reload } }: { loaded: Loaded<unknown> }): JSX.Element {
-  const t = useTexts();
-  if (!error)
-    return (
-      <p class="empty loading" role="status">
-        {t.loading}
-      </p>
-    );
-  return (
-    <div role="alert">
-      <Empty title={error}>
-        <Button onClick={reload}>{t.retry}</Button>
-      </Empty>
     </div>
   );
 }
@@ -69,7 +52,8 @@ export function Dialog({ title, onClose, children }: Children & { title: string;
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
-    return () => void setTimeout(() => opener?.focus());
+    // Unless what the dialog did has put the focus somewhere.
+    return () => void setTimeout(() => document.activeElement === document.body && opener?.focus());
   }, []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
@@ -112,3 +96,22 @@ export function submitting(act: (form: FormData) => void): (event: Event) => voi
     act(new FormData(event.currentTarget as HTMLFormElement));
   };
 }
+
+/** Ignores the second half of a double click, which may land here after the first has changed the page. */
+export function Dismiss({ onClick }: { onClick(): void }): JSX.Element {
+  const t = useTexts();
+  return (
+    <Button kind="quiet" onClick={({ detail }) => detail < 2 && onClick()}>
+      {t.dismiss}
+    </Button>
+  );
+}
+
+/** For a whole number. A field of type "number" would change when the mouse wheel passes over it. */
+export const WHOLE_NUMBER = {
+  type: 'text',
+  inputMode: 'numeric',
+  pattern: '[0-9]{1,9}',
+  class: 'count',
+  autoComplete: 'off',
+} as const;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useNotices } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
-import { Button } from './basics.js';
+import { Button, Dismiss } from './basics.js';
 
 const TONES = { working: 'same', done: 'done', refused: 'refused', failed: 'refused', unknown: 'open' };
 
@@ -9,9 +9,8 @@ const TONES = { working: 'same', done: 'done', refused: 'refused', failed: 'refu
 export function Notices(): JSX.Element {
   const t = useTexts();
   const verdicts = { working: t.working, done: '', refused: t.notDone, failed: t.notDone, unknown: t.maybeDone };
-  // The region stays in the page, so that screen readers announce what comes into it.
   return (
-    <div class="notices" role="status">
+    <>
       {useNotices().map(({ id, what, state, message, retry, dismiss }) => (
         <div key={id} class="progress">
           {!(state === 'done' && message) && <strong>{what}</strong>}
@@ -23,13 +22,9 @@ export function Notices(): JSX.Element {
               {t.retry}
             </Button>
           )}
-          {state !== 'working' && (
-            <Button kind="quiet" onClick={dismiss}>
-              {t.dismiss}
-            </Button>
-          )}
+          {state !== 'working' && <Dismiss onClick={dismiss} />}
         </div>
       ))}
-    </div>
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { isDone, isRefusal, isUndecided, type Outcome, type Result } from '../../../shared/contract/command.js';
 import { useTexts } from '../state/session.js';
+import { figure } from './basics.js';
 
 export function toneOf(outcome: Outcome): 'done' | 'same' | 'open' | 'refused' {
   if (isUndecided(outcome)) return 'open';
@@ -8,11 +9,25 @@ export function toneOf(outcome: Outcome): 'done' | 'same' | 'open' | 'refused' {
   return isDone(outcome) ? 'done' : 'same';
 }
 
-export function OutcomeText({ result: { outcome, quota } }: { result: Result }): JSX.Element {
+export function OutcomeText({ result: { outcome, quota, cap } }: { result: Result }): JSX.Element {
   const t = useTexts();
   return (
     <span class={`outcome ${toneOf(outcome)}`}>
-      {outcome === 'quota_exceeded' && quota ? t.quotaFull(quota) : t.outcomes[outcome]}
+      {outcome === 'quota_exceeded' && quota ? t.quotaFull(quota) : cap ? t.capFull(cap) : t.outcomes[outcome]}
     </span>
+  );
+}
+
+/** How many had each outcome. */
+export function OutcomeCounts({ counts }: { counts: Record<string, number> }): JSX.Element {
+  const t = useTexts();
+  return (
+    <>
+      {(Object.entries(counts) as [Outcome, number][]).map(([outcome, count]) => (
+        <span key={outcome} class={`outcome ${toneOf(outcome)}`}>
+          {t.outcomes[outcome]} <b>{figure(count, t.locale)}</b>{' '}
+        </span>
+      ))}
+    </>
   );
 }

@@ -5,12 +5,18 @@ import { Button, Empty } from './basics.js';
 
 /**
  * Goes beside whatever shows data. It stands in for data that has not come, says so when the last read failed and what
- * is shown may be old, and is otherwise nothing.
+ * is shown may be old, and is otherwise nothing. The view does not wait for `others`.
  */
-export function ReadState({ reads }: { reads: Read<unknown>[] }): JSX.Element | null {
+export function ReadState({
+  reads,
+  others = [],
+}: {
+  reads: Read<unknown>[];
+  others?: Read<unknown>[];
+}): JSX.Element | null {
   const t = useTexts();
-  const failed = reads.filter(({ error }) => error);
-  const missing = reads.some(({ isPending, isLoadingError, isEnabled }) => isEnabled && (isPending || isLoadingError));
+  const failed = [...reads, ...others].filter(({ error }) => error);
+  const missing = reads.some(({ data, isEnabled }) => isEnabled && data === undefined);
   const [first] = failed;
   if (!first) {
     return missing ? (
@@ -26,7 +32,8 @@ export function ReadState({ reads }: { reads: Read<unknown>[] }): JSX.Element | 
     </div>
   ) : (
     <p class="notice stale" role="alert">
-      {t.staleSince(new Date(first.dataUpdatedAt).toLocaleTimeString(t.locale))} {first.error?.message} {retry}
+      {first.data ? t.staleSince(new Date(first.dataUpdatedAt).toLocaleTimeString(t.locale)) : t.staleSince()}{' '}
+      {first.error?.message} {retry}
     </p>
   );
 }

@@ -1,4 +1,4 @@
-import { QueryClient, type UseQueryResult, useQuery } from '@tanstack/preact-query';
+import { QueryClient, type QueryFilters, type UseQueryResult, useQuery } from '@tanstack/preact-query';
 import type { Input, Item, ListId, OperationId, Reply } from '../../api/index.js';
 import { useSession } from './session.js';
 
@@ -13,46 +13,56 @@ export const queries = new QueryClient({
 
 export type Read<Data> = UseQueryResult<Data>;
 
-export interface ReadOptions {
+export interface ReadOptions<Data> {
   /** Reads again this often, while the tab is in view. */
-  pollMs?: number;
+  pollMs?: number | ((data: Data | undefined) => number);
   enabled?: boolean;
   /** Keeps its data when the tab returns or something is changed, for a list whose rows must not jump. */
   pinned?: boolean;
+  /** Never reads again by itself. */
+  once?: boolean;
 }
 
 /** Any read. `key` must hold all that it depends on. */
 export function useLoaded<Data>(
   key: unknown[],
   load: (signal: AbortSignal) => Promise<Data>,
-  options: ReadOptions = {},
+  options: ReadOptions<NoInfer<Data>> = {},
 ): Read<Data> {
-  const { pollMs, enabled, pinned } = options;
+  const { pollMs, enabled, once, pinned = once } = options;
   return useQuery({
     queryKey: key,
     queryFn: ({ signal }) => load(signal),
-    refetchInterval: pollMs,
+    refetchInterval: ({ state }) => (typeof pollMs === 'function' ? pollMs(state.data) : pollMs),
     refetchOnWindowFocus: !pinned,
     refetchOnReconnect: !pinned,
     enabled,
-    meta: { pinned },
+    meta: { pinned, once },
   });
 }
 
-export function useRead<Id extends OperationId>(id: Id, input: Input<Id>, options?: ReadOptions): Read<Reply<Id>> {
+export function useRead<Id extends OperationId>(
+  id: Id,
+  input: Input<Id>,
+  options?: ReadOptions<Reply<Id>>,
+): Read<Reply<Id>> {
   const { api } = useSession();
   return useLoaded([id, input], (signal) => api.call(id, { ...input, signal }), options);
 }
 
 /** Every page of a list. */
-export function useAll<Id extends ListId>(id: Id, input: Input<Id>, options?: ReadOptions): Read<Item<Id>[]> {
+export function useAll<Id extends ListId>(
+  id: Id,
+  input: Input<Id>,
+  options?: ReadOptions<Item<Id>[]>,
+): Read<Item<Id>[]> {
   const { api } = useSession();
   return useLoaded([id, input, 'all'], (signal) => api.all(id, { ...input, signal }), options);
 }
 
 /** Reads again all that is shown. A read under way is dropped first, since it may have been answered before the change. */
 export async function reread({ pinnedToo = false } = {}): Promise<void> {
-  const filter = { predicate: ({ meta }: { meta?: { pinned?: unknown } }) => pinnedToo || !meta?.pinned };
+  const filter: QueryFilters = { predicate: ({ meta }) => !meta?.once && (pinnedToo || !meta?.pinned) };
   await queries.cancelQueries(filter);
   await queries.invalidateQueries(filter);
 }

@@ -21,6 +21,7 @@ export interface Sale {
   campaign: CampaignRecord | undefined;
   /** Those of the batch's channel. */
   groups: GroupRecord[];
+  batches: BatchRecord[];
   flashSale: boolean;
 }
 
@@ -44,7 +45,7 @@ export function useWorld(): { world: World | undefined; reads: Read<unknown>[] }
   return { world, reads: [me, channels, campaigns, groups, batches] };
 }
 
-export function saleOf({ me, channels, campaigns, groups }: World, batch: BatchRecord): Sale {
+export function saleOf({ me, channels, campaigns, groups, batches }: World, batch: BatchRecord): Sale {
   const channel = channels.find(({ id }) => id === batch.channelId);
   return {
     me,
@@ -52,6 +53,7 @@ export function saleOf({ me, channels, campaigns, groups }: World, batch: BatchR
     channel,
     campaign: campaigns.find(({ id }) => id === batch.campaignId),
     groups: groups.filter(({ channelId }) => channelId === batch.channelId),
+    batches: batches.filter(({ channelId }) => channelId === batch.channelId),
     flashSale: channel?.kind === 'flash_sale',
   };
 }

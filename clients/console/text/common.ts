@@ -1,4 +1,4 @@
-import type { Action, Outcome, Quota, Status } from '../../../shared/contract/command.js';
+import type { Action, Cap, Outcome, Quota, Status } from '../../../shared/contract/command.js';
 import { n, translated } from './translated.js';
 
 export const commonTexts = translated(
@@ -9,7 +9,7 @@ export const commonTexts = translated(
     tokenCopied: 'Token copied',
     batch: 'Batch',
     sections: 'Sections',
-    tabs: { review: 'Review', quotas: 'Quotas', audit: 'Audit' },
+    tabs: { review: 'Review', jobs: 'Jobs', quotas: 'Quotas', audit: 'Audit' },
     loading: 'Loading…',
     offline: 'The server did not answer.',
     retry: 'Try again',
@@ -20,7 +20,6 @@ export const commonTexts = translated(
     batchState: { open: 'Open', closed: 'Closed' },
     closedHint: 'This batch is closed, so nothing can be approved, rejected or undone.',
     used: (used: number, limit: number) => `${n(used)} of ${n(limit)} used`,
-    stale: 'Not up to date',
     status: 'Status',
     statuses: {
       pending: 'Pending',
@@ -70,7 +69,7 @@ export const commonTexts = translated(
     save: 'Save',
     notEnforced: 'Exempt',
     gateway: (status: number) => `The request was turned away before it reached checklock (HTTP ${status}).`,
-    staleSince: (time: string) => `Not up to date. Last read at ${time}.`,
+    staleSince: (time?: string) => `Not up to date.${time ? ` Last read at ${time}.` : ''}`,
     notDone: 'Not done.',
     maybeDone: 'This may or may not have been done. Trying again never does it twice.',
     reader: 'Reader',
@@ -78,6 +77,17 @@ export const commonTexts = translated(
       `A group has the member ${id}, which differs from your user id only in case. Ask an operator to correct it.`,
     reviewEnds: (left: string) => `Reviewing ends ${left}`,
     saleTime: 'Sale',
+    capFull: ({ scope, per, used, limit, applicationId }: Cap) =>
+      `The ${scope}’s cap ${{ total: 'in all', seller: 'per seller', product: 'per product' }[per]} is full: ${n(used)} of ${n(limit)} used${applicationId ? `, by ${applicationId}` : ''}`,
+    fields: {
+      title: 'Title',
+      sku: 'SKU',
+      seller: 'Seller',
+      url: 'Link',
+      assignedGroupId: 'Assigned to',
+      batchId: 'Batch',
+    },
+    stale: 'Not up to date',
   },
   {
     locale: 'zh-TW',
@@ -86,7 +96,7 @@ export const commonTexts = translated(
     tokenCopied: '已複製權杖',
     batch: '檔期',
     sections: '功能',
-    tabs: { review: '審核', quotas: '配額', audit: '稽核' },
+    tabs: { review: '審核', jobs: '背景工作', quotas: '配額', audit: '稽核' },
     loading: '載入中…',
     offline: '伺服器沒有回應。',
     retry: '重試',
@@ -97,7 +107,6 @@ export const commonTexts = translated(
     batchState: { open: '開放中', closed: '已關閉' },
     closedHint: '這個檔期已關閉，無法核准、駁回或撤銷。',
     used: (used, limit) => `已使用 ${n(used)} / ${n(limit)} 件`,
-    stale: '尚未更新',
     status: '狀態',
     statuses: { pending: '待審核', approved: '已核准', rejected: '已駁回', withdrawn: '已撤回' },
     all: '全部',
@@ -139,12 +148,16 @@ export const commonTexts = translated(
     save: '儲存',
     notEnforced: '不受限',
     gateway: (status) => `請求在送達 checklock 之前遭到拒絕（HTTP ${status}）。`,
-    staleSince: (time) => `資料可能已過時，上次讀取於 ${time}。`,
+    staleSince: (time) => `資料可能已過時${time ? `，上次讀取於 ${time}` : ''}。`,
     notDone: '未完成。',
     maybeDone: '無法確定是否已完成。重試不會重複執行。',
     reader: '檢視者',
     otherCase: (id) => `某個審核小組有成員 ${id}，與您的使用者編號只差在大小寫。請聯絡營運人員更正。`,
     reviewEnds: (left) => `審核${left}截止`,
     saleTime: '特賣時段',
+    capFull: ({ scope, per, used, limit, applicationId }) =>
+      `${scope === 'batch' ? '檔期' : '活動'}的${{ total: '總數', seller: '每位賣家', product: '每項商品' }[per]}上限已滿：已使用 ${n(used)} / ${n(limit)}${applicationId ? `，由 ${applicationId} 佔用` : ''}`,
+    fields: { title: '品名', sku: 'SKU', seller: '賣家', url: '連結', assignedGroupId: '指派給', batchId: '檔期' },
+    stale: '資料可能已過時',
   },
 );

@@ -4,7 +4,6 @@ export const quotaTexts = translated(
   {
     groupUse: 'Quota use by group',
     limitOf: (group: string) => `Limit of ${group}`,
-    saved: 'Saved.',
     limitSaved: (group: string, limit: number) => `The limit of ${group} is now ${n(limit)}.`,
     sameGroup: 'Choose two different groups.',
     noGroups: 'This channel has no review groups yet.',
@@ -18,11 +17,12 @@ export const quotaTexts = translated(
     closeBatch: 'Close the batch',
     openBatch: 'Reopen the batch',
     closeHint: 'Reviewers can decide nothing in a closed batch. You can reopen it.',
+    setLimit: (group: string, limit: number) => `Set the limit of ${group} to ${n(limit)}`,
+    transferOf: (count: number, from: string, to: string) => `Transfer ${n(count)} from ${from} to ${to}`,
   },
   {
     groupUse: '各小組的配額使用量',
     limitOf: (group) => `${group} 的配額`,
-    saved: '已儲存。',
     limitSaved: (group, limit) => `${group} 的配額已改為 ${n(limit)} 件。`,
     sameGroup: '請選擇兩個不同的小組。',
     noGroups: '這個頻道還沒有審核小組。',
@@ -36,5 +36,7 @@ export const quotaTexts = translated(
     closeBatch: '關閉檔期',
     openBatch: '重新開放檔期',
     closeHint: '檔期關閉後，審核人員無法再做任何決定。之後可以重新開放。',
+    setLimit: (group, limit) => `將 ${group} 的配額設為 ${n(limit)} 件`,
+    transferOf: (count, from, to) => `從 ${from} 轉移 ${n(count)} 件給 ${to}`,
   },
 );

@@ -1,23 +1,20 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChangeRecord, TransferRecord } from '../../../shared/contract/records.js';
-import { Button, figure, Time, Waiting } from '../parts/basics.js';
-import { useSession, useTexts } from '../state/session.js';
-import { useLoad } from '../state/use-load.js';
+import { Button, figure, Time } from '../parts/basics.js';
+import { ReadState } from '../parts/read-state.js';
+import { reread, useRead } from '../state/queries.js';
+import { useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
 import { auditTexts } from '../text/audit.js';
 
 const MAX_CHANGE_CHARS = 300;
 
 export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element {
-  const { api } = useSession();
   const t = useTexts(auditTexts);
-  const audit = useLoad(() => api.call('auditBatch', { id: batch.id }), []);
+  const audit = useRead('auditBatch', { id: batch.id });
   const [cursors, setCursors] = useState<string[]>([]);
-  const changes = useLoad(
-    () => api.call('listChanges', { query: { order: 'newest', limit: 20, cursor: cursors.at(-1) } }),
-    [cursors],
-  );
+  const changes = useRead('listChanges', { query: { order: 'newest', limit: 20, cursor: cursors.at(-1) } });
   const next = changes.data?.next;
 
   return (
@@ -25,10 +22,10 @@ export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element 
       <section class="card padded">
         <header>
           <h2>{t.counters}</h2>
-          <Button onClick={() => [audit.reload(), changes.reload()]}>{t.refresh}</Button>
+          <Button onClick={() => reread()}>{t.refresh}</Button>
         </header>
-        {!audit.data && <Waiting loaded={audit} />}
-        {audit.data && (
+        <ReadState reads={[audit]} />
+        {audit.data && !audit.error && (
           <>
             <p class={`outcome ${audit.data.consistent ? 'done' : 'refused'}`}>
               {audit.data.consistent ? t.consistent : t.inconsistent}
@@ -62,7 +59,7 @@ export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element 
       </section>
       <section class="card padded">
         <h2>{t.changes}</h2>
-        {!changes.data && <Waiting loaded={changes} />}
+        <ReadState reads={[changes]} />
         <ol class="timeline">
           {changes.data?.items.map((change, index) => (
             <li key={index}>

@@ -1,62 +1,66 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Status } from '../../../shared/contract/command.js';
-import type { ApiError } from '../../api/index.js';
-import { Bar, Button, Dialog, Empty, submitting, Waiting } from '../parts/basics.js';
-import { reread } from '../state/queries.js';
+import { Bar, Button, Dialog, Empty, submitting, WHOLE_NUMBER } from '../parts/basics.js';
+import { ReadState } from '../parts/read-state.js';
+import { change } from '../state/changes.js';
+import { useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
-import { useLoad } from '../state/use-load.js';
-import { useTask } from '../state/use-task.js';
 import type { Sale } from '../state/world.js';
 import { quotaTexts } from '../text/quota.js';
 
 const POLL_MS = 5_000;
-const MAX_QUOTA = 1e9;
 
 export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   const { api } = useSession();
   const t = useTexts(quotaTexts);
   const { batch, groups, flashSale } = sale;
   const { id } = batch;
-  const summary = useLoad(() => api.call('getBatch', { id }), [], POLL_MS);
-  const task = useTask();
-  const [said, setSaid] = useState('');
+  const summary = useRead('getBatch', { id }, { pollMs: POLL_MS });
   const [closing, setClosing] = useState(false);
-  // A transfer whose reply was lost keeps its key, so that sending it again moves nothing twice.
-  const transferKeys = useRef(new Map<string, string>());
-  if (!summary.data) return <Waiting loaded={summary} />;
-
-  const change = (request: () => Promise<unknown>, message = t.saved): Promise<void> =>
-    task.run(async () => {
-      setSaid('');
-      await request().finally(summary.reload);
-      setSaid(message);
-    });
+  // What is being typed, and the limit that it began from. A poll changes neither.
+  const [drafts, setDrafts] = useState(new Map<string, { text: string; from: number }>());
+  if (!summary.data) return <ReadState reads={[summary]} />;
+  const editable = sale.me.operator;
 
   function setState(state: 'open' | 'closed'): void {
     setClosing(false);
-    void change(() =>
-      api.call('putBatch', { id, body: { channelId: batch.channelId, name: batch.name, state } }).then(() => reread()),
+    const what = `${state === 'open' ? t.openBatch : t.closeBatch}: ${batch.name}`;
+    void change({ what, send: () => api.call('putBatch', { id, body: { state } }).then(() => undefined) });
+  }
+
+  function save(groupId: string, name: string): void {
+    const draft = drafts.get(groupId);
+    if (!draft) return;
+    const body = { limit: Number(draft.text), ifLimit: draft.from };
+    const send = async (): Promise<string> => {
+      const { limit, warning = '' } = await api.call('putQuota', { id, groupId, body });
+      return `${t.limitSaved(name, limit)} ${warning}`;
+    };
+    void change({ what: t.setLimit(name, body.limit), send }).then(() =>
+      setDrafts((all) => new Map([...all].filter(([, other]) => other !== draft))),
     );
   }
 
   function transfer(event: Event): void {
     const element = event.currentTarget as HTMLFormElement;
     submitting((form) => {
-      const [fromGroupId, toGroupId] = [String(form.get('from')), String(form.get('to'))];
-      const body = { fromGroupId, toGroupId, amount: Number(form.get('amount')) };
-      const name = JSON.stringify(body);
-      const key = transferKeys.current.get(name) ?? crypto.randomUUID();
-      void change(async () => {
-        if (body.fromGroupId === body.toGroupId) throw new Error(t.sameGroup);
-        transferKeys.current.set(name, key);
-        await api.call('transferQuota', { id, body, key }).catch((error: ApiError) => {
-          if (error.refused) transferKeys.current.delete(name);
-          throw error;
-        });
-        transferKeys.current.delete(name);
-        element.reset();
-      }, t.transferred(body.amount));
+      const body = {
+        fromGroupId: String(form.get('from')),
+        toGroupId: String(form.get('to')),
+        amount: Number(form.get('amount')),
+      };
+      const [from, to] = [body.fromGroupId, body.toGroupId].map(
+        (groupId) => groups.find((group) => group.id === groupId)?.name,
+      );
+      element.reset();
+      void change({
+        what: t.transferOf(body.amount, from ?? '', to ?? ''),
+        async send(key) {
+          if (body.fromGroupId === body.toGroupId) throw new Error(t.sameGroup);
+          return `${t.transferred(body.amount)} ${(await api.call('transferQuota', { id, body, key })).warning ?? ''}`;
+        },
+      });
     })(event);
   }
 
@@ -90,6 +94,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
 
   return (
     <>
+      <ReadState reads={[summary]} />
       <dl class="figures">
         {figures.map(([label, count]) => (
           <div key={label} class="card">
@@ -101,25 +106,18 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
       <section class="card padded">
         <header>
           <h2>{t.groupUse}</h2>
-          <Button onClick={() => (batch.state === 'open' ? setClosing(true) : setState('open'))}>
-            {batch.state === 'open' ? t.closeBatch : t.openBatch}
-          </Button>
+          {editable && (
+            <Button onClick={() => (batch.state === 'open' ? setClosing(true) : setState('open'))}>
+              {batch.state === 'open' ? t.closeBatch : t.openBatch}
+            </Button>
+          )}
         </header>
         {rows.length === 0 && <Empty title={t.noGroups} />}
         {rows.map(({ groupId, name, used, limit, enforced }) => (
           <form
-            key={`${groupId} ${limit}`}
-            class="quota"
-            onInput={({ currentTarget: form }) =>
-              form.classList.toggle('unsaved', new FormData(form).get('limit') !== String(limit))
-            }
-            onSubmit={submitting((form) => {
-              const wanted = Number(form.get('limit'));
-              void change(
-                () => api.call('putQuota', { id, groupId, body: { limit: wanted } }),
-                t.limitSaved(name, wanted),
-              );
-            })}
+            key={groupId}
+            class={drafts.has(groupId) ? 'quota unsaved' : 'quota'}
+            onSubmit={submitting(() => save(groupId, name))}
           >
             <strong>
               {name} {!enforced && <span class="badge">{t.notEnforced}</span>}
@@ -128,40 +126,37 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
               <Bar label={t.used(used, limit)} value={used} max={limit} scale={scale} />
             </div>
             <span class="muted">{t.used(used, limit)}</span>
-            <input
-              type="number"
-              name="limit"
-              aria-label={t.limitOf(name)}
-              defaultValue={String(limit)}
-              min={used}
-              max={MAX_QUOTA}
-              required
-            />
-            <Button>{t.save}</Button>
+            {editable && (
+              <>
+                <input
+                  {...WHOLE_NUMBER}
+                  aria-label={t.limitOf(name)}
+                  required
+                  value={drafts.get(groupId)?.text ?? limit}
+                  onInput={({ currentTarget: { value } }) =>
+                    setDrafts(new Map(drafts).set(groupId, { text: value, from: drafts.get(groupId)?.from ?? limit }))
+                  }
+                />
+                <Button>{t.save}</Button>
+              </>
+            )}
           </form>
         ))}
       </section>
-      <section class="card padded">
-        <h2>{t.transfer}</h2>
-        <form class="transfer" onSubmit={transfer}>
-          {groupChoice('from', t.from)}
-          {groupChoice('to', t.to)}
-          <label>
-            {t.amount}
-            <input type="number" name="amount" min={1} max={MAX_QUOTA} required />
-          </label>
-          <Button kind="primary" disabled={task.busy}>
-            {t.doTransfer}
-          </Button>
-        </form>
-      </section>
-      <div class="dock">
-        <div class="progress" role="status">
-          {(task.error || said) && (
-            <span class={`outcome ${task.error ? 'refused' : 'done'}`}>{task.error ?? said}</span>
-          )}
-        </div>
-      </div>
+      {editable && (
+        <section class="card padded">
+          <h2>{t.transfer}</h2>
+          <form class="transfer" onSubmit={transfer}>
+            {groupChoice('from', t.from)}
+            {groupChoice('to', t.to)}
+            <label>
+              {t.amount}
+              <input {...WHOLE_NUMBER} name="amount" required />
+            </label>
+            <Button kind="primary">{t.doTransfer}</Button>
+          </form>
+        </section>
+      )}
       {closing && (
         <Dialog title={t.closeBatch} onClose={() => setClosing(false)}>
           <p>{t.closeHint}</p>

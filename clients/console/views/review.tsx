@@ -1,194 +1,170 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { isUndecided } from '../../../shared/contract/command.js';
-import type { ApplicationRecord } from '../../../shared/contract/records.js';
-import { ActionBar } from '../parts/action-bar.js';
-import { ApplicationTable } from '../parts/application-table.js';
-import { Bar, Button, Empty, Waiting } from '../parts/basics.js';
-import { type Filter, Filters } from '../parts/filters.js';
-import { HistoryDialog } from '../parts/history-dialog.js';
-import { Progress } from '../parts/progress.js';
-import { reread } from '../state/queries.js';
-import { useSession, useTexts } from '../state/session.js';
-import { MAX_BULK, MAX_JOB, useDeciding } from '../state/use-deciding.js';
+import type { Action, Quota } from '../../../shared/contract/command.js';
+import { Bar, Button, Empty } from '../parts/basics.js';
+import { InDock } from '../parts/dock.js';
+import { OutcomeCounts } from '../parts/outcome.js';
+import { ReadState } from '../parts/read-state.js';
+import { ActionBar } from '../review/action-bar.js';
+import { ApplicationTable, focusList } from '../review/application-table.js';
+import { Columns, Filters } from '../review/filters.js';
+import { useForecast } from '../review/forecast.js';
+import { HistoryDialog } from '../review/history-dialog.js';
+import { useRequests } from '../review/use-requests.js';
+import { filterOf, useRows } from '../review/use-rows.js';
+import { type Tick, useSelection } from '../review/use-selection.js';
+import { reread, useAll, useRead } from '../state/queries.js';
+import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
-import { useLoad } from '../state/use-load.js';
-import { type Meter, useMeter } from '../state/use-meter.js';
-import { useOutcomes } from '../state/use-outcomes.js';
-import { useTask } from '../state/use-task.js';
+import { useView } from '../state/view.js';
 import type { Sale } from '../state/world.js';
 import { reviewTexts } from '../text/review.js';
 
-const PAGE_SIZE = 50;
-const NOTHING: string[] = [];
-
-/** A selected application, at the revision that it had on the page then. */
-type Ticked = [id: string, revision: number];
-const tick = ({ id, revision }: ApplicationRecord): Ticked => [id, revision];
+const QUOTA_POLL_MS = 3_000;
+const COUNT_POLL_MS = 10_000;
+const NAMED_ROWS = 3;
 
 export function Review({ sale }: { sale: Sale }): JSX.Element {
   const { me, batch, groups, flashSale } = sale;
-  const { api } = useSession();
   const t = useTexts(reviewTexts);
-  const name = `${me.userId}.${batch.id}`;
-  const [filter, setFilter] = useKept<Filter>(`filter.${name}`, {
-    q: '',
-    status: 'pending',
-    assignedGroupId: '',
-    seller: '',
-  });
-  const query = Object.fromEntries(Object.entries(filter).filter(([, value]) => value));
-  const [ticked, setTicked] = useKept<Ticked[]>(`ticked.${name}`, []);
-  const selection = useMemo(() => ticked.map(([id]) => id), [ticked]);
-  const selected = useMemo(() => new Set(selection), [selection]);
-  const [cursors, setCursors] = useState<string[]>([]);
-  const [refreshes, setRefreshes] = useState(0);
-  const outcomes = useOutcomes();
-  const [opened, setOpened] = useState<ApplicationRecord>();
-  const [gathered, setGathered] = useState(0);
-  const gathering = useTask();
-
-  const page = useLoad(
-    () => api.call('listApplications', { id: batch.id, query: { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) } }),
-    [filter, cursors, refreshes],
-  );
-  const rows = (page.data?.items ?? []).map((row) => {
-    const reread = outcomes.byId.get(row.id)?.reread;
-    return reread && reread.revision > row.revision ? reread : row;
-  });
-  // Counting a large batch takes a while, so nothing waits for it.
-  const summary = useLoad(() => api.call('getBatch', { id: batch.id }), [refreshes]);
+  const { params, go } = useView();
+  const requests = useRequests();
   const group = me.groups.find(({ channelId }) => channelId === batch.channelId);
-  const closed = batch.state === 'closed';
-  const meter = useMeter(
-    batch.id,
-    flashSale && !me.operator && group?.leaf ? group.id : undefined,
-    closed ? NOTHING : selection,
-  );
+  const reviewer = !me.operator && group !== undefined;
+  const decides = me.operator || reviewer;
+  const open = batch.state === 'open';
 
-  const deciding = useDeciding(name, (latest) => {
-    void outcomes.record(latest, page.data?.items ?? []);
-    if (latest.some(({ outcome }) => outcome === 'batch_closed')) void reread();
-    const open = new Set(
-      latest.filter(({ outcome }) => isUndecided(outcome)).map(({ applicationId }) => applicationId),
-    );
-    setTicked(ticked.filter(([id]) => open.has(id)));
-    meter.quota.reload();
-    summary.reload();
-  });
+  // A group from another channel's batch would match nothing here.
+  const filter = {
+    ...filterOf({ ...params, group: groups.find(({ id }) => id === params.group)?.id }, reviewer),
+    batchId: batch.id,
+  };
+  const { rows, page, live, number, previous, next } = useRows(filter, params.sort);
+  const shown = rows?.map(({ first, now }) => now ?? first) ?? [];
+  const counts = useRead('countApplications', { query: { ...filter, status: undefined } }, { pollMs: COUNT_POLL_MS });
+  const [columns, setColumns] = useKept(`columns.${me.userId}`, ['price', 'stock'], 'localStorage');
 
-  function changeFilter(change: Partial<Filter>): void {
-    setFilter({ ...filter, ...change });
-    setCursors([]);
-    outcomes.forget();
-  }
+  const charged = flashSale && reviewer && group.leaf;
+  const quotas = useAll('listQuotas', { id: batch.id }, { enabled: charged, pollMs: QUOTA_POLL_MS });
+  const quota =
+    charged && quotas.data
+      ? (quotas.data.find(({ groupId }) => groupId === group.id) ?? {
+          groupId: group.id,
+          batchId: batch.id,
+          limit: 0,
+          used: 0,
+        })
+      : undefined;
+  const selection = useSelection(sale, filter, params.sort);
+  const count = selection.ticks.length;
+  const { fit, atMost, reasons, failed } = useForecast(batch.id, selection.ticks, quota, open && !(charged && !quota));
 
-  function refresh(): void {
-    setRefreshes(refreshes + 1);
-    outcomes.forget();
-    void reread();
-  }
-
-  function select(ids: string[], on: boolean): void {
-    if (deciding.task.busy) return;
-    const added = [...new Set(ids)].flatMap((id) => rows.filter((row) => row.id === id && !selected.has(id)).map(tick));
-    setTicked(on ? [...ticked, ...added] : ticked.filter(([id]) => !ids.includes(id)));
-  }
-
-  async function selectMatching(): Promise<void> {
-    setGathered(0);
-    const matches = await api.all('listApplications', { id: batch.id, query }, (count) => {
-      setGathered(count);
-      return count <= MAX_JOB;
+  /** The request takes the selection over, so a double click finds none, and a retry touches no later one. */
+  async function act(action: Action, reason?: string): Promise<void> {
+    let ticks: Tick[] = [];
+    selection.update((current) => {
+      ticks = current;
+      return [];
     });
-    // What the reviewer has seen counts, and not the newer revision that was just fetched.
-    const seen = new Map([...rows.map(tick), ...ticked]);
-    setTicked(matches.slice(0, MAX_JOB).map(({ id, revision }) => [id, seen.get(id) ?? revision]));
-    if (matches.length > MAX_JOB) throw new Error(t.capped(MAX_JOB));
+    if (ticks.length === 0) return;
+    setTimeout(focusList);
+    const titles = ticks.slice(0, NAMED_ROWS).map(([id]) => shown.find((row) => row.id === id)?.title ?? id);
+    const what = `${t.request(t.actions[action], ticks.length, batch.name)} ${titles.join(', ')}${ticks.length > NAMED_ROWS ? ', …' : ''}`;
+    const taken = await requests.decide({ action, batchId: batch.id, ticks, reason, what });
+    if (!taken) selection.update((current) => (current.length > 0 ? current : ticks));
   }
 
-  const { fit } = meter;
-  const forecast =
-    fit === undefined ? undefined : selection.length > MAX_BULK ? t.mayFit(fit) : t.willFit(fit, selection.length);
-  const next = page.data?.next;
-  const busy = deciding.task.busy || gathering.busy;
+  const results = [...requests.notes.values()].flatMap((note) => note.results ?? []);
+  const busy = selection.gathered !== undefined;
+  const forecast = (
+    <>
+      {selection.remark} {failed && t.noForecast}
+      {fit !== undefined && (
+        <>
+          {atMost ? t.mayFit(fit, count) : t.willFit(fit, count)} <OutcomeCounts counts={reasons} />
+        </>
+      )}
+    </>
+  );
   return (
     <>
-      <QuotaMeter meter={meter} groupName={group?.name} />
+      {quota && <QuotaMeter quota={quota} name={group?.name} coming={fit} stale={Boolean(quotas.error)} />}
+      {decides && !charged && <p class="card meter muted">{t.exempt}</p>}
       <section class="card" aria-label={t.tabs.review}>
-        <Filters filter={filter} groups={groups} summary={summary.data} onChange={changeFilter} onRefresh={refresh} />
-        {!page.data && <Waiting loaded={page} />}
-        {page.data?.items.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
-        {page.data && page.data.items.length > 0 && (
+        <Filters filter={filter} groups={groups} reviewer={reviewer} counts={counts.data?.counts}>
+          <Columns
+            known={shown.flatMap(({ attributes }) => Object.keys(attributes))}
+            chosen={columns}
+            onChoose={setColumns}
+          />
+          <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
+        </Filters>
+        <ReadState reads={[page]} others={[live, counts, quotas]} />
+        {rows?.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
+        {rows && rows.length > 0 && (
           <ApplicationTable
             rows={rows}
-            otherGroups={groups.filter(({ id }) => id !== group?.id)}
-            selected={selected}
-            outcomes={outcomes.byId}
-            onSelect={select}
-            onOpen={setOpened}
-            onSeller={(seller) => changeFilter({ seller })}
+            sale={sale}
+            columns={columns}
+            selection={decides ? selection : undefined}
+            results={new Map(results.map((result) => [result.applicationId, result]))}
           />
         )}
         <div class="pager">
-          <small class="keys">{t.keys}</small>
-          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
+          {decides && <small class="keys">{t.keys}</small>}
+          <Button disabled={!previous} onClick={() => previous?.()}>
             {t.previous}
           </Button>
-          {t.page(cursors.length + 1)}
-          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+          {t.page(number)}
+          <Button disabled={!next} onClick={() => next?.()}>
             {t.next}
           </Button>
         </div>
       </section>
-      <div class="dock">
-        <Progress deciding={deciding} />
-        {selection.length > 0 && (
+      {count > 0 && (
+        <InDock>
           <ActionBar
-            count={selection.length}
-            elsewhere={page.data ? selection.length - page.data.items.filter(({ id }) => selected.has(id)).length : 0}
-            forecast={gathering.error ?? forecast}
-            disabled={busy || closed}
-            onAct={(action, reason) =>
-              deciding.decide({
-                action,
-                applicationIds: selection,
-                reason,
-                seen: { batchId: batch.id, revisions: ticked.map(([, revision]) => revision) },
-              })
-            }
+            name={`${me.userId}.${batch.id}`}
+            count={count}
+            elsewhere={rows ? count - shown.filter(({ id }) => selection.ids.has(id)).length : 0}
+            forecast={forecast}
+            disabled={busy || !open}
+            onAct={act}
           >
-            <Button kind="quiet" disabled={busy} onClick={() => gathering.run(selectMatching)}>
-              {gathering.busy ? t.gathering(gathered) : t.selectMatching}
+            <Button kind="quiet" disabled={busy} onClick={() => selection.selectMatching(shown)}>
+              {busy ? t.gathering(selection.gathered ?? 0) : t.selectMatching}
             </Button>
-            <Button kind="quiet" disabled={busy} onClick={() => [setTicked([]), gathering.forget()]}>
+            <Button kind="quiet" disabled={busy} onClick={() => [selection.update([]), focusList()]}>
               {t.clear}
             </Button>
           </ActionBar>
-        )}
-      </div>
-      {opened && <HistoryDialog application={opened} onClose={() => setOpened(undefined)} />}
+        </InDock>
+      )}
+      {params.open && (
+        <HistoryDialog id={params.open} sale={sale} onClose={() => go({ open: '' }, { replace: true })} />
+      )}
     </>
   );
 }
 
 function QuotaMeter({
-  meter: { quota, fit },
-  groupName,
+  quota: { used, limit },
+  name,
+  coming,
+  stale,
 }: {
-  meter: Meter;
-  groupName: string | undefined;
+  quota: Quota;
+  name: string | undefined;
+  coming: number | undefined;
+  stale: boolean;
 }): JSX.Element {
   const t = useTexts(reviewTexts);
-  if (!quota.data) return <p class="card meter muted">{quota.data === null ? t.exempt : (quota.error ?? t.loading)}</p>;
-  const { used, limit } = quota.data;
   return (
     <div class="card meter">
       <span>
-        <strong>{groupName}</strong> <span class="muted">{t.used(used, limit)}</span>
+        <strong>{name}</strong> <span class="muted">{t.used(used, limit)}</span>
       </span>
-      <Bar label={t.used(used, limit)} value={used} max={limit} coming={fit} />
-      <strong aria-live="polite">{quota.error ? t.stale : t.left(limit - used)}</strong>
+      <Bar label={t.used(used, limit)} value={used} max={limit} coming={coming} />
+      <strong aria-live="polite">{stale ? t.stale : t.left(limit - used)}</strong>
     </div>
   );
 }

@@ -18,7 +18,12 @@ const TYPES = new Map([
   ['icon.svg', 'image/svg+xml'],
 ]);
 
-const Provider = v.object({ issuer: v.string(), authorization_endpoint: webUrl, token_endpoint: webUrl });
+const Provider = v.object({
+  issuer: v.string(),
+  authorization_endpoint: webUrl,
+  token_endpoint: webUrl,
+  end_session_endpoint: v.fallback(v.optional(webUrl), undefined),
+});
 type Provider = v.InferOutput<typeof Provider>;
 
 export const CONSOLE_SETTINGS = [

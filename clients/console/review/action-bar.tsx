@@ -1,34 +1,39 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Action } from '../../../shared/contract/command.js';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import { Button, Dialog, submitting } from '../parts/basics.js';
+import { limitLength } from '../parts/limit-length.js';
 import { useTexts } from '../state/session.js';
+import { useKept } from '../state/use-kept.js';
 import { reviewTexts } from '../text/review.js';
-import { Button, Dialog, submitting } from './basics.js';
-import { limitLength } from './limit-length.js';
-
-const MAX_REASON_CHARS = 1_000;
 
 interface Props {
   count: number;
   /** How many of them are not on the page. */
   elsewhere: number;
-  forecast: string | undefined;
+  forecast: ComponentChildren;
+  /** Tells apart the users and batches of one tab. */
+  name: string;
   disabled: boolean;
   children: ComponentChildren;
   onAct(action: Action, reason?: string): void;
 }
 
-export function ActionBar({ count, elsewhere, forecast, disabled, children, onAct }: Props): JSX.Element {
+export function ActionBar({ count, elsewhere, forecast, name, disabled, children, onAct }: Props): JSX.Element {
   const t = useTexts(reviewTexts);
-  const [asking, setAsking] = useState<'reject' | 'revoke'>();
-  const close = (): void => setAsking(undefined);
+  // Kept, so that an expired sign-in loses no words.
+  const [{ asking, reason }, setDraft] = useKept<{ asking?: 'reject' | 'revoke'; reason: string }>(`draft.${name}`, {
+    reason: '',
+  });
+  const setAsking = (next?: 'reject' | 'revoke'): void => setDraft({ asking: next, reason });
+  const close = (): void => setDraft({ reason: '' });
   function undo(): void {
     close();
     onAct('revoke');
   }
-  const reject = submitting((form) => {
+  const reject = submitting(() => {
     close();
-    onAct('reject', String(form.get('reason')));
+    onAct('reject', reason.trim());
   });
 
   return (
@@ -70,7 +75,9 @@ export function ActionBar({ count, elsewhere, forecast, disabled, children, onAc
                 name="reason"
                 required
                 rows={3}
-                onInput={(event) => limitLength(event.currentTarget, MAX_REASON_CHARS)}
+                value={reason}
+                ref={(field) => field?.setCustomValidity(reason.trim() ? '' : t.blankReason)}
+                onInput={(event) => setDraft({ asking, reason: limitLength(event.currentTarget, LIMITS.chars.reason) })}
               />
             </label>
             <footer>

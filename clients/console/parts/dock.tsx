@@ -1,0 +1,19 @@
+import { type ComponentChildren, createPortal, type JSX } from 'preact';
+
+/** The strip at the foot of every view: notes on what was sent, and under them the view's own buttons. */
+export function Dock({ children }: { children: ComponentChildren }): JSX.Element {
+  // The region stays in the page, so that screen readers announce what comes into it.
+  return (
+    <div class="dock">
+      <div role="status" class="notes">
+        {children}
+      </div>
+      <div ref={attach} />
+    </div>
+  );
+}
+
+const viewsSlot = document.createElement('div');
+const attach = (slot: HTMLElement | null): void => slot?.append(viewsSlot);
+
+export const InDock = ({ children }: { children: JSX.Element }): JSX.Element => createPortal(children, viewsSlot);

@@ -1,0 +1,208 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { isDone, type Result } from '../../../shared/contract/command.js';
+import type { ApplicationRecord } from '../../api/index.js';
+import { OutcomeText } from '../parts/outcome.js';
+import { useTexts } from '../state/session.js';
+import { useView } from '../state/view.js';
+import type { Sale } from '../state/world.js';
+import { reviewTexts } from '../text/review.js';
+import { attributeOf, Differences, useAttributes } from './differences.js';
+import type { Row } from './use-rows.js';
+import type { Selection } from './use-selection.js';
+
+interface Props {
+  rows: Row[];
+  sale: Sale;
+  columns: string[];
+  /** Missing for a user who can decide nothing here. */
+  selection: Selection | undefined;
+  results: Map<string, Result>;
+}
+
+/** When the key comes up, since one that is held down would go on to press the button. */
+function goToActions({ key }: KeyboardEvent): void {
+  if (key === 'Enter') document.querySelector<HTMLElement>('.verbs .primary')?.focus();
+}
+
+/** Puts the focus back on the row that last had it. */
+export function focusList(): void {
+  (
+    document.querySelector<HTMLElement>('.applications [data-last]') ??
+    document.querySelector<HTMLElement>('.applications input, .filters input')
+  )?.focus({ preventScroll: true });
+}
+
+export function ApplicationTable({ rows, sale, columns, selection, results }: Props): JSX.Element {
+  const t = useTexts(reviewTexts);
+  const { params, go } = useView();
+  const { label, show } = useAttributes();
+  const anchor = useRef('');
+  const body = useRef<HTMLTableSectionElement>(null);
+  const shown = rows.map(({ first, now }) => now ?? first);
+  const isTicked = ({ id }: ApplicationRecord): boolean => selection?.ids.has(id) ?? false;
+  const ticked = shown.filter(isTicked).length;
+  const anchorIndex = (): number => shown.findIndex(({ id }) => id === anchor.current);
+
+  /** A range goes from the row where it began, so an upward one is decided upwards. */
+  function select(from: number, to: number, on: boolean): void {
+    const range = shown.slice(Math.min(from, to), Math.max(from, to) + 1);
+    selection?.select(from > to ? range.reverse() : range, on);
+    anchor.current = shown[to]?.id ?? '';
+  }
+
+  const focusRow = (index: number): void =>
+    body.current?.rows[index]?.querySelector<HTMLElement>('input, button')?.focus();
+
+  function move(event: KeyboardEvent, index: number): void {
+    const to = { ArrowDown: index + 1, ArrowUp: index - 1 }[event.key];
+    if (to === undefined || !shown[to]) return;
+    event.preventDefault();
+    focusRow(to);
+    if (event.shiftKey) select(index, to, true);
+  }
+
+  useLayoutEffect(() => {
+    const enter = (event: KeyboardEvent): void => {
+      // While Chinese is being typed, the arrows choose a character.
+      if (event.key !== 'ArrowDown' || event.isComposing) return;
+      if (!(event.target as Element).matches('body, [type=search]')) return;
+      event.preventDefault();
+      focusRow(Math.max(0, anchorIndex()));
+    };
+    addEventListener('keydown', enter);
+    return () => removeEventListener('keydown', enter);
+  }, [rows]);
+
+  function sortHeader(name: string): JSX.Element {
+    const [up, down] = [`attributes.${name}`, `-attributes.${name}`];
+    const [order, mark, next] =
+      params.sort === up
+        ? ['ascending' as const, ' ↑', down]
+        : params.sort === down
+          ? ['descending' as const, ' ↓', '']
+          : [undefined, '', up];
+    return (
+      <th key={name} class="number" aria-sort={order}>
+        <button type="button" class="link" onClick={() => go({ sort: next, page: '' })}>
+          <bdi>{label(name)}</bdi>
+          {mark}
+        </button>
+      </th>
+    );
+  }
+
+  return (
+    <div class="scroller">
+      <table class="applications">
+        <thead>
+          <tr data-hint={selection && t.selectPage}>
+            {selection && (
+              <th class="tick">
+                <input
+                  type="checkbox"
+                  aria-label={t.selectPage}
+                  checked={ticked === shown.length}
+                  indeterminate={ticked > 0 && ticked < shown.length}
+                  onClick={() => selection.select(shown, ticked < shown.length)}
+                />
+              </th>
+            )}
+            <th>{t.application}</th>
+            <th class="seller">{t.seller}</th>
+            {columns.map(sortHeader)}
+            <th class="state">{t.status}</th>
+          </tr>
+        </thead>
+        <tbody ref={body}>
+          {rows.map(({ first, now }, index) => {
+            const row = now ?? first;
+            const { id, title, sku, seller } = row;
+            const assignee = sale.groups.find(
+              (group) => group.id === row.assignedGroupId && !sale.me.groups.some((own) => own.id === group.id),
+            );
+            return (
+              <tr key={id} class={isTicked(row) ? 'selected' : undefined}>
+                {selection && (
+                  <td class="tick">
+                    <input
+                      type="checkbox"
+                      aria-label={t.select(title)}
+                      data-last={id === anchor.current || undefined}
+                      checked={isTicked(row)}
+                      onClick={({ shiftKey }) =>
+                        select(shiftKey && anchorIndex() >= 0 ? anchorIndex() : index, index, !isTicked(row))
+                      }
+                      onKeyDown={(event) => move(event, index)}
+                      onKeyUp={goToActions}
+                    />
+                  </td>
+                )}
+                <td class="title">
+                  <button type="button" class="link" onClick={() => go({ open: id })}>
+                    <bdi>{title}</bdi>
+                  </button>
+                  <small>{[id, sku, assignee && `${t.assignedTo} ${assignee.name}`].filter(Boolean).join(' · ')}</small>
+                  {row.revision !== first.revision && <Differences was={first} is={row} sale={sale} />}
+                </td>
+                <td class="seller">
+                  {seller && (
+                    <button
+                      type="button"
+                      class="link"
+                      title={t.onlySeller(seller)}
+                      onClick={() => go({ seller, page: '' })}
+                    >
+                      <bdi>{seller}</bdi>
+                    </button>
+                  )}
+                </td>
+                {columns.map((name) => (
+                  <td key={name} class="number" data-label={label(name)}>
+                    {show(name, attributeOf(row, name))}
+                  </td>
+                ))}
+                <td class="state">
+                  <State now={now} batchId={first.batchId} result={results.get(id)} />
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** The status is the server's. A request's result is only a note beside it, for as long as it still explains it. */
+function State({
+  now,
+  batchId,
+  result,
+}: {
+  now: Row['now'];
+  batchId: string;
+  result: Result | undefined;
+}): JSX.Element {
+  const t = useTexts(reviewTexts);
+  const { href } = useView();
+  if (!now) return <span class="badge">{t.gone}</span>;
+  const { id, status, revision, decidedRevision } = now;
+  const outcome = result?.outcome ?? 'approved';
+  const outdated =
+    isDone(outcome) ||
+    (outcome.startsWith('already_') && outcome !== `already_${status}`) ||
+    (['quota_exceeded', 'cap_exceeded', 'changed'].includes(outcome) && status !== 'pending');
+  return (
+    <>
+      <span class={`badge ${status}`}>{t.statuses[status]}</span>
+      {result && !outdated && <OutcomeText result={result} />}
+      {now.batchId !== batchId && <span class="outcome open">{t.movedAway}</span>}
+      {decidedRevision !== null && decidedRevision < revision && (
+        <a class="outcome open" href={href({ open: id })}>
+          {t.editedSince}
+        </a>
+      )}
+    </>
+  );
+}

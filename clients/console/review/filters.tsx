@@ -1,0 +1,150 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { STATUSES } from '../../../shared/contract/command.js';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import type { CountsRecord, GroupRecord } from '../../api/index.js';
+import { Button, figure } from '../parts/basics.js';
+import { limitLength } from '../parts/limit-length.js';
+import { useTexts } from '../state/session.js';
+import { type Params, useView } from '../state/view.js';
+import { reviewTexts } from '../text/review.js';
+import { useAttributes } from './differences.js';
+import type { Filter } from './use-rows.js';
+
+const TYPING_PAUSE_MS = 250;
+/** No group has this id. */
+const EVERYONE = '*';
+
+interface Props {
+  filter: Filter;
+  groups: GroupRecord[];
+  /** Whether "what I may decide" is fewer than all. */
+  reviewer: boolean;
+  counts: CountsRecord['counts'] | undefined;
+  children: JSX.Element[];
+}
+
+export function Filters({ filter, groups, reviewer, counts, children }: Props): JSX.Element {
+  const t = useTexts(reviewTexts);
+  const { go } = useView();
+  const change = (changes: Params, replace = false): void => go({ ...changes, page: '' }, { replace });
+  const search = useRef<HTMLInputElement>(null);
+  const q = filter.q ?? '';
+  const [typed, setTyped] = useState<string>();
+
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => {
+      // Back undoes a search as a whole, and not letter by letter.
+      if (typed !== q) change({ q: typed }, q !== '');
+      setTyped(undefined);
+    }, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  useEffect(() => {
+    const focus = (event: KeyboardEvent): void => {
+      if (event.key !== '/' || (event.target as Element).matches('textarea, input:not([type=checkbox])')) return;
+      event.preventDefault();
+      search.current?.focus();
+    };
+    addEventListener('keydown', focus);
+    return () => removeEventListener('keydown', focus);
+  }, []);
+
+  const total = counts && STATUSES.reduce((sum, status) => sum + counts[status], 0);
+  return (
+    <div class="filters">
+      <fieldset class="segments" aria-label={t.status}>
+        {[...STATUSES, undefined].map((status) => (
+          <button
+            key={status}
+            type="button"
+            aria-pressed={filter.status === status}
+            onClick={() => change({ status: status ?? 'all' })}
+          >
+            {status ? t.statuses[status] : t.all}
+            {counts && <small>{figure(status ? counts[status] : total, t.locale)}</small>}
+          </button>
+        ))}
+      </fieldset>
+      <input
+        ref={search}
+        type="search"
+        aria-label={t.search}
+        placeholder={t.search}
+        value={typed ?? q}
+        onInput={(event) => setTyped(limitLength(event.currentTarget, LIMITS.chars.search))}
+      />
+      <select
+        aria-label={t.assignedTo}
+        value={filter.assignedGroupId ?? (filter.decidable ? '' : EVERYONE)}
+        onChange={({ currentTarget: { value } }) =>
+          change(value === EVERYONE ? { everyone: '1', group: '' } : { everyone: '', group: value })
+        }
+      >
+        {reviewer && <option value="">{t.mine}</option>}
+        <option value={EVERYONE}>{t.anyGroup}</option>
+        {groups.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+      {filter.seller && (
+        <Button kind="chip" onClick={() => change({ seller: '' })}>
+          {t.clearSeller(filter.seller)} ✕
+        </Button>
+      )}
+      {children}
+    </div>
+  );
+}
+
+/** Chooses the attributes that are shown as columns, and the one to sort by. */
+export function Columns({
+  known,
+  chosen,
+  onChoose,
+}: {
+  known: string[];
+  chosen: string[];
+  onChoose(names: string[]): void;
+}): JSX.Element {
+  const t = useTexts(reviewTexts);
+  const { params, go } = useView();
+  const { label } = useAttributes();
+  const names = [...new Set([...chosen, ...known])].sort();
+  return (
+    <details class="menu">
+      <summary>{t.columns}</summary>
+      <div class="card">
+        {names.map((name) => (
+          <label key={name} class="check">
+            <input
+              type="checkbox"
+              checked={chosen.includes(name)}
+              onChange={({ currentTarget: { checked } }) =>
+                onChoose(checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+              }
+            />
+            <bdi>{label(name)}</bdi>
+          </label>
+        ))}
+        <label>
+          {t.sortBy}
+          <select value={params.sort ?? ''} onChange={(event) => go({ sort: event.currentTarget.value, page: '' })}>
+            <option value="">{t.asLoaded}</option>
+            {names.flatMap((name) => [
+              <option key={name} value={`attributes.${name}`}>
+                {t.ascending(label(name))}
+              </option>,
+              <option key={`-${name}`} value={`-attributes.${name}`}>
+                {t.descending(label(name))}
+              </option>,
+            ])}
+          </select>
+        </label>
+      </div>
+    </details>
+  );
+}

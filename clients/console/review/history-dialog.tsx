@@ -1,0 +1,164 @@
+import type { JSX } from 'preact';
+import { isDone } from '../../../shared/contract/command.js';
+import type { ApplicationRecord, DecisionRecord, EventRecord } from '../../api/index.js';
+import { Dialog, Time } from '../parts/basics.js';
+import { OutcomeText } from '../parts/outcome.js';
+import { ReadState } from '../parts/read-state.js';
+import { useLoaded } from '../state/queries.js';
+import { useSession, useTexts } from '../state/session.js';
+import type { Sale } from '../state/world.js';
+import { reviewTexts } from '../text/review.js';
+import { Differences, useAttributes } from './differences.js';
+
+const POLL_MS = 10_000;
+
+interface History {
+  application: ApplicationRecord;
+  decisions: DecisionRecord[];
+  events: EventRecord[];
+}
+
+type Around = Pick<Sale, 'groups' | 'batches'>;
+
+const before = ({ data }: EventRecord): Partial<ApplicationRecord> => ({
+  ...data.application,
+  attributes: data.truncated ? undefined : data.application?.attributes,
+  ...data.previous,
+});
+
+export function HistoryDialog({ id, sale, onClose }: { id: string; sale: Around; onClose(): void }): JSX.Element {
+  const { api } = useSession();
+  const t = useTexts(reviewTexts);
+  const { label, show } = useAttributes();
+  const history = useLoaded(
+    ['history', id],
+    async (signal): Promise<History> => {
+      const query = { applicationId: id };
+      const [application, decisions] = await Promise.all([
+        api.call('getApplication', { id, signal }),
+        api.all('listDecisions', { query, signal }),
+      ]);
+      const events: EventRecord[] = [];
+      for await (const { items } of api.events(query, { signal })) events.push(...items);
+      return { application, decisions, events };
+    },
+    { pollMs: POLL_MS },
+  );
+  const { application, events = [] } = history.data ?? {};
+  const firstEdit = events.find(
+    ({ data }) => data.previous?.revision && data.previous.revision === application?.decidedRevision,
+  );
+  const facts = application && [
+    ['ID', id],
+    ['SKU', application.sku],
+    [t.seller, application.seller],
+    [t.status, t.statuses[application.status]],
+    ...Object.entries(application.attributes).map(([name, value]) => [label(name), show(name, value)]),
+  ];
+
+  return (
+    <Dialog title={application?.title ?? id} onClose={onClose}>
+      <ReadState reads={[history]} />
+      <dl>
+        {facts
+          ?.filter(([, value]) => value !== null)
+          .map(([name, value], index) => (
+            <div key={index}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+      </dl>
+      {application?.url && /^https?:\/\//i.test(application.url) && (
+        <a href={application.url} target="_blank" rel="noopener noreferrer">
+          {t.productPage} ↗
+        </a>
+      )}
+      {application && firstEdit && (
+        <div class="notice">
+          {t.sinceDecision}
+          <Differences was={before(firstEdit)} is={application} sale={sale} />
+        </div>
+      )}
+      {history.data && <Timeline history={history.data} sale={sale} />}
+    </Dialog>
+  );
+}
+
+/** Decisions and refusals, edits, and a decision that came with the application from another system, by time. */
+function Timeline({
+  history: { application, decisions, events },
+  sale,
+}: {
+  history: History;
+  sale: Around;
+}): JSX.Element {
+  const t = useTexts(reviewTexts);
+  const entry = (
+    at: string | null | undefined,
+    what: JSX.Element,
+    who: (string | null | undefined)[],
+    more?: JSX.Element | string | null,
+  ) => ({ at: at ?? '', what, who, more });
+  const entries = decisions.map((decision) =>
+    entry(
+      decision.decidedAt,
+      <OutcomeText result={decision} />,
+      [decision.userId, t.actions[decision.action]],
+      decision.reason,
+    ),
+  );
+  for (const event of events) {
+    const kind = event.type.replace('application.', '');
+    if (!(kind in t.edits)) continue;
+    const { application: after = {}, userId, truncated } = event.data;
+    const more = (
+      <>
+        <Differences was={before(event)} is={after} sale={sale} />
+        {truncated && <small>{t.largeAttributes}</small>}
+      </>
+    );
+    entries.push(entry(event.time, <span>{t.edits[kind as keyof typeof t.edits]}</span>, [userId], more));
+  }
+  entries.sort((a, b) => a.at.localeCompare(b.at));
+
+  const { status = 'pending', decidedBy, decidedAt, reason } = events[0] ? before(events[0]) : application;
+  if (
+    status !== 'pending' &&
+    !decisions.some((decision) => isDone(decision.outcome) && decision.decidedAt === decidedAt)
+  ) {
+    entries.unshift(
+      entry(
+        decidedAt,
+        <span>
+          {t.imported}: {t.statuses[status]}
+        </span>,
+        [decidedBy],
+        reason,
+      ),
+    );
+  }
+
+  return (
+    <>
+      <h3>{t.history}</h3>
+      {entries.length === 0 && <p class="muted">{t.noHistory}</p>}
+      <ol class="timeline">
+        {entries.map(({ at, what, who, more }, index) => (
+          <li key={index}>
+            {what}
+            <small>
+              {who.filter(Boolean).map((word) => (
+                <span key={word}>
+                  <bdi>{word}</bdi> ·{' '}
+                </span>
+              ))}
+              {at && <Time iso={at} />}
+            </small>
+            {typeof more === 'string' ? more && <q>{more}</q> : more}
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { createContext } from 'preact';
+import { useContext, useState } from 'preact/hooks';
+import { type Action, isUndecided, type Result } from '../../../shared/contract/command.js';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import type { ApiError } from '../../api/index.js';
+import { reread } from '../state/queries.js';
+import { useSession } from '../state/session.js';
+import { useKept } from '../state/use-kept.js';
+import { revisionsOf, type Tick } from './use-selection.js';
+
+export interface Request {
+  action: Action;
+  batchId: string;
+  ticks: Tick[];
+  reason?: string;
+  /** Names it to its user, who may meet it again in another view. */
+  what: string;
+}
+
+/** A request that has no final answer. It is kept in the tab under its key, so that no retry acts twice. */
+export interface Unfinished extends Request {
+  key: string;
+  /** Some try may have been applied. A later "nothing changed" does not undo that. */
+  mayHaveApplied: boolean;
+}
+
+/** What the latest try came to. It is a note, and never an application's status. */
+export interface Note {
+  working?: boolean;
+  results?: Result[];
+  error?: string;
+}
+
+export interface Requests {
+  unfinished: Unfinished[];
+  /** By key, the newest last. */
+  notes: Map<string, Note>;
+  /** Resolves false if the server refused the request as a whole. */
+  decide(request: Request): Promise<boolean>;
+  retry(request: Unfinished): void;
+  dismiss(key: string): void;
+  /** Jobs that were begun in this tab, and are shown until they are dismissed. */
+  jobIds: string[];
+  follow(jobId: string): void;
+}
+
+export const RequestsContext = createContext<Requests>(undefined as never);
+export const useRequests = (): Requests => useContext(RequestsContext);
+
+/** Held above the views, so that a request outlives a change of batch or view. */
+export function useRequestState(userId: string): Requests {
+  const { api } = useSession();
+  const [unfinished, setUnfinished] = useKept<Unfinished[]>(`requests.${userId}`, []);
+  const [jobIds, setJobIds] = useKept<string[]>(`jobs.${userId}`, []);
+  const [notes, setNotes] = useState(new Map<string, Note>());
+  const note = (key: string, next: Note): void => setNotes((all) => new Map(all).set(key, next));
+  const store = (key: string, request?: Unfinished): void =>
+    setUnfinished((all) => [...all.filter((other) => other.key !== key), ...(request ? [request] : [])]);
+  const follow = (id: string): void => setJobIds((ids) => [...new Set([...ids, id])]);
+
+  async function call({ key, action, batchId, ticks, reason }: Unfinished): Promise<Result[]> {
+    const seen = action === 'revoke' ? {} : { revisions: revisionsOf(ticks), batchId };
+    const body = { applicationIds: ticks.map(([id]) => id), reason, ...seen };
+    if (ticks.length <= LIMITS.bulkIds) return (await api.call(`${action}Many`, { body, key })).results;
+    follow((await api.call('createJob', { body: { action, ...body }, key })).id);
+    return [];
+  }
+
+  async function send(request: Unfinished): Promise<boolean> {
+    const { key } = request;
+    // Stored as in doubt, in case the page goes before the answer comes.
+    store(key, { ...request, mayHaveApplied: true });
+    note(key, { working: true });
+    const { results, error } = await call(request).then(
+      (answered) => ({ results: answered, error: undefined }),
+      (failure: ApiError) => ({ results: [] as Result[], error: failure }),
+    );
+    const mayHaveApplied =
+      request.mayHaveApplied ||
+      Boolean(error?.mayHaveApplied) ||
+      results.some(({ outcome }) => outcome === 'outcome_unknown');
+    const refused = Boolean(error?.refused) && !mayHaveApplied;
+    const final = error ? refused : !results.some(({ outcome }) => isUndecided(outcome));
+    const inDoubt = (result: Result): Result =>
+      mayHaveApplied && isUndecided(result.outcome) ? { ...result, outcome: 'outcome_unknown' } : result;
+    store(key, final ? undefined : { ...request, mayHaveApplied });
+    note(key, { results: results.map(inDoubt), error: mayHaveApplied ? undefined : error?.message });
+    void reread();
+    return !refused;
+  }
+
+  return {
+    unfinished,
+    notes,
+    jobIds,
+    follow,
+    decide(request) {
+      setNotes((all) => new Map([...all].filter(([key]) => unfinished.some((other) => other.key === key))));
+      return send({ ...request, key: crypto.randomUUID(), mayHaveApplied: false });
+    },
+    retry: (request) => void send(request),
+    dismiss(key) {
+      store(key);
+      setNotes((all) => new Map([...all].filter(([other]) => other !== key)));
+      setJobIds((ids) => ids.filter((id) => id !== key));
+      void reread();
+    },
+  };
+}

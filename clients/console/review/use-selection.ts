@@ -1,0 +1,90 @@
+import { useMutation } from '@tanstack/preact-query';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import type { Outcome } from '../../../shared/contract/command.js';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import type { ApplicationRecord } from '../../api/index.js';
+import { useSession, useTexts } from '../state/session.js';
+import { type Update, useKept } from '../state/use-kept.js';
+import type { Sale } from '../state/world.js';
+import { reviewTexts } from '../text/review.js';
+import type { Filter } from './use-rows.js';
+
+/** A selected application, at the revision that the page showed then, and why it could not be approved then. */
+export type Tick = [id: string, revision: number, obstacle?: Outcome];
+
+export interface Selection {
+  ticks: Tick[];
+  ids: Set<string>;
+  update: Update<Tick[]>;
+  /** Adds in the order given, or removes. */
+  select(rows: ApplicationRecord[], on: boolean): void;
+  /** Adds all that match the filter. `shown` count as the page shows them. */
+  selectMatching(shown: ApplicationRecord[]): void;
+  /** How many have been found so far, while that runs. */
+  gathered: number | undefined;
+  remark: string | undefined;
+}
+
+export function useSelection({ me, batch, groups }: Sale, filter: Filter, sort: string | undefined): Selection {
+  const { api } = useSession();
+  const t = useTexts(reviewTexts);
+  const [ticks, update] = useKept<Tick[]>(`ticks.${me.userId}.${batch.id}`, []);
+  const [gathered, setGathered] = useState(0);
+
+  const isOwn = (groupId: string | null): boolean =>
+    groupId !== null &&
+    (me.groups.some(({ id }) => id === groupId) || isOwn(groups.find(({ id }) => id === groupId)?.parentId ?? null));
+  function tick({ id, revision, status, assignedGroupId }: ApplicationRecord): Tick {
+    if (!me.operator && assignedGroupId && !isOwn(assignedGroupId)) return [id, revision, 'forbidden'];
+    if (status === 'pending') return [id, revision];
+    return [id, revision, status === 'approved' ? 'already_approved' : 'invalid_state'];
+  }
+  /** Returns how many did not fit. An earlier tick keeps its place and its revision. */
+  function add(rows: ApplicationRecord[]): number {
+    let over = 0;
+    update((earlier) => {
+      const known = new Set(earlier.map(([id]) => id));
+      const all = [...earlier, ...rows.filter(({ id }) => !known.has(id)).map(tick)];
+      over = all.length - LIMITS.jobIds;
+      return all.slice(0, LIMITS.jobIds);
+    });
+    return over;
+  }
+
+  // What was found under another filter is not what the page shows.
+  const stop = useMemo(() => new AbortController(), [JSON.stringify(filter)]);
+  useEffect(() => () => stop.abort(), [stop]);
+  const gathering = useMutation({
+    gcTime: 0,
+    async mutationFn({ shown, signal }: { shown: ApplicationRecord[]; signal: AbortSignal }) {
+      setGathered(0);
+      const goOn = (count: number): boolean => {
+        setGathered(count);
+        return count <= LIMITS.jobIds;
+      };
+      const matches = await api.all('findApplications', { query: { ...filter, sort }, signal }, goOn).catch((error) => {
+        if (!signal.aborted) throw error;
+      });
+      if (!matches || signal.aborted) return t.gatheringStopped;
+      const seen = new Map(shown.map((row) => [row.id, row]));
+      return add(matches.map((row) => seen.get(row.id) ?? row)) > 0 ? t.capped(LIMITS.jobIds) : undefined;
+    },
+  });
+
+  return {
+    ticks,
+    ids: useMemo(() => new Set(ticks.map(([id]) => id)), [ticks]),
+    update,
+    select(rows, on) {
+      if (!gathering.isPending) gathering.reset();
+      if (on) add(rows);
+      else update((earlier) => earlier.filter(([id]) => !rows.some((row) => row.id === id)));
+    },
+    selectMatching: (shown) => gathering.mutate({ shown, signal: stop.signal }),
+    gathered: gathering.isPending ? gathered : undefined,
+    remark: gathering.error?.message ?? gathering.data,
+  };
+}
+
+export const revisionsOf = (ticks: Tick[]): Record<string, number> =>
+  Object.fromEntries(ticks.map(([id, revision]) => [id, revision]));

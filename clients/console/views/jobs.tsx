@@ -1,0 +1,46 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Button, Empty, Time } from '../parts/basics.js';
+import { ReadState } from '../parts/read-state.js';
+import { isActive, JOB_POLL_MS, JobLine } from '../review/job.js';
+import { useRead } from '../state/queries.js';
+import { useTexts } from '../state/session.js';
+import { reviewTexts } from '../text/review.js';
+
+const IDLE_POLL_MS = 10_000;
+
+/** The user's own jobs, from any tab or batch, newest first. */
+export function Jobs(): JSX.Element {
+  const t = useTexts(reviewTexts);
+  const [cursors, setCursors] = useState<string[]>([]);
+  const jobs = useRead(
+    'listJobs',
+    { query: { limit: 20, cursor: cursors.at(-1) } },
+    { pollMs: (page) => (page?.items.some(isActive) ? JOB_POLL_MS : IDLE_POLL_MS) },
+  );
+  const next = jobs.data?.next;
+  return (
+    <section class="card jobs" aria-label={t.tabs.jobs}>
+      <ReadState reads={[jobs]} />
+      {jobs.data?.items.length === 0 && <Empty title={t.noJobs}>{t.noJobsHint}</Empty>}
+      {jobs.data?.items.map((job) => (
+        <div key={job.id} class="progress">
+          <small>
+            <Time iso={job.createdAt} />
+          </small>
+          <JobLine job={job} />
+        </div>
+      ))}
+      {(next || cursors.length > 0) && (
+        <div class="pager">
+          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
+            {t.previous}
+          </Button>
+          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+            {t.next}
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}
