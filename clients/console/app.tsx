@@ -1,4 +1,4 @@
-import { QueryClientProvider } from '@tanstack/preact-query';
+import { focusManager, QueryClientProvider } from '@tanstack/preact-query';
 import { type JSX, render } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { LocationProvider } from 'preact-iso/router';
@@ -114,7 +114,10 @@ function App(): JSX.Element {
 }
 
 // The back/forward cache would bring a page back with its token, after its user has signed out.
-addEventListener('pagehide', () => render(null, document.body));
+addEventListener('pagehide', () => {
+  focusManager.setFocused(false); // Stops every read.
+  render(null, document.body);
+});
 addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 
 render(

@@ -1,9 +1,7 @@
-import { LIMITS } from '../../shared/contract/fields.js';
+import { LIMITS, payloadBytes } from '../../shared/contract/fields.js';
 
 /** Leaves room for what a body has around its rows. They are measured as Lambda does, which never counts less than the API. */
 const MAX_ROW_BYTES = LIMITS.bodyBytes - 1_000;
-
-const encoder = new TextEncoder();
 
 export interface Load {
   batchId: string;
@@ -15,7 +13,7 @@ export interface Load {
 
 /** Adds to the last load, or starts another where that one would pass either of the API's limits. */
 export function addToLoads(loads: Load[], line: number, application: object, batchId = ''): void {
-  const bytes = encoder.encode(JSON.stringify(JSON.stringify(application))).length;
+  const bytes = payloadBytes(JSON.stringify(application));
   let load = loads.at(-1);
   if (!load || load.lines.length === LIMITS.loadedApplications || load.bytes + bytes > MAX_ROW_BYTES) {
     load = { batchId, applications: [], lines: [], bytes: 0 };

@@ -17,9 +17,11 @@ export const LIMITS = {
   chars: { userId: 255, name: 200, title: 500, url: 2_000, reason: 1_000, attribute: 1_000, search: 200 },
 } as const;
 
+const encoder = new TextEncoder();
+
 /** What a body counts for in Lambda, whose events and replies are JSON that holds it as a string, escaped once more. */
 export function payloadBytes(body: string): number {
-  return Buffer.byteLength(JSON.stringify(body));
+  return encoder.encode(JSON.stringify(body)).length;
 }
 
 /** PostgreSQL stores neither a NUL nor half of a surrogate pair. */

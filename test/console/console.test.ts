@@ -95,7 +95,9 @@ test('the arrows enter the list and extend, Enter reaches Approve, and undoing s
   await page.shows('td.state').toMatch(/^Approved \| Approved \| Pending/);
 
   await page.shows('.actions').toBe('');
-  for (const key of ['ArrowDown', 'Shift+ArrowUp']) await page.keyboard.press(key);
+  // The focus is back on the second row.
+  await expect.poll(() => page.evaluate('document.activeElement.ariaLabel')).toBe('Select Item 1');
+  await page.keyboard.press('Shift+ArrowUp');
   await page.button('Undo').click();
   await page.shows('dialog h2').toBe('Put 2 back to pending');
   await page.locator('dialog .danger').click();
@@ -307,8 +309,9 @@ test.each([
   await page.shows('.actions strong').toContain(count.toLocaleString('en'));
   await page.button('Approve').click();
 
-  await page.shows('tbody tr:first-child').toMatch(/Price: 1,990 → 99,999.*Changed since you saw it/);
-  expect((await rig.operator.call('GET', `/v1/batches/${sale.id}`)).counts).toMatchObject({ pending: 1 });
+  await page.shows('tbody tr:first-child').toMatch(/Price: 1,990 → 99,999.*Pending/);
+  await page.shows('.progress').toContain('Changed since you saw it 1');
+  await expect.poll(async () => (await rig.operator.call('GET', `/v1/batches/${sale.id}`)).counts.pending).toBe(1);
   await page.tick(0);
   await page.button('Approve').click();
   await page.shows('tbody tr:first-child').toMatch(/99,999.*Approved/);
