@@ -21,6 +21,7 @@ const COLUMNS =
 // The stored state stays unless the request names one: a batch that only the clock has closed opens with its time.
 const UPDATE = `UPDATE batches SET ${COLUMNS}) = ($3, coalesce($4, state), $5, $6, $7, $8, $9, $10, $11, $12) WHERE (id, channel_id) = ($1, $2)`;
 const INSERT = `INSERT INTO batches ${COLUMNS}, id, channel_id) VALUES ($3, coalesce($4, 'open'), $5, $6, $7, $8, $9, $10, $11, $12, $1, $2)`;
+const STORED_AS_OPEN = "SELECT FROM batches WHERE id = $1 AND state = 'open'";
 
 // The update itself changes nothing. Its triggers see that the time has passed, and write the event.
 const LOG_CLOSINGS =
@@ -42,6 +43,8 @@ export function putBatch(db: Database, actor: Actor, id: string, input: BatchInp
       throw campaignElsewhere(campaignId, channelId);
     }
 
+    // Closing by hand outlasts the closing time, so it is a change even where the clock has closed the batch already.
+    const closesByHand = input.state === 'closed' && (await tx.query(STORED_AS_OPEN, [id])).length > 0;
     tx.send(LOG_CLOSINGS, [[id]]);
     actAs(tx, actor);
     const values = [name, input.state, campaignId, startsAt, endsAt, closesAt, reviewedFields];
@@ -51,7 +54,12 @@ export function putBatch(db: Database, actor: Actor, id: string, input: BatchInp
     if (before?.state === 'closed' && after.state === 'open') await refuseExemptReopening(tx, id);
     if (before && !isDeepStrictEqual(before.caps, caps)) await recount(tx, 'batch', id);
     for (const changed of campaignsChanged(before, after)) await recount(tx, 'campaign', changed);
-    recordChange(tx, actor, { kind: 'batch', subjectId: id, before, after });
+    recordChange(tx, actor, {
+      kind: 'batch',
+      subjectId: id,
+      before: closesByHand ? { ...before, state: 'open' } : before,
+      after,
+    });
     return after;
   };
   return db.setUp(work, (tx) => excludeLoads(tx, id, input));
