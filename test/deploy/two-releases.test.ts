@@ -137,6 +137,56 @@ describe.runIf(realServers && isInClone(PREVIOUS_RELEASE))(`${PREVIOUS_RELEASE} 
     expect(await read(id)).toMatchObject({ status: 'approved', sku: 'K-1', revision: 2, decidedRevision: 1 });
   });
 
+  test.each([
+    ['batch', 'total'],
+    ['batch', 'perSeller'],
+    ['batch', 'perProduct'],
+    ['campaign', 'perSeller'],
+    ['campaign', 'perProduct'],
+  ])("it cannot approve past a %s's %s cap, and its revoking frees the place", async (scope, name) => {
+    const sale = await seedSale(system);
+    const [first, second] = sale.ids;
+    const campaignId = `${sale.batch}-season`;
+    const capsOn = (where) => (where === scope ? { [name]: 1 } : null);
+    await succeeds(sale.load(sale.ids.map((id) => ({ id, title: 'Kettle', seller: 'north', sku: 'K-1' }))));
+    await succeeds(
+      system.operator.put(`/v1/campaigns/${campaignId}`, {
+        channelId: sale.channel,
+        name: 'Season',
+        caps: capsOn('campaign'),
+      }),
+    );
+    await succeeds(system.operator.put(`/v1/batches/${sale.batch}`, { campaignId, caps: capsOn('batch') }));
+    const act = (action, id, user = sale.ann) => sendOld(user, 'POST', `/v1/applications/${id}/${action}`);
+    const counters = () =>
+      system.sql('SELECT used, holders FROM cap_counters WHERE scope_id = ANY($1)', [[sale.batch, campaignId]]);
+    const heldBy = (id) => [{ used: 1, holders: name === 'perProduct' ? [id] : [] }];
+
+    await succeeds(act('approve', first));
+    for (const user of [sale.ann, sale.head, OPERATOR]) expect((await act('approve', second, user)).status).toBe(500);
+    expect(await sale.stored()).toEqual({ used: 1, approved: [first] });
+    expect(await counters()).toEqual(heldBy(first));
+
+    await succeeds(act('revoke', first));
+    expect(await counters()).toEqual([{ used: 0, holders: [] }]);
+    await succeeds(system.as(sale.ann).approve(second));
+    expect(await counters()).toEqual(heldBy(second));
+  });
+
+  test('it cannot approve after closesAt', async () => {
+    const sale = await seedSale(system);
+    const [early, late] = sale.ids;
+    const closeIn = (ms) =>
+      succeeds(system.operator.put(`/v1/batches/${sale.batch}`, { closesAt: new Date(Date.now() + ms).toISOString() }));
+    const approve = (id, user) => sendOld(user, 'POST', `/v1/applications/${id}/approve`);
+
+    await closeIn(3_600_000);
+    await succeeds(approve(early, sale.ann));
+    await closeIn(-1);
+    for (const user of [sale.ann, sale.head, OPERATOR]) expect((await approve(late, user)).status).toBe(500);
+    expect(await sale.stored()).toEqual({ used: 1, approved: [early] });
+  });
+
   test('both serve one database and one Redis, under load and every kind of fault', async () => {
     const { history, strikes } = await runSeed(await startServers(teardown), { seed: 1, operations: 1_000, previous });
 

@@ -5,7 +5,7 @@ import type { Handler, Stage } from './rig/stage.js';
 const HTTP_TIMEOUT_MS = 29_000;
 const QUEUE_TIMEOUT_MS = 4_000;
 
-type Ending = Pick<Call, 'end' | 'code' | 'results' | 'replayed'>;
+type Ending = Pick<Call, 'end' | 'code' | 'cap' | 'results' | 'replayed'>;
 type LogPage = { items: LogEvent[]; cursor: string; more: boolean };
 type Http = [method: string, url: string, body?: unknown, key?: string];
 
@@ -93,10 +93,10 @@ export class Caller {
 
 function readReply(reply: unknown): Ending {
   const { status, body = {} } = parseReply(reply);
-  const { code, replayed, applicationId, outcome, quota } = body;
-  const results = outcome ? [{ applicationId, outcome, quota }] : body.results;
+  const { code, replayed, applicationId, outcome, quota, cap } = body;
+  const results = outcome ? [{ applicationId, outcome, quota, cap }] : body.results;
   const unknown = status === 500 || code === 'outcome_unknown' || results?.some((r) => r.outcome === 'outcome_unknown');
-  return { end: unknown ? 'unknown' : status < 300 ? 'done' : 'refused', code, results, replayed };
+  return { end: unknown ? 'unknown' : status < 300 ? 'done' : 'refused', code, cap, results, replayed };
 }
 
 function toMessage(request: Request): unknown {
@@ -129,10 +129,18 @@ function toHttp(r: Request): Http {
     case 'join':
     case 'leave':
       return [r.kind === 'join' ? 'PUT' : 'DELETE', `/v1/groups/${r.groupId}/members/${r.member}`];
+    case 'campaign':
+      return ['PUT', `/v1/campaigns/${r.campaignId}`, { channelId: r.channelId, name: r.campaignId, caps: r.caps }];
     case 'batch': {
-      const { batchId, channelId, state, reviewedFields } = r;
-      return ['PUT', `/v1/batches/${batchId}`, { channelId, name: batchId, state, reviewedFields }];
+      const { kind: _, user: __, batchId, ...settings } = r;
+      return ['PUT', `/v1/batches/${batchId}`, { name: batchId, ...settings }];
     }
+    case 'quotas':
+      return ['PUT', '/v1/quotas', { quotas: r.quotas, dryRun: r.dryRun }];
+    case 'move':
+      return ['POST', `/v1/applications/${r.id}/move`, { batchId: r.batchId }];
+    case 'rejectRemaining':
+      return ['POST', `/v1/batches/${r.batchId}/reject-remaining`, { reason: 'Too late' }, r.key];
     case 'quota':
       return ['PUT', `/v1/batches/${r.batchId}/quotas/${r.groupId}`, { limit: r.limit }];
     case 'transfer': {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Action, isUndecided } from '../../shared/contract/command.js';
 import type { Caller } from './caller.js';
-import { type Call, type Deciding, type Request, wasTooNew } from './history.js';
+import { type Call, type Deciding, type Loaded, type Request, wasTooNew } from './history.js';
 import type { Random } from './random.js';
 import type { Handler, Stage } from './rig/stage.js';
-import { type Batch, reviewerOf, type Sale } from './sale.js';
+import { type Batch, reviewerOf, type Sale, SELLERS, SKUS } from './sale.js';
 
 const MAX_TRIES = 5;
 const BACK_OFF_MS = 120;
@@ -49,6 +49,13 @@ export class Client {
     return call;
   }
 
+  /** For a change without which little would be left to decide. */
+  async insist(request: Request): Promise<Call> {
+    let call = await this.send(request, 100);
+    for (let rounds = 1; rounds < 10 && !isSettled(call); rounds++) call = await this.send(request, 100);
+    return call;
+  }
+
   anyHandler(): Handler {
     return this.random.pick(this.stage.handlers);
   }
@@ -68,6 +75,10 @@ export class Client {
 
   application({ ids }: Batch): string {
     return this.random.percent(2) ? this.sale.name('ghost') : this.random.pick(ids.slice(-NEWEST));
+  }
+
+  product(): Pick<Loaded, 'seller' | 'sku'> {
+    return { seller: this.random.pick(SELLERS), sku: this.random.pick(SKUS) };
   }
 
   /** Some action on `count` applications of one batch, by someone who mostly may. */

@@ -1,4 +1,4 @@
-import type { Action, Result, Status } from '../../shared/contract/command.js';
+import type { Action, Cap, Result, Status } from '../../shared/contract/command.js';
 
 // Every time here is in milliseconds on the machine's wall clock, which the callers and PostgreSQL share.
 
@@ -21,6 +21,8 @@ export interface Deciding {
   /** What the caller says that it saw. */
   revisions?: Record<string, number>;
   batchId?: string;
+  /** Only the job that rejects what remains. */
+  evenIfClosed?: boolean;
   atomic?: boolean;
   dryRun?: boolean;
 }
@@ -32,13 +34,28 @@ export interface Load {
   dryRun?: boolean;
 }
 
+export type Caps = Partial<Record<'total' | 'perSeller' | 'perProduct', number | null>> | null;
+
+export interface BatchSettings {
+  state?: string;
+  reviewedFields?: string[];
+  campaignId?: string | null;
+  closesAt?: string | null;
+  caps?: Caps;
+}
+
+export type Limit = { batchId: string; groupId: string; limit: number };
+
 /** Each is sent by an operator of its own, so that the name on a commit tells which request made it. */
 export type SetUp = { user: string } & (
   | { kind: 'channel'; channelId: string; channelKind: string }
   | { kind: 'group'; groupId: string; channelId: string; parentId: string | null; members?: string[] }
   | { kind: 'join' | 'leave'; groupId: string; channelId: string; member: string }
-  | { kind: 'batch'; batchId: string; channelId: string; state?: string; reviewedFields?: string[] }
-  | { kind: 'quota'; batchId: string; groupId: string; limit: number }
+  | { kind: 'campaign'; campaignId: string; channelId: string; caps?: Caps }
+  | ({ kind: 'batch'; batchId: string; channelId: string } & BatchSettings)
+  | ({ kind: 'quota' } & Limit)
+  | { kind: 'quotas'; quotas: Limit[]; dryRun?: boolean }
+  | { kind: 'move'; id: string; batchId: string }
   | { kind: 'transfer'; batchId: string; fromGroupId: string; toGroupId: string; amount: number }
   | ({ kind: 'load' } & Load)
   | { kind: 'delete'; id: string }
@@ -46,6 +63,7 @@ export type SetUp = { user: string } & (
 
 export type Request =
   | ({ kind: 'single' | 'bulk' | 'job' | 'message' } & Deciding)
+  | { kind: 'rejectRemaining'; user: string; key: string; batchId: string }
   /** `wake` is checklock's own message, which only names a job. */
   | { kind: 'cancel' | 'retry' | 'wake'; user: string; key: string }
   | { kind: 'sweep' | 'publish' | 'follow'; user: string }
@@ -62,6 +80,8 @@ export interface Call {
   end: 'done' | 'refused' | 'unknown';
   /** The problem's code, or why there was no reply. */
   code?: string;
+  /** The cap that a refused set-up change or load names. */
+  cap?: Cap;
   results?: Result[];
   replayed?: boolean;
 }
@@ -71,6 +91,9 @@ export interface Call {
 export type Row = Record<string, any>;
 
 export interface Commit {
+  beganMs: number;
+  /** The previous release made it. */
+  previous?: boolean;
   atMs: number;
   writes: { table: string; row: Row; deleted?: boolean }[];
 }
@@ -101,6 +124,8 @@ export interface History {
   followed: LogEvent[];
   /** What SNS took, repeats included. */
   published: LogEvent[];
+  /** Each that PostgreSQL reported to a handler. */
+  deadlocks: { handler: number; atMs: number }[];
   lastFaultEndedMs: number;
 }
 
@@ -110,17 +135,31 @@ const NEW_FIELDS: Partial<Record<Request['kind'], string[]>> = {
   single: ['revisions', 'batchId'],
   bulk: ['revisions', 'batchId'],
   job: ['revisions', 'batchId'],
-  batch: ['reviewedFields'],
+  batch: ['reviewedFields', 'campaignId', 'closesAt', 'caps'],
   load: ['merge'],
 };
 
-/** The previous release refused a field that it does not know. */
-export const wasTooNew = ({ previous, code, request }: Call): boolean =>
-  Boolean(previous && code === 'invalid_request' && NEW_FIELDS[request.kind]?.some((field) => field in request));
+const NEW_ROUTES: Request['kind'][] = ['campaign', 'quotas', 'move', 'rejectRemaining'];
 
-/** The previous release cannot reopen, so the database stops its edit of a reviewed field. That must change nothing. */
+/** The previous release refused a field or a route that it does not know. */
+export const wasTooNew = ({ previous, code, request }: Call): boolean =>
+  Boolean(
+    previous &&
+      (NEW_ROUTES.includes(request.kind)
+        ? code === 'not_found'
+        : code === 'invalid_request' && NEW_FIELDS[request.kind]?.some((field) => field in request)),
+  );
+
+/**
+ * The database stops the previous release from editing a reviewed field, passing a cap or approving after a closing
+ * time. That must change nothing.
+ */
 export const wasBarred = ({ previous, code, request }: Call): boolean =>
-  Boolean(previous && code === 'internal_error' && request.kind === 'load');
+  Boolean(
+    previous &&
+      code === 'internal_error' &&
+      (request.kind === 'load' || ('action' in request && request.action === 'approve' && request.kind !== 'job')),
+  );
 
 export const requestName = (request: Request): string =>
   'key' in request ? `${request.user}/${request.key}` : request.user;

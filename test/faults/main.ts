@@ -68,12 +68,14 @@ async function main(teardown: Teardown): Promise<boolean> {
     teardown.add({ stop: () => own.run() });
     const { history, strikes } = await runSeed(servers, { ...options, seed, previous }, own);
     const violations = check(history);
-    const { ends, requests, outcomes, events, others } = tally(history);
+    const { ends, requests, outcomes, caps, refusals, events, others } = tally(history);
     const tables = {
       'Faults that struck during a call': strikes,
       Calls: ends,
       Requests: requests,
       Outcomes: outcomes,
+      'Caps that refused an approval': caps,
+      'Changes refused': refusals,
       Events: events,
       Also: others,
     };
@@ -86,7 +88,8 @@ async function main(teardown: Teardown): Promise<boolean> {
 
     console.log(
       `seed ${seed}: ${history.calls.length} operations (${ends.done} done, ${ends.refused} refused, ${ends.unknown} unknown),`,
-      `${Object.values(strikes).reduce((a, b) => a + b)} faults, back after ${recoveryMs(history)} ms,`,
+      `${Object.values(strikes).reduce((a, b) => a + b)} faults, ${history.deadlocks.length} deadlocks,`,
+      `back after ${recoveryMs(history)} ms,`,
       `${violations.length} violations, ${Math.round((performance.now() - started) / 1000)} s`,
     );
     const gaps = neverStruck(strikes).map((name) => `"${name}" never struck during a call`);

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CAMPAIGN_STEPS } from './campaign-steps.js';
 import { type Client, isSettled, ROAMERS } from './client.js';
 import type { Load, Loaded, Request } from './history.js';
 import { stall } from './job-runner.js';
-import { type Batch, REVIEWED, reviewerOf } from './sale.js';
+import { type Batch, REVIEWED, reviewerOf, SELLERS, SKUS } from './sale.js';
 
 const CROWD = 6;
 /** More than one chunk. */
@@ -17,8 +18,8 @@ function editOf(c: Client, { batchId }: Batch, ids: string[]): Request & Load {
     (id): Loaded => ({
       id,
       ...(random.percent(20) && { title: random.pick(['Kettle', 'Toaster']) }),
-      ...(random.percent(15) && { sku: random.pick(['K-1', 'T-1', null]) }),
-      ...(random.percent(25) && { seller: random.pick(['north', 'south', null]) }),
+      ...(random.percent(15) && { sku: random.pick(SKUS) }),
+      ...(random.percent(25) && { seller: random.pick(SELLERS) }),
       ...(random.percent(70) && {
         attributes: { ...(random.percent(50) && { price: amount() }), ...(random.percent(70) && { stock: amount() }) },
       }),
@@ -29,6 +30,8 @@ function editOf(c: Client, { batchId }: Batch, ids: string[]): Request & Load {
 
 /** What a client may do next. A new action joins the run by getting a step here and a weight below. */
 export const STEPS = {
+  ...CAMPAIGN_STEPS,
+
   single: (c) => c.send({ kind: 'single', ...c.deciding(1) }),
 
   bulk(c) {
@@ -112,9 +115,7 @@ export const STEPS = {
     await c.send({ kind: 'batch', user: c.operator(), batchId, channelId, state: 'closed' });
     await sleep(c.random.between(0, 80));
     await c.once(editOf(c, batch, [c.application(batch), c.application(batch)]));
-    const reopen: Request = { kind: 'batch', user: c.operator(), batchId, channelId, state: 'open' };
-    // Insists, since a batch that stayed closed would leave little to decide.
-    for (let rounds = 0; rounds < 10 && !isSettled(await c.send(reopen, 100)); rounds++);
+    await c.insist({ kind: 'batch', user: c.operator(), batchId, channelId, state: 'open' });
   },
 
   reshape(c) {
@@ -137,12 +138,12 @@ export const STEPS = {
     const batch = c.batch();
     const withHistory = random.percent(25);
     const fresh = Array.from({ length: random.between(8, 24) }, (): Loaded => {
-      const id = c.sale.name('item');
-      if (random.percent(10)) return { id, assignedGroupId: c.group(batch) };
-      if (!withHistory || random.percent(80)) return { id };
+      const item = { id: c.sale.name('item'), ...c.product() };
+      if (random.percent(10)) return { ...item, assignedGroupId: c.group(batch) };
+      if (!withHistory || random.percent(80)) return item;
       return random.percent(50)
-        ? { id, status: 'approved', chargedGroupId: c.group(batch) }
-        : { id, status: random.pick(['approved', 'rejected', 'withdrawn'] as const) };
+        ? { ...item, status: 'approved', chargedGroupId: c.group(batch) }
+        : { ...item, status: random.pick(['approved', 'rejected', 'withdrawn'] as const) };
     });
     const known = { id: random.pick(batch.ids.slice(-20)), assignedGroupId: random.pick([null, c.group(batch)]) };
     const dryRun = random.percent(8);
@@ -202,6 +203,14 @@ export const WHOLE_MIX: Mix = {
   editUnderClick: 5,
   reviewedFields: 2,
   delete: 2,
+  batchCaps: 8,
+  campaignCaps: 5,
+  joinOrLeave: 3,
+  editApproved: 6,
+  move: 6,
+  closeByTheClock: 2,
+  lastCall: 2,
+  quotas: 3,
 };
 
 /** The classic recipe only approves. Messages and jobs go to checklock, and give the queue's faults something to hit. */

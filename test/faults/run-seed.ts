@@ -94,6 +94,9 @@ async function play(
       history: {
         calls: caller.calls,
         grants,
+        deadlocks: handlers.flatMap(({ index, postgres }) =>
+          postgres.deadlocks.map((atMs) => ({ handler: index, atMs })),
+        ),
         followed,
         published: stage.topic.published,
         ...(await readWitness(stage.db)),

@@ -1,4 +1,5 @@
-import type { Call, LogEvent, Request } from './history.js';
+import type { Call, Caps, LogEvent, Request, Row } from './history.js';
+import { count } from './tally.js';
 
 export interface Batch {
   batchId: string;
@@ -23,6 +24,14 @@ export const KEPT_FOR_RECOVERY = 120;
 /** What the standing batches begin with. `seller` and `attributes.stock` are edited too. */
 export const REVIEWED = ['title', 'sku', 'attributes.price'];
 
+/** Both are of the channel `flash`. Its batches begin in the first. */
+export const CAMPAIGNS = ['season', 'encore'] as const;
+const FIRST_CAPS = { perSeller: 5, perProduct: 2 };
+
+/** Few, so that they meet across groups and batches. `north` with `K-1` must not count as `northK` with `-1`. */
+export const SELLERS = ['north', 'north', 'northK', 'south', 'east', 'west', '', null];
+export const SKUS = ['K-1', 'K-1', '-1', 'T-1', 'T-2', null];
+
 /** A pattern for the locks of the batches that last the whole run, which are named after days. */
 export const STANDING_LOCKS = 'Check_Lock_*day';
 
@@ -40,7 +49,8 @@ export class Sale {
   ];
   readonly limited = this.batches.filter(({ channelId }) => channelId !== 'shop');
   private readonly lastUsed = new Map<string, number>();
-  private readonly revisions = new Map<string, number>();
+  /** As the log last showed them. */
+  private readonly applications = new Map<string, Row>();
   private names = 0;
 
   name(prefix: string): string {
@@ -56,11 +66,24 @@ export class Sale {
   }
 
   revision(id: string): number {
-    return this.revisions.get(id) ?? 1;
+    return this.applications.get(id)?.revision ?? 1;
+  }
+
+  approvedIn(batchIds: string[]): Row[] {
+    return [...this.applications.values()].filter(
+      ({ status, batchId }) => status === 'approved' && batchIds.includes(batchId),
+    );
+  }
+
+  /** The lowest cap that these batches would fit under together. */
+  fullest(batchIds: string[], cap: keyof NonNullable<Caps>): number {
+    const keyOf = ({ seller, sku }: Row) =>
+      ({ total: 'all', perSeller: seller, perProduct: seller && sku && `${seller}/${sku}` })[cap];
+    return Math.max(0, ...Object.values(count(this.approvedIn(batchIds).flatMap((row) => keyOf(row) || []))));
   }
 
   hear({ data: { application } }: LogEvent): void {
-    if (application) this.revisions.set(application.id, application.revision);
+    if (application) this.applications.set(application.id, application);
   }
 
   learn({ request, results = [], replayed }: Call): void {
@@ -77,15 +100,28 @@ export class Sale {
         yield { kind: 'group', user: user(), groupId, channelId, parentId, members };
       }
     }
+    for (const campaignId of CAMPAIGNS)
+      yield { kind: 'campaign', user: user(), campaignId, channelId: 'flash', caps: FIRST_CAPS };
     for (const batch of this.batches) {
       const { batchId, channelId, groups, ids } = batch;
-      yield { kind: 'batch', user: user(), batchId, channelId, state: 'open', reviewedFields: REVIEWED };
+      const campaignId = channelId === 'flash' ? CAMPAIGNS[0] : null;
+      yield {
+        kind: 'batch',
+        user: user(),
+        batchId,
+        channelId,
+        state: 'open',
+        reviewedFields: REVIEWED,
+        campaignId,
+        caps: FIRST_CAPS,
+      };
       for (const groupId of this.limited.includes(batch) ? groups : []) {
         yield { kind: 'quota', user: user(), batchId, groupId, limit: FIRST_LIMIT };
       }
       ids.push(...Array.from({ length: FIRST_APPLICATIONS }, () => this.name('item')));
       const kept = Array.from({ length: KEPT_FOR_RECOVERY }, (_, n) => keptId(batchId, n));
-      yield { kind: 'load', user: user(), batchId, applications: [...kept, ...ids].map((id) => ({ id })) };
+      const products = ids.map((id, n) => ({ id, seller: SELLERS[n % SELLERS.length], sku: SKUS[n % SKUS.length] }));
+      yield { kind: 'load', user: user(), batchId, applications: [...kept.map((id) => ({ id })), ...products] };
     }
   }
 }

@@ -1,7 +1,9 @@
+import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Teardown } from '../../tools/local/teardown.js';
 import { realServers } from '../support/system.js';
 import { check } from './check/check.js';
+import { startPostgresProxy } from './rig/postgres-proxy.js';
 import { type Servers, startServers } from './rig/servers.js';
 import { runSeed } from './run-seed.js';
 import { neverStruck } from './storm.js';
@@ -24,8 +26,23 @@ describe.runIf(realServers)(`a short fault run, seed ${SEED}`, () => {
     expect(neverStruck(strikes)).toEqual([]);
     const { outcomes, events } = tally(history);
     expect(outcomes.quota_exceeded).toBeGreaterThan(0);
+    expect(outcomes.cap_exceeded).toBeGreaterThan(0);
     expect(outcomes.changed).toBeGreaterThan(0);
     expect(events['application.updated']).toBeGreaterThan(0);
+  });
+
+  test('a real deadlock is counted', async () => {
+    const proxy = teardown.add(await startPostgresProxy(servers.postgresPort));
+    const url = teardown.add(await servers.createDatabase()).urlOn(proxy.port);
+    const clients = [new pg.Client(url), new pg.Client(url)];
+    for (const [n, client] of clients.entries()) {
+      await client.connect();
+      await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${n})`);
+    }
+    await Promise.allSettled(clients.map((client, n) => client.query(`SELECT pg_advisory_xact_lock(${1 - n})`)));
+    await Promise.all(clients.map((client) => client.end()));
+
+    expect(proxy.deadlocks).toHaveLength(1);
   });
 
   test('the classic recipe passes while nothing fails', async () => {

@@ -10,7 +10,7 @@ export function count(names: string[], counts: Counts = {}): Counts {
 }
 
 /** What a run met, to show that its passing means something. */
-export function tally({ calls, commits, followed, published }: History) {
+export function tally({ calls, commits, followed, published, deadlocks }: History) {
   const stored = commits.flatMap((commit) => rowsOf(commit, 'decisions').map(({ outcome }) => outcome));
   const told = calls.flatMap(({ results = [] }) => results.map(({ outcome }) => outcome));
   const unstored = told.filter((outcome) => outcome.startsWith('lock_') || outcome === 'outcome_unknown');
@@ -21,9 +21,20 @@ export function tally({ calls, commits, followed, published }: History) {
     ends: count(calls.map(({ end }) => end)),
     requests: count(calls.map(({ request }) => request.kind)),
     outcomes: count([...stored, ...unstored], Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0]))),
+    caps: count(
+      commits.flatMap((commit) =>
+        rowsOf(commit, 'decisions').flatMap(({ cap }) => (cap ? `${cap.scope} ${cap.per}` : [])),
+      ),
+    ),
+    refusals: count(
+      calls
+        .filter(({ end, results, code }) => end === 'refused' && !results && code !== 'unavailable')
+        .map(({ request, code }) => `${request.kind}, ${code}`),
+    ),
     events: count(followed.map(({ type }) => type)),
     others: {
       commits: commits.length,
+      deadlocks: deadlocks.length,
       'commits that served several callers': shared.length,
       ...count(calls.filter(({ previous }) => previous).map(({ end }) => `calls to the previous release, ${end}`)),
       'events published again': published.length - new Set(published.map(({ id }) => id)).size,

@@ -8,13 +8,16 @@ import type { Report } from './violation.js';
 const ANY_REQUEST = ['unavailable', 'outcome_unknown', 'killed'];
 const OWN_CODES: Partial<Record<Request['kind'], string[]>> = {
   single: ['idempotency_key_reused'],
-  bulk: ['idempotency_key_reused'],
+  bulk: ['idempotency_key_reused', 'invalid_request'],
   message: ['redeliver'],
   wake: ['redeliver'],
   cancel: ['invalid_state', 'not_found'],
   retry: ['invalid_state', 'not_found'],
   group: ['quota_exemption'],
-  batch: ['quota_exemption'],
+  batch: ['quota_exemption', 'cap_exceeded', 'batch_closed'],
+  campaign: ['cap_exceeded'],
+  move: ['invalid_state', 'not_found'],
+  quotas: ['quota_in_use'],
   leave: ['not_found'],
   quota: ['quota_in_use'],
   transfer: ['quota_in_use'],
@@ -70,7 +73,10 @@ function judgeStored(call: Call, ledger: Ledger, report: Report): void {
     const stored = ledger.decisions.get(name)?.find(({ row }) => row.application_id === result.applicationId);
     if (!stored || stored.atMs > answeredMs) {
       report('answer not stored', `${name} was told ${inWords(result)}`, calls);
-    } else if (inWords(resultOf(stored.row)) !== inWords(result)) {
+      continue;
+    }
+    // The previous release replays a cap_exceeded without its cap.
+    if (inWords({ ...resultOf(stored.row), ...(call.previous && { cap: undefined }) }) !== inWords(result)) {
       const detail = `${name} was told ${inWords(result)}, but ${inWords(resultOf(stored.row))} is stored`;
       report('two outcomes for one request', detail, calls);
     }
@@ -138,7 +144,7 @@ function judgeOtherCauses({ commits }: History, ledger: Ledger, report: Report):
       const before = states.get(name);
       states.set(name, state);
       if (state === before) continue;
-      if (!before) needsCause(name, 'became a job', commit.atMs, ['job', 'message']);
+      if (!before) needsCause(name, 'became a job', commit.atMs, ['job', 'message', 'rejectRemaining']);
       else if (before === 'done' || before === 'cancelled')
         needsCause(name, `went from ${before} to ${state}`, commit.atMs, []);
       else if (state === 'cancelled') needsCause(name, 'was cancelled', commit.atMs, ['cancel']);

@@ -1,5 +1,6 @@
 import type { History } from '../history.js';
 import { judgeAnswers } from './answers.js';
+import { judgeDeadlocks } from './deadlocks.js';
 import { judgeCopy, judgeLog, judgePublished } from './events.js';
 import { Ledger } from './ledger.js';
 import { judgeJobs, judgeRecovery } from './progress.js';
@@ -15,6 +16,7 @@ export function check(history: History): Violation[] {
   const tables = replay(history, ledger, report);
   for (const quota of history.quotas) judgeQuota(quota, report);
   judgeAnswers(history, ledger, report);
+  judgeDeadlocks(history, report);
   judgeJobs(tables, ledger, report);
   judgeLog(history, report);
   judgeCopy(history, tables, report);

@@ -1,28 +1,52 @@
-import { isDeepStrictEqual } from 'node:util';
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type Request, wasBarred, wasTooNew } from '../history.js';
+import { type Call, type Deciding, type Request, requestName, wasBarred, wasTooNew } from '../history.js';
+import { capsPassed, namesOneOf, recounted } from './caps.js';
 import type { Ledger } from './ledger.js';
-import { described, description, LOAD_REFUSALS, reopens } from './loading.js';
-import { batchAfter, inWords, Model } from './model.js';
-import type { Tables } from './tables.js';
+import { capsPassedBy, described, description, LOAD_REFUSALS, reopens } from './loading.js';
+import { batchAfter, inWords, Model, settingsOf, withCaps } from './model.js';
+import { isPast, type Tables } from './tables.js';
 
-export type Claim = (tables: Tables) => boolean;
+export type Claim = (tables: Tables, nowMs: number) => boolean;
 
 /** What an answer says of the database. It must have been so at some moment between the call and its answer. */
 export function claimOf(call: Call, ledger: Ledger): Claim | undefined {
-  const { request, end, code, results, sentMs } = call;
+  const { request, end, results, sentMs } = call;
   if (wasTooNew(call)) return undefined;
   if (request.kind === 'load' && wasBarred(call))
-    return (t) => request.applications.some((given) => reopens(t, given, request));
-  if (request.kind === 'bulk' && request.dryRun) {
-    if (!results || results.some(({ outcome }) => isUndecided(outcome))) return undefined;
+    return (t) =>
+      request.applications.some((given) => reopens(t, given, request)) || capsPassedBy(t, request).length > 0;
+  if ('action' in request && wasBarred(call)) {
+    return (t, nowMs) =>
+      new Model(t)
+        .decide(request, [...new Set(request.ids)], { nowMs, told: [], unseen: [] })
+        .some(({ outcome }) => outcome === 'cap_exceeded' || outcome === 'batch_closed');
+  }
+  if (request.kind === 'rejectRemaining' && end === 'done' && !call.replayed)
+    return listsThePending(ledger.firstDeciding(requestName(request))?.request as Deciding);
+  if (request.kind === 'bulk' && request.dryRun && results) {
+    if (results.some(({ outcome }) => isUndecided(outcome))) return undefined;
     const told = [...new Set(results.map(inWords))].join();
     const ids = [...new Set(request.ids)];
-    return (tables) =>
-      new Model(tables).decide(request, ids, ledger.unseen(results, sentMs)).map(inWords).join() === told;
+    return (tables, nowMs) =>
+      new Model(tables, call.previous)
+        .decide(request, ids, { nowMs, told: results, unseen: ledger.unseen(results, sentMs) })
+        .map(inWords)
+        .join() === told;
   }
   if (end === 'done') return fulfilled(request);
-  return end === 'refused' ? groundsFor(request, code) : undefined;
+  return end === 'refused' ? groundsFor(call) : undefined;
+}
+
+function listsThePending({ batchId, ids }: Deciding): Claim {
+  return (t) => {
+    const pending = t.all('applications').filter((row) => row.batch_id === batchId && row.status === 'pending');
+    return (
+      pending
+        .map(({ id }) => id)
+        .sort()
+        .join() === ids.toSorted().join()
+    );
+  };
 }
 
 /** The state that a request asks for. */
@@ -40,8 +64,22 @@ export function fulfilled(r: Request): Claim | undefined {
     case 'batch':
       return (t) => {
         const row = t.get('batches', r.batchId);
-        return row !== undefined && isDeepStrictEqual(row, batchAfter(row, r));
+        return row !== undefined && settingsOf(row) === settingsOf(batchAfter(row, r));
       };
+    case 'campaign':
+      return (t) => {
+        const row = t.get('campaigns', r.campaignId);
+        return row !== undefined && settingsOf(row) === settingsOf(withCaps(row, r.caps));
+      };
+    case 'quotas':
+      return (t) =>
+        r.quotas.every(({ batchId, groupId, limit }) =>
+          r.dryRun ? t.charged(batchId, groupId) <= limit : t.limit(batchId, groupId) === limit,
+        );
+    case 'move':
+      return (t) => t.get('applications', r.id)?.batch_id === r.batchId;
+    case 'rejectRemaining':
+      return (t) => t.get('jobs', r.user, r.key) !== undefined;
     case 'quota':
       return (t) => t.limit(r.batchId, r.groupId) === r.limit;
     case 'load':
@@ -65,13 +103,46 @@ export function fulfilled(r: Request): Claim | undefined {
   }
 }
 
-function groundsFor(r: Request, code: string | undefined): Claim | undefined {
+/** A load's refusal shows the cap's use as it stays, and a set-up change's shows what it would be. */
+function capGrounds({ request: r, cap }: Call): Claim | undefined {
+  if (r.kind === 'load')
+    return (t) =>
+      namesOneOf(
+        cap,
+        capsPassedBy(t, r).map((count) => recounted(count, t)),
+      );
+  if (r.kind === 'batch') {
+    return (t) =>
+      namesOneOf(cap, capsPassed(t, { batches: new Map([[r.batchId, batchAfter(t.get('batches', r.batchId), r)]]) }));
+  }
+  if (r.kind !== 'campaign') return undefined;
+  return (t) =>
+    namesOneOf(
+      cap,
+      capsPassed(t, { campaigns: new Map([[r.campaignId, withCaps(t.get('campaigns', r.campaignId), r.caps)]]) }),
+    );
+}
+
+function groundsFor(call: Call): Claim | undefined {
+  const { request: r, code } = call;
+  if (code === 'cap_exceeded') return capGrounds(call);
+  if (r.kind === 'batch' && code === 'batch_closed')
+    return (t, nowMs) => r.state === 'open' && isPast(batchAfter(t.get('batches', r.batchId), r), nowMs);
+  if (r.kind === 'bulk' && code === 'invalid_request') {
+    return (t) =>
+      Boolean(r.atomic) && new Set(r.ids.flatMap((id) => t.get('applications', id)?.batch_id ?? [])).size > 1;
+  }
+  if (r.kind === 'move' && code === 'not_found') return (t) => !t.get('applications', r.id);
+  if (r.kind === 'move' && code === 'invalid_state')
+    return (t) => (t.get('applications', r.id)?.status ?? 'pending') !== 'pending';
+  if (r.kind === 'quotas' && code === 'quota_in_use')
+    return (t) => r.quotas.some(({ batchId, groupId, limit }) => t.charged(batchId, groupId) > limit);
   if (r.kind === 'quota' && code === 'quota_in_use') return (t) => t.charged(r.batchId, r.groupId) > r.limit;
   if (r.kind === 'transfer' && code === 'quota_in_use') {
     return (t) => t.charged(r.batchId, r.fromGroupId) > t.limit(r.batchId, r.fromGroupId) - r.amount;
   }
   const refuses = LOAD_REFUSALS[code ?? ''];
-  if (r.kind === 'load' && refuses) return (t) => refuses(t, r);
+  if (r.kind === 'load' && refuses) return (t, nowMs) => refuses(t, r, nowMs);
   if ((r.kind === 'cancel' || r.kind === 'retry') && code === 'invalid_state') {
     return (t) => ['done', r.kind === 'retry' ? 'cancelled' : 'done'].includes(t.get('jobs', r.user, r.key)?.state);
   }

@@ -20,6 +20,8 @@ export class Ledger {
   private readonly calls: Map<string, Call[]>;
   readonly decisions: Map<string, { row: Row; atMs: number }[]>;
   readonly setUps: Map<string, Commit[]>;
+  /** The ids that each job was stored with. */
+  private readonly jobIds = new Map<string, string[]>();
   /** When a caller was first told that an application is there, since it was last created. */
   private readonly announcedMs = new Map<string, number>();
 
@@ -30,6 +32,13 @@ export class Ledger {
       rowsOf(commit, 'decisions').map((row) => ({ row, atMs: commit.atMs })),
     );
     this.decisions = groupBy(decisions, ({ row }) => requestOf(row));
+    const chunks = commits.flatMap((commit) => rowsOf(commit, 'job_chunks')).sort((a, b) => a.position - b.position);
+    for (const [name, some] of groupBy(chunks, (chunk) => `${chunk.user_id}/${chunk.job_id}`)) {
+      this.jobIds.set(
+        name,
+        some.flatMap((chunk) => chunk.application_ids),
+      );
+    }
     const setUps = commits.filter((commit) => operatorOf(commit));
     this.setUps = groupBy(setUps, (commit) => operatorOf(commit) as string);
   }
@@ -38,8 +47,13 @@ export class Ledger {
     return this.calls.get(name) ?? [];
   }
 
-  /** The first call under a name that asks for decisions. */
+  /** The first call under a name that asks for decisions. Rejecting what remains asks for those that its job lists. */
   firstDeciding(name: string): (Call & { request: Deciding }) | undefined {
+    const [first] = this.callsOf(name);
+    if (first?.request.kind === 'rejectRemaining') {
+      const ids = this.jobIds.get(name) ?? [];
+      return { ...first, request: { ...first.request, action: 'reject', ids, evenIfClosed: true } };
+    }
     return this.callsOf(name).find(({ request }) => 'action' in request) as Call & { request: Deciding };
   }
 

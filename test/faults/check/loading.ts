@@ -1,4 +1,5 @@
 import type { Load, Loaded, Row } from '../history.js';
+import { type Count, capsPassed } from './caps.js';
 import type { Tables } from './tables.js';
 
 // What a load does, from docs/api.md and not from the product's code.
@@ -45,12 +46,21 @@ export function loaded(tables: Tables, given: Loaded, load: Load): Row {
   return { ...after, revision: before.revision + 1, ...(reopens(tables, given, load) && UNDECIDED) };
 }
 
+export const capsPassedBy = (t: Tables, load: Load): Count[] =>
+  capsPassed(t, { applications: new Map(load.applications.map((given) => [given.id, loaded(t, given, load)])) });
+
 /** Whether the rules refuse the load with `code`, as the tables stand. A new ground for refusal gets a line here. */
-export const LOAD_REFUSALS: Record<string, (tables: Tables, load: Load) => boolean> = {
+export const LOAD_REFUSALS: Record<string, (tables: Tables, load: Load, nowMs: number) => boolean> = {
   invalid_request: (t, { merge, applications }) =>
     Boolean(merge) && applications.some(({ id, title }) => !title && !t.get('applications', id)),
 
-  batch_closed: (t, load) => !t.isOpen(load.batchId) && load.applications.some((given) => reopens(t, given, load)),
+  batch_mismatch: (t, { batchId, applications }) =>
+    applications.some(({ id }) => (t.get('applications', id)?.batch_id ?? batchId) !== batchId),
+
+  cap_exceeded: (t, load) => capsPassedBy(t, load).length > 0,
+
+  batch_closed: (t, load, nowMs) =>
+    !t.isOpen(load.batchId, nowMs) && load.applications.some((given) => reopens(t, given, load)),
 
   quota_exceeded(t, load) {
     const added = new Map<string, number>();

@@ -1,13 +1,30 @@
-import type { Outcome, Quota, Result } from '../../../shared/contract/command.js';
-import { type Deciding, isOperator, type Row, type SetUp } from '../history.js';
+import type { Cap, Outcome, Quota, Result } from '../../../shared/contract/command.js';
+import { type BatchSettings, type Caps, type Deciding, isOperator, type Row } from '../history.js';
+import { asShown, CAP_COLUMNS, type Count, capInWords, capsOf, recounted } from './caps.js';
 import type { Tables } from './tables.js';
 
 // The rules of docs/api.md, written a second time. Sharing code with the product would let one mistake pass both.
 
 const TARGET = { approve: 'approved', reject: 'rejected', revoke: 'pending', withdraw: 'withdrawn' } as const;
-const REFUSALS = ['quota_exceeded', 'batch_closed', 'invalid_state', 'changed', 'forbidden', 'not_found'];
+const REFUSALS = [
+  'quota_exceeded',
+  'cap_exceeded',
+  'batch_closed',
+  'invalid_state',
+  'changed',
+  'forbidden',
+  'not_found',
+];
 
-type Ruling = [outcome: Outcome, quota?: Quota];
+type Ruling = [outcome: Outcome, quota?: Quota | null, full?: Count];
+
+export interface Occasion {
+  nowMs: number;
+  /** What the product said. Where several caps are full, or have several holders, it may name any. */
+  told: Result[];
+  /** Ids that were loaded so late that the request may count them as not found. */
+  unseen: string[];
+}
 
 /** What one transaction should do, request after request, on top of the tables as they stood before it. */
 export class Model {
@@ -15,26 +32,37 @@ export class Model {
   changed = new Map<string, Row>();
   private used = new Map<string, number>();
 
-  constructor(private readonly tables: Tables) {}
+  /** The `previous` release knows neither caps nor closing times. The database stops it, which is judged elsewhere. */
+  constructor(
+    private readonly tables: Tables,
+    private readonly previous = false,
+  ) {}
 
-  /** `unseen` are ids that were loaded so late that the request may count them as not found. */
-  decide(request: Deciding, ids: string[], unseen: string[]): Result[] {
+  decide(request: Deciding, ids: string[], { nowMs, told, unseen }: Occasion): Result[] {
+    const named = new Map(told.map(({ applicationId, cap }) => [applicationId, cap]));
+    const full = new Map<string, Count>();
     const before = { changed: new Map(this.changed), used: new Map(this.used) };
     const results = ids.map((id): Result => {
-      const [outcome, quota = null] = unseen.includes(id) ? ['not_found' as const] : this.rule(request, id);
-      return { applicationId: id, outcome, quota };
+      const [outcome, quota = null, count]: Ruling = unseen.includes(id)
+        ? ['not_found']
+        : this.rule(request, id, nowMs, named.get(id));
+      if (count) full.set(id, count);
+      return { applicationId: id, outcome, quota, cap: count && asShown(count, named.get(id)) };
     });
     if (!request.atomic || !results.some(({ outcome }) => REFUSALS.includes(outcome))) return results;
 
     Object.assign(this, before);
-    return results.map(({ applicationId, outcome, quota }) =>
-      REFUSALS.includes(outcome) || outcome.startsWith('already_')
-        ? { applicationId, outcome, quota: quota && this.quota(quota.batchId, quota.groupId) }
-        : { applicationId, outcome: 'aborted', quota: null },
-    );
+    return results.map(({ applicationId, outcome, quota }) => {
+      if (!REFUSALS.includes(outcome) && !outcome.startsWith('already_'))
+        return { applicationId, outcome: 'aborted', quota: null };
+      const count = full.get(applicationId);
+      const cap =
+        count && asShown(recounted(count, this.tables, { applications: this.changed }), named.get(applicationId));
+      return { applicationId, outcome, quota: quota && this.quota(quota.batchId, quota.groupId), cap };
+    });
   }
 
-  private rule(request: Deciding, id: string): Ruling {
+  private rule(request: Deciding, id: string, nowMs: number, named: Cap | undefined): Ruling {
     const { user, action } = request;
     const { tables } = this;
     const application = this.changed.get(id) ?? tables.get('applications', id);
@@ -52,10 +80,16 @@ export class Model {
     }
     if (status === TARGET[action]) return [`already_${TARGET[action]}`];
     if (action !== 'withdraw') {
-      if (!tables.isOpen(batchId)) return ['batch_closed'];
+      if (!tables.isOpen(batchId, this.previous ? 0 : nowMs) && !request.evenIfClosed) return ['batch_closed'];
       if (action === 'revoke' ? !decided : status !== 'pending') return ['invalid_state'];
     }
     if (!isAsSeen(request, application)) return ['changed'];
+    if (action === 'approve' && !this.previous) {
+      const caps = capsOf(application, tables, { applications: this.changed });
+      const full = caps.filter(({ holders, limit }) => holders.length >= limit);
+      const cap = full.find(({ scope, per }) => scope === named?.scope && per === named.per) ?? full[0];
+      if (cap) return ['cap_exceeded', null, cap];
+    }
 
     const charges =
       action === 'approve' &&
@@ -92,12 +126,37 @@ export class Model {
 }
 
 /** What a PUT leaves out stays as it is. */
-export function batchAfter(before: Row | undefined, { state, reviewedFields }: Extract<SetUp, { kind: 'batch' }>): Row {
+export function batchAfter(before: Row | undefined, settings: BatchSettings): Row {
+  const { state, reviewedFields, campaignId, closesAt, caps } = settings;
   return {
-    ...(before ?? { state: 'open', reviewed_fields: [] }),
+    ...withCaps(before ?? { state: 'open', reviewed_fields: [] }, caps),
+    ...(campaignId !== undefined && { campaign_id: campaignId }),
+    ...(closesAt !== undefined && { closes_at: closesAt }),
     ...(state && { state }),
     ...(reviewedFields && { reviewed_fields: reviewedFields }),
   };
+}
+
+/** A batch or a campaign. A cap that is left out stays, and null removes it, or all of them. */
+export function withCaps(before: Row | undefined, caps: Caps | undefined): Row {
+  const after = { ...before };
+  for (const [name, column] of Object.entries(CAP_COLUMNS)) {
+    const limit = caps === null ? null : caps?.[name as keyof typeof CAP_COLUMNS];
+    if (limit !== undefined) after[column] = limit;
+  }
+  return after;
+}
+
+/** What a PUT can set in a batch or a campaign. Equal settings have equal words. */
+export function settingsOf(row: Row): string {
+  const caps = Object.values(CAP_COLUMNS).map((column) => row[column]);
+  return JSON.stringify([
+    row.state,
+    row.reviewed_fields,
+    row.campaign_id,
+    row.closes_at && new Date(row.closes_at),
+    caps,
+  ]);
 }
 
 export function isAsSeen({ revisions, batchId }: Deciding, { id, revision, batch_id }: Row): boolean {
@@ -105,12 +164,13 @@ export function isAsSeen({ revisions, batchId }: Deciding, { id, revision, batch
 }
 
 /** Equal results have equal words. */
-export function inWords({ applicationId, outcome, quota }: Result): string {
+export function inWords({ applicationId, outcome, quota, cap }: Result): string {
+  if (cap) return `${applicationId} ${outcome} (${capInWords(cap)})`;
   return `${applicationId} ${outcome}${quota ? ` (${quota.batchId}/${quota.groupId} ${quota.used} of ${quota.limit})` : ''}`;
 }
 
 export function resultOf(decision: Row): Result {
   const { quota_group_id: groupId, batch_id: batchId, quota_limit: limit, quota_used: used } = decision;
   const quota = groupId ? { groupId, batchId, limit, used } : null;
-  return { applicationId: decision.application_id, outcome: decision.outcome, quota };
+  return { applicationId: decision.application_id, outcome: decision.outcome, quota, cap: decision.cap };
 }

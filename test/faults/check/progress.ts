@@ -1,5 +1,5 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type History, requestName, wasTooNew } from '../history.js';
+import { type Call, type History, requestName, wasBarred, wasTooNew } from '../history.js';
 import { groupBy, type Ledger, requestOf, rowsOf } from './ledger.js';
 import type { Tables } from './tables.js';
 import type { Report } from './violation.js';
@@ -31,7 +31,9 @@ function approvalsSince({ calls }: History, sinceMs: number): Call[] {
     .filter(({ request: r, sentMs }) => sentMs >= sinceMs && r.kind === 'single' && r.action === 'approve');
 }
 
-const failed = ({ results }: Call): boolean => !results || results.some(({ outcome }) => isUndecided(outcome));
+/** The previous release's 500 at a full cap is its answer, and is checked as one. */
+const failed = (call: Call): boolean =>
+  !wasBarred(call) && (!call.results || call.results.some(({ outcome }) => isUndecided(outcome)));
 
 /** How long after the last fault the last approval that failed was sent. */
 export function recoveryMs(history: History): number {
@@ -50,15 +52,17 @@ interface Hold {
 const lockKeyOf = (groupId: string, batchId: string): string => `Check_Lock_${groupId}_${batchId}`;
 
 /**
- * When a lock was put to use: from Redis granting it to the commit, within a lease, of an approval that its quota decided.
+ * When a lock was put to use: from Redis granting it to the commit, within a lease, of an approval that its quota or a cap
+ * decided.
  * No other outcome needs the lock, and a grant alone may have gone to a holder that is stuck.
  */
-function holdsOf({ commits, grants }: History): Hold[] {
+function holdsOf({ commits, grants }: History, tables: Tables): Hold[] {
   const grantsOf = groupBy(grants, ({ lockKey }) => lockKey);
   return commits.flatMap((commit) =>
     rowsOf(commit, 'decisions').flatMap((row) => {
-      if (!row.quota_group_id || !['approved', 'quota_exceeded'].includes(row.outcome)) return [];
-      const lockKey = lockKeyOf(row.quota_group_id, row.batch_id);
+      const groupId = row.cap ? tables.get('members', row.user_id, row.channel_id)?.group_id : row.quota_group_id;
+      if (!groupId || !['approved', 'quota_exceeded', 'cap_exceeded'].includes(row.outcome)) return [];
+      const lockKey = lockKeyOf(groupId, row.batch_id);
       const grant = grantsOf.get(lockKey)?.findLast(({ atMs }) => atMs <= commit.atMs);
       if (!grant || commit.atMs - grant.atMs > RECOVERY_MS) return [];
       return [{ lockKey, request: requestOf(row), fromMs: grant.atMs, toMs: commit.atMs }];
@@ -71,7 +75,7 @@ function holdsOf({ commits, grants }: History): Hold[] {
  * On a busy machine one may lose the run's short wait, which is excused only if a rival held its lock during that wait.
  */
 export function judgeRecovery(history: History, tables: Tables, report: Report): void {
-  const holds = holdsOf(history);
+  const holds = holdsOf(history, tables);
 
   function lostToRival({ request, results, sentMs, answeredMs }: Call): boolean {
     if (results?.[0]?.outcome !== 'lock_timeout') return false;

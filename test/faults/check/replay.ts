@@ -1,12 +1,16 @@
+import type { Result } from '../../../shared/contract/command.js';
 import { type Commit, type History, type Request, type Row, requestName } from '../history.js';
+import { judgeCaps } from './caps.js';
 import { claimOf, fulfilled } from './claims.js';
+import { decidedMs, judgeClosing } from './closing.js';
 import { groupBy, type Ledger, operatorOf, requestOf, rowsOf } from './ledger.js';
 import { description, LOAD_REFUSALS, loaded } from './loading.js';
-import { batchAfter, inWords, isAsSeen, Model, resultOf } from './model.js';
-import { keyOf, Tables } from './tables.js';
-import type { Report } from './violation.js';
+import { batchAfter, inWords, isAsSeen, Model, resultOf, settingsOf, withCaps } from './model.js';
+import { closesMs, isPast, keyOf, Tables } from './tables.js';
+import type { Kind, Report } from './violation.js';
 
-const SET_UP_TABLES = ['channels', 'review_groups', 'members', 'batches'];
+const SET_UP_TABLES = ['channels', 'review_groups', 'members', 'campaigns', 'batches'];
+const CAP_TABLES = ['campaigns', 'batches', 'applications', 'cap_counters'];
 
 const DECIDED = ['approved', 'rejected', 'revoked', 'withdrawn'];
 
@@ -28,16 +32,21 @@ export function replay(history: History, ledger: Ledger, report: Report): Tables
     })
     .sort((a, b) => b.call.sentMs - a.call.sentMs);
   let open: typeof waiting = [];
+  let sinceMs = 0;
 
-  /** The tables stand as they are until `untilMs`. */
+  /** The tables stand as they are from `sinceMs` until `untilMs`. Only a closing time can change what they mean. */
   function testClaims(untilMs: number): void {
     while (waiting.length > 0 && (waiting.at(-1)?.call.sentMs as number) <= untilMs) open.push(...waiting.splice(-1));
+    const closings = tables.all('batches').map(closesMs);
     open = open.filter(({ call, holds }) => {
-      if (holds(tables)) return false;
+      const [fromMs, toMs] = [Math.max(sinceMs, call.sentMs), Math.min(untilMs, call.answeredMs)];
+      const moments = [fromMs, ...closings.filter((ms) => ms > fromMs && ms <= toMs)];
+      if (moments.some((nowMs) => holds(tables, nowMs))) return false;
       if (call.answeredMs >= untilMs) return true;
       report('untrue answer', `${requestName(call.request)} was told what was at no moment so`, [call]);
       return false;
     });
+    sinceMs = untilMs;
   }
 
   for (const commit of history.commits) {
@@ -46,6 +55,7 @@ export function replay(history: History, ledger: Ledger, report: Report): Tables
     const setUp = ledger.callsOf(operatorOf(commit) ?? '')[0]?.request;
     const model = judgeDecisions(commit, tables, ledger, blame);
     judgeApplications(commit, tables, model, setUp, blame);
+    judgeClosing(commit, tables, ledger, blame);
     judgeLimits(commit, tables, setUp, blame);
     judgeSetUp(commit, tables, setUp, blame);
 
@@ -56,13 +66,15 @@ export function replay(history: History, ledger: Ledger, report: Report): Tables
 
     // A PUT that changes nothing writes its rows again, and leaves no name on the commit.
     if (!setUp && setUpRows(commit, tables) !== setUpBefore) blame('write that nobody asked for', 'the set-up changed');
-    if (setUp && fulfilled(setUp)?.(tables) === false) blame('write that nobody asked for', 'a change was half made');
+    if (setUp && fulfilled(setUp)?.(tables, commit.atMs) === false)
+      blame('write that nobody asked for', 'a change was half made');
     const touched = [
       ...before.flatMap(([, row]) => row ?? []),
       ...rowsOf(commit, 'applications'),
       ...rowsOf(commit, 'quotas'),
     ];
     judgeQuotas(touched, tables, blame);
+    if (commit.writes.some(({ table }) => CAP_TABLES.includes(table))) judgeCaps(tables, blame);
   }
   testClaims(Number.POSITIVE_INFINITY);
   return tables;
@@ -70,11 +82,13 @@ export function replay(history: History, ledger: Ledger, report: Report): Tables
 
 function setUpRows({ writes }: Commit, tables: Tables): string {
   const ofSetUp = writes.filter(({ table }) => SET_UP_TABLES.includes(table));
-  return JSON.stringify(ofSetUp.map(({ table, row }) => tables.get(table, keyOf(table, row))));
+  const rows = ofSetUp.map(({ table, row }) => tables.get(table, keyOf(table, row)));
+  // The clock changes that one.
+  return JSON.stringify(rows.map((row) => row && { ...row, logged_as_past: undefined }));
 }
 
 function judgeDecisions(commit: Commit, tables: Tables, ledger: Ledger, blame: Report): Model {
-  const model = new Model(tables);
+  const model = new Model(tables, commit.previous);
   for (const rows of groupBy(rowsOf(commit, 'decisions'), ({ attempt }) => attempt).values()) {
     const name = requestOf(rows[0] as Row);
     const first = ledger.firstDeciding(name);
@@ -95,20 +109,29 @@ function judgeDecisions(commit: Commit, tables: Tables, ledger: Ledger, blame: R
     const here = new Set(stored.map(({ applicationId }) => applicationId));
     // In the request's order, and for an atomic request all of it at once.
     const ids = [...new Set(request.ids)].filter((id) => request.atomic || here.has(id));
-    const expected = model.decide(request, ids, ledger.unseen(stored, sentMs));
+    const expected = model.decide(request, ids, {
+      nowMs: decidedMs(rows[0] as Row),
+      told: stored,
+      unseen: ledger.unseen(stored, sentMs),
+    });
     const [found, wanted] = [stored.map(inWords), expected.map(inWords)];
     const n = (found.length > wanted.length ? found : wanted).findIndex((_, at) => found[at] !== wanted[at]);
     if (n < 0) continue;
-    const roomLeft = stored[n]?.outcome === 'quota_exceeded' && expected[n]?.outcome === 'approved';
     blame(
-      roomLeft ? 'quota_exceeded with room left' : 'outcome against the rules',
+      kindOfMistake(stored[n], expected[n]),
       `${name} stored ${found[n] ?? 'nothing'} in place of ${wanted[n] ?? 'nothing'}`,
     );
   }
   return model;
 }
 
-/** The rows must change just as the decisions or the load say, and no others. */
+function kindOfMistake(stored: Result | undefined, expected: Result | undefined): Kind {
+  if (stored?.outcome === 'cap_exceeded') return 'untrue cap_exceeded';
+  const roomLeft = stored?.outcome === 'quota_exceeded' && expected?.outcome === 'approved';
+  return roomLeft ? 'quota_exceeded with room left' : 'outcome against the rules';
+}
+
+/** The rows must change just as the decisions, the load or the move say, and no others. */
 function judgeApplications(commit: Commit, tables: Tables, model: Model, setUp: Request | undefined, blame: Report) {
   const writes = commit.writes.filter(({ table }) => table === 'applications');
   const written = new Map(writes.map(({ row, deleted }) => [row.id as string, deleted ? undefined : row]));
@@ -119,6 +142,8 @@ function judgeApplications(commit: Commit, tables: Tables, model: Model, setUp: 
     const before = tables.get('applications', id);
     let wanted = changed.get(id) ?? before;
     if (setUp?.kind === 'delete' && setUp.id === id && before?.status === 'pending') wanted = undefined;
+    if (setUp?.kind === 'move' && setUp.id === id && before?.status === 'pending')
+      wanted = { ...before, batch_id: setUp.batchId, revision: before.revision + 1 };
 
     const found = standing(written.has(id) ? written.get(id) : before);
     if (found === standing(wanted)) continue;
@@ -132,21 +157,28 @@ function judgeApplications(commit: Commit, tables: Tables, model: Model, setUp: 
 function judgeSetUp(commit: Commit, tables: Tables, setUp: Request | undefined, blame: Report): void {
   if (setUp?.kind === 'load') {
     for (const [code, refuses] of Object.entries(LOAD_REFUSALS)) {
-      if (refuses(tables, setUp)) blame('outcome against the rules', `a load was made in place of ${code}`);
+      if (refuses(tables, setUp, commit.beganMs))
+        blame('outcome against the rules', `a load was made in place of ${code}`);
     }
   }
-  if (setUp?.kind !== 'batch') return;
+  if (setUp?.kind !== 'batch' && setUp?.kind !== 'campaign') return;
+  const table = setUp.kind === 'batch' ? 'batches' : 'campaigns';
   // A transaction may write a row twice, and only the last is ever seen.
-  for (const row of new Map(rowsOf(commit, 'batches').map((one) => [one.id, one])).values()) {
-    const wanted = batchAfter(tables.get('batches', row.id), setUp);
-    if (JSON.stringify([row.state, row.reviewed_fields]) !== JSON.stringify([wanted.state, wanted.reviewed_fields]))
+  for (const row of new Map(rowsOf(commit, table).map((one) => [one.id, one])).values()) {
+    const before = tables.get(table, row.id);
+    const wanted = setUp.kind === 'batch' ? batchAfter(before, setUp) : withCaps(before, setUp.caps);
+    if (settingsOf(row) !== settingsOf(wanted))
       blame('write that nobody asked for', `${row.id} is ${JSON.stringify(row)}`);
+    if ('state' in setUp && setUp.state === 'open' && !commit.previous && isPast(row, commit.beganMs))
+      blame('outcome against the rules', `${row.id} was opened after its closing time`);
   }
 }
 
 function judgeLimits(commit: Commit, tables: Tables, setUp: Request | undefined, blame: Report): void {
   const wanted = new Map<string, number>();
   if (setUp?.kind === 'quota') wanted.set(`${setUp.batchId}/${setUp.groupId}`, setUp.limit);
+  if (setUp?.kind === 'quotas')
+    for (const { batchId, groupId, limit } of setUp.quotas) wanted.set(`${batchId}/${groupId}`, limit);
   if (setUp?.kind === 'transfer') {
     const { batchId, fromGroupId, toGroupId, amount } = setUp;
     wanted.set(`${batchId}/${fromGroupId}`, tables.limit(batchId, fromGroupId) - amount);

@@ -10,8 +10,8 @@ const FAULTS_END_MS = 10_000;
 export const write = (table: string, row: Row): Write => ({ table, row });
 export const quotaRow = (used: number, limit = 2, group = 'home') =>
   write('quotas', { batch_id: 'friday', group_id: group, quota_limit: limit, used });
-export const batchRow = (state: string, reviewed = ['title']) =>
-  write('batches', { id: 'friday', state, reviewed_fields: reviewed });
+export const batchRow = (state: string, reviewed = ['title'], fields: Row = {}) =>
+  write('batches', { id: 'friday', state, reviewed_fields: reviewed, ...fields });
 export const memberRow = (group: string) => write('members', { user_id: 'ann', channel_id: 'flash', group_id: group });
 export const changeBy = (user: string) => write('changes', { user_id: user });
 export const jobRow = (state: string, counts = {}) =>
@@ -37,13 +37,14 @@ export function result(applicationId: string, outcome: Outcome, used?: number, l
   };
 }
 
-export function decisionRow(key: string, { applicationId, outcome, quota }: Result): Write {
+export function decisionRow(key: string, { applicationId, outcome, quota, cap }: Result): Write {
   return write('decisions', {
     user_id: 'ann',
     request_id: key,
     attempt: key,
     application_id: applicationId,
     outcome,
+    cap,
     batch_id: 'friday',
     quota_group_id: quota?.groupId,
     quota_limit: quota?.limit,
@@ -84,13 +85,18 @@ export class Story {
   /** A call, what it was told, and what was committed while it ran. */
   call(request: Request, told: Partial<Call>, writes?: Write[]): this {
     const sentMs = ++this.nowMs;
-    if (writes) this.commit(writes);
+    if (writes) this.commit(writes, told.previous);
     this.calls.push({ request, handler: 0, sentMs, answeredMs: ++this.nowMs, end: 'done', ...told });
     return this;
   }
 
-  commit(writes: Write[]): this {
-    this.commits.push({ atMs: ++this.nowMs, writes });
+  /** Its decisions are made at that moment, unless they have a time. */
+  commit(writes: Write[], previous = false): this {
+    const atMs = ++this.nowMs;
+    const dated = writes.map((one) =>
+      one.table === 'decisions' ? write(one.table, { decided_at: new Date(atMs).toISOString(), ...one.row }) : one,
+    );
+    this.commits.push({ beganMs: atMs, atMs, previous, writes: dated });
     return this;
   }
 
@@ -133,6 +139,7 @@ export class Story {
       commits: this.commits,
       grants: this.grants,
       quotas: [],
+      deadlocks: [],
       followed,
       published: followed,
       lastFaultEndedMs: FAULTS_END_MS,

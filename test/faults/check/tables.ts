@@ -3,13 +3,21 @@ import type { Commit, Row } from '../history.js';
 const KEYS: Record<string, string[]> = {
   quotas: ['batch_id', 'group_id'],
   members: ['user_id', 'channel_id'],
+  cap_counters: ['scope', 'scope_id', 'per', 'key'],
   jobs: ['user_id', 'id'],
 };
 
 export const keyOf = (table: string, row: Row): string => (KEYS[table] ?? ['id']).map((name) => row[name]).join('/');
 
+export const closesMs = (batch: Row | undefined): number =>
+  batch?.closes_at ? Date.parse(batch.closes_at) : Number.POSITIVE_INFINITY;
+
+export const isPast = (batch: Row | undefined, nowMs: number): boolean => closesMs(batch) <= nowMs;
+
 /** The database as it stood between two commits, rebuilt from the witnessed writes. */
 export class Tables {
+  /** The approved applications, by id. */
+  readonly approved = new Map<string, Row>();
   private readonly tables = new Map<string, Map<string, Row>>();
   private readonly charges = new Map<string, number>();
   private readonly revisions = new Map<string, number>();
@@ -26,8 +34,9 @@ export class Tables {
     return this.get('quotas', batchId, groupId)?.quota_limit ?? 0;
   }
 
-  isOpen(batchId: string): boolean {
-    return this.get('batches', batchId)?.state === 'open';
+  isOpen(batchId: string, nowMs: number): boolean {
+    const batch = this.get('batches', batchId);
+    return batch?.state === 'open' && !isPast(batch, nowMs);
   }
 
   /** Also of an application that has been deleted since. */
@@ -42,13 +51,15 @@ export class Tables {
 
   apply({ writes }: Commit): void {
     for (const { table, row, deleted } of writes) {
-      if (table === 'decisions' || table === 'changes') continue;
+      if (['decisions', 'changes', 'job_chunks'].includes(table)) continue;
       const rows = this.tables.get(table) ?? new Map<string, Row>();
       const key = keyOf(table, row);
       if (table === 'applications') {
         this.revisions.set(key, row.revision);
         this.charge(rows.get(key), -1);
         if (!deleted) this.charge(row, 1);
+        if (!deleted && row.status === 'approved') this.approved.set(key, row);
+        else this.approved.delete(key);
       }
       if (deleted) rows.delete(key);
       else rows.set(key, row);

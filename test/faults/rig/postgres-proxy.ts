@@ -5,6 +5,8 @@ import { LOOPBACK, listen } from '../../../tools/local/loopback.js';
 
 /** Both the statement and the server's word that it has committed end this way. */
 const COMMIT = 'COMMIT\0';
+/** The code field of the error `deadlock_detected`. */
+const DEADLOCK = '\0C40P01\0';
 
 export type PostgresProxy = Awaited<ReturnType<typeof startPostgresProxy>>;
 
@@ -12,6 +14,8 @@ export type PostgresProxy = Awaited<ReturnType<typeof startPostgresProxy>>;
 export async function startPostgresProxy(postgresPort: number) {
   const clients = new Set<Socket>();
   const events = new EventEmitter();
+  /** When the server reported each. Its own count would be lost in a crash. */
+  const deadlocks: number[] = [];
   const faults = { delayMs: 0, silentUntil: 0, loseCommitReplies: false };
 
   /** Keeps the order, as TCP does: what a silence held back arrives when it ends, even if its sender has gone. */
@@ -46,6 +50,7 @@ export async function startPostgresProxy(postgresPort: number) {
       else if (data.includes('FOR NO KEY UPDATE')) events.emit('locking');
     });
     upstream.on('data', (data: Buffer) => {
+      if (data.includes(DEADLOCK)) deadlocks.push(Date.now());
       if (!losing) return down(() => client.write(data));
       if (data.includes(COMMIT)) events.emit('reply lost');
       if (data.includes(COMMIT) || data.includes('ROLLBACK\0')) client.destroy();
@@ -63,6 +68,7 @@ export async function startPostgresProxy(postgresPort: number) {
     ...(await listen(server)),
     events,
     faults,
+    deadlocks,
     cut() {
       for (const client of clients) client.destroy();
     },

@@ -59,7 +59,8 @@ export async function startStage(
     const postgres = teardown.add(await startPostgresProxy(servers.postgresPort));
     const redis = teardown.add(await startRedisProxy(servers.redisSides, () => redisState.split));
     const env = {
-      DATABASE_URL: database.urlOn(postgres.port),
+      // The name tells the witness which release wrote.
+      DATABASE_URL: `${database.urlOn(postgres.port)}?application_name=${previous ? 'previous' : 'current'}`,
       DATABASE_POOL_SIZE: '4',
       UPSTASH_REDIS_REST_URL: `http://${LOOPBACK}:${redis.port}`,
       UPSTASH_REDIS_REST_TOKEN: 'local',

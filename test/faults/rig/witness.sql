@@ -3,7 +3,9 @@ CREATE TABLE witness (
   seq bigint GENERATED ALWAYS AS IDENTITY,
   source text NOT NULL,
   deleted boolean NOT NULL,
-  content json NOT NULL
+  content json NOT NULL,
+  began timestamptz NOT NULL DEFAULT now(),
+  previous boolean NOT NULL DEFAULT current_setting('application_name') = 'previous'
 );
 
 CREATE FUNCTION witness() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -16,9 +18,10 @@ END $$;
 DO $$
 DECLARE name text;
 BEGIN
-  FOREACH name IN ARRAY '{channels,review_groups,members,batches,quotas,applications,decisions,changes}'::text[] LOOP
+  FOREACH name IN ARRAY '{channels,review_groups,members,campaigns,batches,quotas,cap_counters,applications,decisions,changes}'::text[] LOOP
     EXECUTE format('CREATE TRIGGER witness AFTER INSERT OR UPDATE OR DELETE ON %I FOR EACH ROW EXECUTE FUNCTION witness()', name);
   END LOOP;
 END $$;
 
+CREATE TRIGGER witness AFTER INSERT ON job_chunks FOR EACH ROW EXECUTE FUNCTION witness();
 CREATE TRIGGER witness AFTER INSERT OR UPDATE OF state OR DELETE ON jobs FOR EACH ROW EXECUTE FUNCTION witness();

@@ -1,0 +1,208 @@
+import { expect, test } from 'vitest';
+import { check } from './check.js';
+import {
+  applicationRow,
+  approvalRows,
+  approve,
+  batchRow,
+  changeBy,
+  decisionRow,
+  quotaRow,
+  result,
+  Story,
+  write,
+} from './story.js';
+
+const kinds = (history) => check(history).map(({ kind }) => kind);
+const KETTLE = { seller: 'north', sku: 'K-1', revision: 2 };
+const IN_FRIDAY = { kind: 'batch', batchId: 'friday', channelId: 'flash' };
+const CLOSES_AT = new Date(1_000).toISOString();
+const BARRED = { end: 'unknown', code: 'internal_error', previous: true };
+
+let operators = 0;
+function change(s, request, writes, told = {}) {
+  const user = `operator${++operators}`;
+  return s.call({ ...request, user }, told, [...writes, changeBy(user)]);
+}
+const refuse = (s, request, code, cap?) => s.call({ ...request, user: 'operator' }, { end: 'refused', code, cap });
+const load = (...applications) => ({ kind: 'load', batchId: 'friday', applications, merge: true });
+const friday = (fields) => batchRow('open', ['title'], fields);
+
+const SEASON = { scope: 'campaign', id: 'season', per: 'product', limit: 1 };
+const heldBy = (applicationId, used = 1) => ({ ...SEASON, used, applicationId });
+const counter = (holders, fields = {}) =>
+  write('cap_counters', {
+    scope: 'campaign',
+    scope_id: 'season',
+    per: 'product',
+    key: '5:northK-1',
+    cap_limit: 1,
+    used: holders.length,
+    holders,
+    ...fields,
+  });
+const setCap = (perProduct) => ({ kind: 'campaign', campaignId: 'season', channelId: 'flash', caps: { perProduct } });
+const seasonRow = (limit) => write('campaigns', { id: 'season', cap_per_product: limit });
+const kettle = (id) => applicationRow(id, 'approved', { ...KETTLE, decided_revision: 2 });
+const join = (s, writes = []) =>
+  change(s, { ...IN_FRIDAY, campaignId: 'season' }, [friday({ campaign_id: 'season' }), ...writes]);
+
+/** a and b are one product, and the campaign takes one of each. Friday is not in it yet. */
+function outside(s) {
+  const edits = ['a', 'b'].map((id) => ({ id, seller: 'north', sku: 'K-1' }));
+  change(
+    s,
+    load(...edits),
+    edits.map(({ id }) => applicationRow(id, 'pending', KETTLE)),
+  );
+  return change(s, setCap(1), [seasonRow(1)]);
+}
+const capped = (s) => join(outside(s));
+const stores = (s, key, one, writes = [], told = {}) =>
+  s.call(approve(key, one.applicationId), { results: [one], ...told }, [...writes, decisionRow(key, one)]);
+const takes = (s, id, used, counters = [], told = {}) =>
+  stores(s, id, result(id, 'approved', used), [kettle(id), quotaRow(used), ...counters], told);
+const full = (s) => takes(capped(s), 'a', 1, [counter(['a'])]);
+const bothOutside = (s) => takes(takes(outside(s), 'a', 1), 'b', 2);
+const exceeded = (cap) => ({ ...result('b', 'cap_exceeded'), cap });
+const HISTORY = load({ id: 'd', title: 'd', seller: 'north', sku: 'K-1', status: 'approved' });
+
+const closing = (s) => change(s, { ...IN_FRIDAY, closesAt: CLOSES_AT }, [friday({ closes_at: CLOSES_AT })]);
+const past = (s) => closing(s).after(1_000);
+const approvedAsOf = (s, ms) =>
+  s.call(approve('k', 'a'), { results: [result('a', 'approved', 1)] }, [
+    ...approvalRows('k', 'a', 1).slice(0, 2),
+    write('decisions', { ...decisionRow('k', result('a', 'approved', 1)).row, decided_at: new Date(ms).toISOString() }),
+  ]);
+
+const MOVE = { kind: 'move', id: 'a', batchId: 'sunday' };
+const QUOTAS = {
+  kind: 'quotas',
+  quotas: ['home', 'toys'].map((groupId) => ({ batchId: 'friday', groupId, limit: 5 })),
+};
+
+function rejectRemaining(s, ids) {
+  const job = { user_id: 'operator', id: 'k', total: ids.length };
+  s.call({ kind: 'rejectRemaining', user: 'operator', key: 'k', batchId: 'friday' }, {}, [
+    write('jobs', { ...job, state: 'queued' }),
+    write('job_chunks', { user_id: 'operator', job_id: 'k', position: 0, application_ids: ids }),
+  ]);
+  return s.commit([
+    ...ids.map((id) => applicationRow(id, 'rejected')),
+    ...ids.map((id) => write('decisions', { ...decisionRow('k', result(id, 'rejected')).row, user_id: 'operator' })),
+    write('jobs', { ...job, state: 'done', counts: { rejected: ids.length } }),
+  ]);
+}
+
+test.each(
+  Object.entries({
+    'a full cap that names its holder': (s) => stores(full(s), 'k', exceeded(heldBy('a'))),
+    'history that is refused by a cap': (s) => refuse(full(s), HISTORY, 'cap_exceeded', heldBy('a')),
+    'a joining that is refused by a cap': (s) =>
+      refuse(bothOutside(s), { ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', heldBy('b', 2)),
+    'a joining that is counted': (s) => join(takes(outside(s), 'a', 1), [counter(['a'])]),
+    'the previous release stopped at a cap': (s) => full(s).call(approve('k', 'b'), BARRED),
+    'the previous release stopped by the clock': (s) => past(s).call(approve('k', 'b'), BARRED),
+    'an approval before the closing time': (s) => closing(s).approved('k', 'a', 1),
+    'batch_closed after the closing time': (s) => stores(past(s), 'k', result('a', 'batch_closed')),
+    'a refused opening after the closing time': (s) => refuse(past(s), { ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
+    'a move': (s) => change(s, MOVE, [applicationRow('a', 'pending', { batch_id: 'sunday', revision: 2 })]),
+    'several quotas at once': (s) => change(s, QUOTAS, [quotaRow(0, 5), quotaRow(0, 5, 'toys')]),
+    'the rest being rejected after the closing time': (s) => rejectRemaining(past(s), ['a', 'b', 'c']),
+  }),
+)('accepts %s', (_name, tell) => {
+  expect(check(tell(new Story()).history())).toEqual([]);
+});
+
+const PLANTED = {
+  'cap passed': {
+    'by an approval': (s) => takes(full(s), 'b', 2, [counter(['a', 'b'])]),
+    'by the previous release': (s) => takes(full(s), 'b', 2, [counter(['a', 'b'])], { previous: true }),
+    'by history': (s) => change(full(s), HISTORY, [kettle('d')]),
+    'by an edit': (s) =>
+      change(full(s).approved('k', 'c', 2), load({ id: 'c', seller: 'north', sku: 'K-1' }), [
+        applicationRow('c', 'approved', KETTLE),
+      ]),
+    'by a joining': (s) => join(bothOutside(s)),
+    'by a lower cap': (s) => change(full(s), setCap(0), [seasonRow(0)]),
+    ...Object.fromEntries(
+      Object.entries({ total: 'cap_total', perSeller: 'cap_per_seller', perProduct: 'cap_per_product' }).map(
+        ([name, column]) => [
+          `in a batch, as ${name}`,
+          (s) => change(bothOutside(s), { ...IN_FRIDAY, caps: { [name]: 1 } }, [friday({ [column]: 1 })]),
+        ],
+      ),
+    ),
+    'in a campaign, as perSeller': (s) =>
+      join(
+        change(bothOutside(s), { ...setCap(null), caps: { perProduct: null, perSeller: 1 } }, [
+          write('campaigns', { id: 'season', cap_per_seller: 1 }),
+        ]),
+      ),
+  },
+  'counter differs from rows': {
+    'when it is missing': (s) => takes(capped(s), 'a', 1),
+    'in its number': (s) => takes(capped(s), 'a', 1, [counter(['a'], { used: 0 })]),
+    'in its holder': (s) => takes(capped(s), 'a', 1, [counter(['b'])]),
+    'in its limit': (s) => change(full(s), setCap(2), [seasonRow(2)]),
+    'after its batch has left': (s) => change(full(s), { ...IN_FRIDAY, campaignId: null }, [friday({})]),
+  },
+  'untrue cap_exceeded': {
+    'with room left': (s) => stores(capped(s), 'k', exceeded(heldBy('a'))),
+    'with a false holder': (s) => stores(full(s), 'k', exceeded(heldBy('c'))),
+    'with no holder': (s) => stores(full(s), 'k', exceeded(heldBy(undefined))),
+    'with another cap': (s) => stores(full(s), 'k', exceeded({ ...heldBy('a'), scope: 'batch', id: 'friday' })),
+  },
+  'untrue answer': {
+    'that history passes a cap': (s) => refuse(capped(s), HISTORY, 'cap_exceeded', heldBy('a')),
+    'of who holds the place that history needs': (s) => refuse(full(s), HISTORY, 'cap_exceeded', heldBy('b')),
+    'that a cap is below its use': (s) => refuse(full(s), setCap(1), 'cap_exceeded', heldBy('a')),
+    'that a joining passes a cap': (s) =>
+      refuse(outside(s), { ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', heldBy('b', 2)),
+    'from a dry run that misses a cap': (s) =>
+      full(s).call({ ...approve('k', 'b'), kind: 'bulk', dryRun: true }, { results: [result('b', 'approved', 2)] }),
+    'of 500 from the previous release, with room left': (s) => capped(s).call(approve('k', 'b'), BARRED),
+    'that the closing time has passed': (s) => refuse(closing(s), { ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
+    'that a pending application cannot move': (s) => refuse(s, MOVE, 'invalid_state'),
+    'from a job that leaves one of the rest out': (s) => rejectRemaining(s, ['a', 'b']),
+  },
+  'decided after closing': {
+    'by this release': (s) => past(s).approved('k', 'a', 1),
+    'at that very moment': (s) => approvedAsOf(closing(s), 1_000),
+    'by the previous release': (s) => takes(past(outside(s)), 'a', 1, [], { previous: true }),
+  },
+  'outcome against the rules': {
+    'as an approval that is dated back': (s) => approvedAsOf(past(s), 999),
+    'as batch_closed before the closing time': (s) => stores(closing(s), 'k', result('a', 'batch_closed')),
+    'as an opening after the closing time': (s) =>
+      change(past(s), { ...IN_FRIDAY, state: 'open' }, [friday({ closes_at: CLOSES_AT, logged_as_past: true })]),
+  },
+  'log differs from changes': {
+    'with a closing before its time': (s) =>
+      closing(s).commit([friday({ closes_at: CLOSES_AT, logged_as_past: true })]),
+  },
+  'write that nobody asked for': {
+    'as a move of what is approved': (s) =>
+      change(s.approved('k', 'a', 1), MOVE, [applicationRow('a', 'approved', { batch_id: 'sunday', revision: 2 })]),
+    'as half of several quotas': (s) => change(s, QUOTAS, [quotaRow(0, 5)]),
+    'as a closing time that is lost': (s) => join(closing(s)),
+  },
+};
+
+test.each(
+  Object.entries(PLANTED).flatMap(([kind, cases]) => Object.entries(cases).map(([name, tell]) => [kind, name, tell])),
+)('catches %s %s', (kind, _name, tell) => {
+  expect(kinds(tell(new Story()).history())).toContain(kind);
+});
+
+test.each([
+  ['a 503', { end: 'refused', code: 'unavailable' }, true],
+  ['a 500', { end: 'unknown', code: 'internal_error' }, true],
+  ['lock_unavailable', { end: 'refused', results: [result('a', 'lock_unavailable')] }, true],
+  ['a 503 from another process', { end: 'refused', code: 'unavailable', handler: 1 }, false],
+  ['an approval', { results: [result('a', 'approved', 1)] }, false],
+])('judges a deadlock that is followed by %s', (_name, told, caught) => {
+  const history = new Story().call(approve('k', 'a'), told).history();
+  const deadlocks = [{ handler: 0, atMs: history.calls.at(-2).sentMs }];
+  expect(kinds({ ...history, deadlocks }).includes('deadlock left to a caller')).toBe(caught);
+});
