@@ -9,6 +9,8 @@ export async function buildConsole(outDir: string): Promise<void> {
     outdir: outDir,
     bundle: true,
     minify: true,
+    // Operators' views are fetched when they are first opened.
+    splitting: true,
     format: 'esm',
     // The first to have light-dark().
     target: ['chrome123', 'firefox120', 'safari17.5'],

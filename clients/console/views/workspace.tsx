@@ -1,6 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { MeRecord } from '../../api/index.js';
 import { Empty } from '../parts/basics.js';
 import { BatchHeading } from '../parts/batch-heading.js';
 import { CopyToken } from '../parts/copy-token.js';
@@ -9,36 +8,19 @@ import { Notices } from '../parts/notices.js';
 import { ReadState } from '../parts/read-state.js';
 import { RequestNotes } from '../review/request-notes.js';
 import { RequestsContext, useRequestState } from '../review/use-requests.js';
+import { useLoaded } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import { hrefOf, useView } from '../state/view.js';
-import { type Sale, saleOf, useWorld, type World } from '../state/world.js';
-import { Audit } from './audit.js';
-import { Jobs } from './jobs.js';
-import { Quotas } from './quotas.js';
-import { Review } from './review.js';
-
-/** `everyone` also sees it who is neither an operator nor a reader. */
-const VIEWS: Record<
-  'review' | 'quotas' | 'audit' | 'jobs',
-  { Shown(props: { sale: Sale }): JSX.Element; everyone?: true }
-> = {
-  review: { Shown: Review, everyone: true },
-  quotas: { Shown: Quotas },
-  audit: { Shown: Audit },
-  jobs: { Shown: Jobs, everyone: true },
-};
-type ViewName = keyof typeof VIEWS;
-
-const namesFor = (me: MeRecord): ViewName[] =>
-  (Object.keys(VIEWS) as ViewName[]).filter((name) => VIEWS[name].everyone || me.operator || me.reader);
+import { saleOf, useWorld, type World } from '../state/world.js';
+import { VIEWS, type ViewEntry, type ViewName, type ViewProps, viewsFor } from './views.js';
 
 export function Workspace({ brand, settings }: { brand: ComponentChildren; settings: ComponentChildren }): JSX.Element {
   const t = useTexts();
   const { params } = useView();
   const { world, reads } = useWorld();
   const me = world?.me;
-  const names = me ? namesFor(me) : [];
-  const shown = names.find((name) => name === params.view) ?? 'review';
+  const names = me ? viewsFor(me) : [];
+  const shown = names.find((name) => name === params.view) ?? names[0] ?? 'review';
   return (
     <>
       <header class="top">
@@ -47,7 +29,7 @@ export function Workspace({ brand, settings }: { brand: ComponentChildren; setti
           {names.map((name) => (
             <a
               key={name}
-              href={hrefOf({ view: name, batch: params.batch })}
+              href={hrefOf({ view: name, batch: params.batch, campaign: params.campaign })}
               aria-current={name === shown ? 'page' : undefined}
             >
               {t.tabs[name]}
@@ -80,14 +62,23 @@ function Main({ world, shown }: { world: World; shown: ViewName }): JSX.Element 
     if (batch && batch.id !== params.batch) go({ batch: batch.id }, { replace: true });
   }, [batch?.id, params.batch]);
 
-  const { Shown } = VIEWS[shown];
+  const { ofBatch, load }: ViewEntry = VIEWS[shown];
+  const code = useLoaded(
+    ['view', shown],
+    () => (load() as Promise<unknown>).catch(() => Promise.reject(new Error(t.noCode))),
+    { once: true },
+  );
+  const Shown = code.data as ((props: ViewProps) => JSX.Element) | undefined;
   const sale = batch && saleOf(world, batch);
   return (
     <RequestsContext.Provider value={useRequestState(me.userId)}>
-      {!sale && <Empty title={t.noBatches}>{me.similarUserId ? t.otherCase(me.similarUserId) : t.noBatchesHint}</Empty>}
-      {sale && shown !== 'jobs' && <BatchHeading world={world} sale={sale} />}
+      {ofBatch && !sale && (
+        <Empty title={t.noBatches}>{me.similarUserId ? t.otherCase(me.similarUserId) : t.noBatchesHint}</Empty>
+      )}
+      {ofBatch && sale && <BatchHeading world={world} sale={sale} />}
       {batch?.state === 'closed' && shown === 'review' && <p class="notice">{t.closedHint}</p>}
-      {sale && <Shown key={sale.batch.id} sale={sale} />}
+      <ReadState reads={[code]} />
+      {Shown && (sale || !ofBatch) && <Shown key={ofBatch && sale?.batch.id} world={world} sale={sale} />}
       <Dock>
         <RequestNotes />
         <Notices />

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as v from 'valibot';
@@ -11,12 +11,12 @@ import type { Reply } from './problem-replies.js';
 
 const DISCOVERY_TIMEOUT_MS = 3_000;
 
-const TYPES = new Map([
-  ['index.html', 'text/html; charset=utf-8'],
-  ['app.js', 'text/javascript; charset=utf-8'],
-  ['app.css', 'text/css; charset=utf-8'],
-  ['icon.svg', 'image/svg+xml'],
-]);
+const TYPES: Record<string, string> = {
+  html: 'text/html; charset=utf-8',
+  js: 'text/javascript; charset=utf-8',
+  css: 'text/css; charset=utf-8',
+  svg: 'image/svg+xml',
+};
 
 const Provider = v.object({
   issuer: v.string(),
@@ -50,14 +50,15 @@ export function serveConsole(config: ConsoleConfig, folder: URL): (event: APIGat
         scope: config.CONSOLE_SCOPE,
       });
     }
-    const type = TYPES.get(file);
-    if (!type) throw new Problem('not_found', { en: 'The console has no such file.', zh: '主控台沒有這個檔案。' });
+    if (!(await readdir(folder)).includes(file)) {
+      throw new Problem('not_found', { en: 'The console has no such file.', zh: '主控台沒有這個檔案。' });
+    }
 
     // Without a provider the page is served all the same, so that it can say what is wrong.
     const tokenUrl = file === 'index.html' ? (await provider().catch(() => undefined))?.token_endpoint : undefined;
     const content = await readFile(new URL(file, folder));
     const headers = {
-      'content-type': type,
+      'content-type': TYPES[file.slice(file.lastIndexOf('.') + 1)] ?? 'application/octet-stream',
       'content-security-policy': policy(tokenUrl),
       'x-content-type-options': 'nosniff',
       'referrer-policy': 'no-referrer',
