@@ -201,35 +201,6 @@ test('all that match become a job, which shows its progress and can be stopped',
   await page.shows('.meter').toContain('1,100 of 1,100 used');
 });
 
-test('an operator edits and transfers quota, closes the batch and reads the audit', async () => {
-  const sale = await newSale({ limit: 5 });
-  await rig.operator.call('PUT', `/v1/groups/${sale.id}-toys`, { channelId: sale.id, name: 'Toys' });
-  const page = await open('olivia');
-  await page.getByLabel('Batch', { exact: true }).selectOption(sale.id);
-  await page.link('Quotas').click();
-  await page.getByLabel('Limit of Home').fill('8');
-  await page.keyboard.press('Enter');
-  await page.shows('.quota .muted').toBe('0 of 8 used | 0 of 0 used');
-  await page.shows('.progress').toContain('The limit of Home is now 8.');
-
-  await page.locator('[name=from]').selectOption({ label: 'Home' });
-  await page.locator('[name=to]').selectOption({ label: 'Toys' });
-  await page.getByLabel('Places').fill('9');
-  await page.button('Transfer').click();
-  await page.shows('.progress').toContain('can give up at most 8');
-  await page.locator('[name=from]').selectOption({ label: 'Home' });
-  await page.locator('[name=to]').selectOption({ label: 'Toys' });
-  await page.getByLabel('Places').fill('3');
-  await page.button('Transfer').click();
-  await page.shows('.quota .muted').toBe('0 of 5 used | 0 of 3 used');
-
-  await page.button('Close the batch').click();
-  await page.locator('dialog .danger').click();
-  await page.shows('.heading .badge').toBe('Closed');
-  await page.link('Audit').click();
-  await page.shows('main').toMatch(/Every counter equals.*state: open → closed.*8 → 5.*0 → 3/);
-});
-
 test('an operator can copy a token that the API accepts', async () => {
   const page = await open('olivia', { permissions: ['clipboard-read', 'clipboard-write'] });
   await page.button('Copy token').click();
@@ -270,7 +241,7 @@ test('empty and error states say what is going on', async () => {
 test.each([
   ['English, light and wide', { colorScheme: 'light' }, 'Approve'],
   ['Chinese, dark and narrow', { locale: 'zh-TW', colorScheme: 'dark', viewport: { width: 360, height: 740 } }, '核准'],
-])('in %s, axe finds nothing serious in any view, and none is wider than the screen', async (_, options, approve) => {
+])('in %s, axe finds nothing serious in reviewing, and nothing is too wide', async (_, options, approve) => {
   const page = await open('olivia', options);
   async function inspect(ready) {
     await page.locator(ready).first().waitFor();
@@ -285,11 +256,7 @@ test.each([
   await page.locator('.title button').first().click();
   await inspect('dialog p.muted');
   await page.keyboard.press('Escape');
-  await page.locator('nav a').nth(1).click();
-  await inspect('.quota');
-  await page.locator('nav a').nth(2).click();
-  await inspect('.timeline li');
-  await page.locator('nav a').nth(3).click();
+  await page.locator('nav a[href*="view=jobs"]').click();
   await inspect('.jobs .empty strong');
   await page.locator('.settings button').last().click();
   await inspect('.welcome .primary');

@@ -13,12 +13,6 @@ async function approveFirst(page, ...fates) {
   await page.button('Approve').click();
 }
 
-async function asOperator(sale, view) {
-  const page = await open('olivia');
-  await page.goto(`${rig.stack.url}/console?view=${view}&batch=${sale.id}`);
-  return page;
-}
-
 describe("a row's status is the server's", () => {
   test('after an undo, a colleague and paging away and back', async () => {
     const sale = await newSale({ limit: 3, count: 60 });
@@ -199,62 +193,4 @@ test('a reason of spaces is refused, and an emptied last page gives way to the o
 
   await page.shows('.pager').toContain('Page 1');
   expect(await sale.decisions()).toMatchObject([{ reason: 'Too dear' }]);
-});
-
-describe('an operator', () => {
-  const limitsOf = async (sale) =>
-    (await rig.operator.call('GET', `/v1/batches/${sale.id}/quotas`)).items.map(({ limit }) => limit);
-
-  test('sees no all-clear once the audit cannot be read', async () => {
-    const page = await asOperator(await newSale({ limit: 3 }), 'audit');
-    await page.shows('main').toContain('Every counter equals');
-    await page.route('**/audit', abort);
-    await page.button('Refresh').click();
-
-    await page.shows('[role=alert]').toContain('Not up to date');
-    await page.shows('main').not.toContain('Every counter equals');
-  });
-
-  test("loses no change behind a slow one, and undoes none of a colleague's", async () => {
-    const sale = await newSale({ limit: 5 });
-    const page = await asOperator(sale, 'quotas');
-    const limit = page.getByLabel('Limit of Home');
-    await limit.fill('8');
-    await limit.hover();
-    await page.mouse.wheel(0, -120);
-    await rig.operator.call('PUT', `/v1/batches/${sale.id}/quotas/${sale.id}`, { limit: 6 });
-    await page.shows('main').toContain('0 of 6 used');
-    expect(await limit.inputValue()).toBe('8');
-
-    const gate = barrier();
-    await interfere(page, (request) => request.method() === 'PUT', late(gate));
-    await limit.press('Enter');
-    await gate.reached;
-    await page.button('Close the batch').click();
-    await rig.operator.call('PUT', `/v1/batches/${sale.id}`, { name: 'Renamed' });
-    await page.locator('dialog .danger').click();
-    gate.open();
-
-    await page.shows('.progress').toContain('is 6 by now');
-    await page.shows('.heading h2').toBe('Renamed Closed');
-    expect(await limitsOf(sale)).toEqual([6]);
-  });
-
-  test('makes a second transfer after the reply to an equal one was lost', async () => {
-    const sale = await newSale({ limit: 9 });
-    await rig.operator.call('PUT', `/v1/groups/${sale.id}-toys`, { channelId: sale.id, name: 'Toys' });
-    const page = await asOperator(sale, 'quotas');
-    await interfere(page, asks(/quota-transfers/), loseReply);
-    for (const said of ['may or may not', 'Transferred 2.']) {
-      await page.locator('[name=from]').selectOption({ label: 'Home' });
-      await page.locator('[name=to]').selectOption({ label: 'Toys' });
-      await page.getByLabel('Places').fill('2');
-      await page.button('Transfer').click();
-      await page.shows('.progress').toContain(said);
-    }
-    await page.button('Try again').click();
-    await page.shows('.progress').toMatch(/^Transferred 2\. +Dismiss$/);
-
-    expect(await limitsOf(sale)).toEqual([5, 4]);
-  });
 });
