@@ -30,8 +30,11 @@ export class CellFault {
 
 /** The file cannot be used at all. Nothing was changed. */
 export class FileError extends Error {
-  constructor(readonly said: Message) {
-    super(said.text);
+  constructor(
+    readonly said: Message,
+    options?: ErrorOptions,
+  ) {
+    super(said.text, options);
   }
 }
 

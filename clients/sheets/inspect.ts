@@ -1,9 +1,9 @@
 import { readHeads } from './find-table.js';
-import { ATTRIBUTE_PREFIX, attributeName, headerKey } from './headers.js';
+import { ATTRIBUTE_PREFIX, attributeName, headerKey, REVISION_HEADERS } from './headers.js';
 import { batchLayout } from './import-batches.js';
 import { quotaLayout } from './import-quotas.js';
 import { headerOf, type Layout, Matcher, type Matching } from './layout.js';
-import { applicationLayout } from './read-applications.js';
+import { applicationLayout, SLOT_HEADERS } from './read-applications.js';
 import { type FileOptions, readGrids, type SheetFile } from './read-file.js';
 import { GROUP_LAYOUT } from './read-groups.js';
 import { asTime } from './values.js';
@@ -11,7 +11,8 @@ import { asTime } from './values.js';
 const SAMPLES = 3;
 
 const LAYOUTS = {
-  applications: (acrossBatches: boolean) => applicationLayout(acrossBatches ? asTime : undefined),
+  applications: (acrossBatches: boolean, skipHistory?: boolean) =>
+    applicationLayout(acrossBatches ? asTime : undefined, skipHistory),
   quotas: quotaLayout,
   groups: () => GROUP_LAYOUT,
   batches: () => batchLayout({ timeZone: null }),
@@ -31,17 +32,20 @@ export interface Inspection {
 export async function inspect(
   file: SheetFile,
   kind: keyof typeof LAYOUTS,
-  options: FileOptions & Matching & { acrossBatches?: boolean } = {},
+  options: FileOptions & Matching & { acrossBatches?: boolean; skipHistory?: boolean } = {},
 ): Promise<Inspection> {
-  const layout: Layout<string> = LAYOUTS[kind](options.acrossBatches ?? false);
+  const layout: Layout<string> = LAYOUTS[kind](options.acrossBatches ?? false, options.skipHistory);
   const matcher = new Matcher(layout, options);
   const heads = await readHeads(await readGrids(file, options));
   const { grid, header: row, missing } = matcher.guess(file.name, heads);
   const below = heads.find((head) => head.grid === grid)?.rows.filter(({ line }) => line > row.line) ?? [];
 
-  const columns = Array.from(row.cells, headerOf).flatMap((header, index) => {
+  const headers = Array.from(row.cells, headerOf);
+  const revisions = headers.map(headerKey).includes(headerKey('decidedRevision')) ? REVISION_HEADERS : [];
+  const noAttributes = [...(layout.readOnly ?? []), ...revisions, ...(options.acrossBatches ? SLOT_HEADERS : [])];
+  const columns = headers.flatMap((header, index) => {
     const targets = matcher.targets(header);
-    const unread = matcher.skips(header) || layout.readOnly?.map(headerKey).includes(headerKey(header));
+    const unread = matcher.skips(header) || noAttributes.map(headerKey).includes(headerKey(header));
     if (layout.attributes && targets.length === 0 && !unread) targets.push(ATTRIBUTE_PREFIX + attributeName(header));
     const samples = below.slice(0, SAMPLES).map(({ cells }) => headerOf(cells[index]));
     return header === '' ? [] : { index, header, targets, samples };

@@ -19,6 +19,11 @@ type Headers = { headers: string[] };
 const ENGLISH = {
   // A whole file.
   empty_file: (v: { file: string }) => `${v.file} is empty.`,
+  file_too_large: (v: { file: string; megabytes: number }) =>
+    `${v.file} is over the limit of ${v.megabytes} MB. Split it.`,
+  other_format: (v: { file: string }) => `Save ${v.file} as .xlsx or .csv first.`,
+  wrong_encoding: (v: { file: string; encoding: string; why: string }) =>
+    `${v.why}. Name the file's encoding with --encoding, such as big5, gb18030 or utf-16le.`,
   too_many_rows: (v: { limit: number }) => `The file is over the limit of ${v.limit} rows. Split it.`,
   several_sheets: (v: { file: string; sheets: string[] }) =>
     `${v.file} has several sheets that fit. Choose with --sheet: ${list(v.sheets)}.`,
@@ -55,6 +60,15 @@ const ENGLISH = {
   stray_cell: (v: Valued & { delimiter?: string }) =>
     `${quoted(v.value)} has no header. Add one${v.delimiter ? `, or quote the cell that holds ${quoted(v.delimiter)}` : ''}.`,
   looks_rounded: (v: Valued) => `${quoted(v.value)} looks rounded by a spreadsheet. If it is right, put ' before it.`,
+  rounded: (v: { value: string | number }) =>
+    `${quoted(v.value)} has been rounded by a spreadsheet. Format the column as text and enter it again.`,
+  made_date: (v: { date: string }) =>
+    `a spreadsheet has made this a date (${v.date}). Format the column as text and enter it again.`,
+  not_whole: (v: Valued) => `${quoted(v.value)} must be a whole number.`,
+  two_numbers: (v: Valued & { point?: number; comma?: number }) =>
+    `${quoted(v.value)} reads two ways, ${v.point ?? 'text'} or ${v.comma ?? 'text'}. Add --decimal point or --decimal comma, or put ' before text.`,
+  other_decimal: (v: Valued & { decimal: string }) =>
+    `${quoted(v.value)} does not go with --decimal ${v.decimal}. If it is text, put ' before it.`,
   merged: (v: { lastLine: number }) => `is merged down to line ${v.lastLine}. Give each row its own value.`,
   hidden_row: () => 'is in a hidden row. Show the row or delete it.',
   duplicate: (v: Valued & { line: number }) => `${quoted(v.value)} is a duplicate of line ${v.line}.`,

@@ -1,4 +1,5 @@
-import { CellFault, quoted } from './faults.js';
+import { CellFault } from './faults.js';
+import { say } from './messages.js';
 
 /** A spreadsheet keeps this many digits of a number, and turns the rest into zeros. */
 export const KEPT_DIGITS = 15;
@@ -30,8 +31,7 @@ export const isLooseNumber = (text: string): boolean => BARE_FRACTION.test(text)
 /** What is left of a long number that has been through a spreadsheet, though a true id may end so too. */
 export const mayBeRounded = (text: string): boolean => /^[1-9]\d{14}0+$/.test(text);
 
-export const rounded = (value: string | number): CellFault =>
-  new CellFault(`${quoted(value)} has been rounded by a spreadsheet. Format the column as text and enter it again.`);
+export const rounded = (value: string | number): CellFault => new CellFault(say('rounded', { value }));
 
 /** A Chinese input method types １０ for 10. */
 export const narrowDigits = (text: string): string => text.replace(/[０-９．]/g, (digit) => digit.normalize('NFKC'));
@@ -60,10 +60,7 @@ export function readNumber(written: string, { decimal, semicolons }: NumberStyle
     if (comma === undefined || (!semicolons && !text.includes(','))) return point;
     if (point === undefined && (semicolons || text.includes('.'))) return comma;
   }
-  const readings = `${point ?? 'text'} or ${comma ?? 'text'}`;
   return new CellFault(
-    decimal
-      ? `${quoted(text)} does not go with --decimal ${decimal}. If it is text, put ' before it.`
-      : `${quoted(text)} reads two ways, ${readings}. Add --decimal point or --decimal comma, or put ' before text.`,
+    decimal ? say('other_decimal', { value: text, decimal }) : say('two_numbers', { value: text, point, comma }),
   );
 }

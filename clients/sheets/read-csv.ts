@@ -1,6 +1,8 @@
 import { parse } from '#csv-parse';
 import type { Grid, Row } from './cell.js';
 import { exportText } from './export-text.js';
+import { FileError } from './faults.js';
+import { say } from './messages.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const PIECE_BYTES = 16_384;
@@ -27,7 +29,7 @@ function checkEncoding(file: string, bytes: Uint8Array, encoding: string): void 
   } catch (cause) {
     const fault =
       cause instanceof RangeError ? `"${encoding}" is no known encoding` : `${file} is not ${encoding} text`;
-    throw new Error(`${fault}. Name the file's encoding with --encoding, such as big5, gb18030 or utf-16le.`, {
+    throw new FileError(say('wrong_encoding', { file, encoding, why: fault }), {
       cause,
     });
   }

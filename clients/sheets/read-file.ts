@@ -1,5 +1,6 @@
 import type { Grid } from './cell.js';
-import { quoted } from './faults.js';
+import { FileError, quoted } from './faults.js';
+import { say } from './messages.js';
 
 export const MAX_FILE_BYTES = 50_000_000;
 
@@ -15,14 +16,15 @@ export interface FileOptions {
 }
 
 export function checkFileSize(name: string, size: number): void {
-  if (size > MAX_FILE_BYTES) throw new Error(`${name} is over the limit of ${MAX_FILE_BYTES / 1e6} MB. Split it.`);
+  if (size > MAX_FILE_BYTES)
+    throw new FileError(say('file_too_large', { file: name, megabytes: MAX_FILE_BYTES / 1e6 }));
 }
 
 /** The ways in which a file might be read: a workbook's sheets, or a text split at each delimiter. */
 export async function readGrids(file: SheetFile, { encoding = 'utf-8', sheet }: FileOptions = {}): Promise<Grid[]> {
   const { name, bytes: content } = file;
   checkFileSize(name, 'size' in content ? content.size : content.length);
-  if (/\.(?:xlsb?|ods|numbers)$/i.test(name)) throw new Error(`Save ${name} as .xlsx or .csv first.`);
+  if (/\.(?:xlsb?|ods|numbers)$/i.test(name)) throw new FileError(say('other_format', { file: name }));
   const bytes = 'size' in content ? new Uint8Array(await content.arrayBuffer()) : content;
   if (!/\.xls[xm]$/i.test(name)) {
     if (sheet !== undefined) throw new Error('--sheet goes only with an .xlsx file.');

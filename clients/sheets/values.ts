@@ -1,6 +1,7 @@
 import type { Cell } from './cell.js';
 import { isErrorText, unescapeText } from './escape.js';
-import { CellFault, quoted } from './faults.js';
+import { CellFault } from './faults.js';
+import { say } from './messages.js';
 import { isScientific, KEPT_DIGITS, type NumberStyle, readNumber, rounded } from './numbers.js';
 import { readTime } from './times.js';
 
@@ -14,8 +15,7 @@ export type Value = string | number;
 export type CellReader = (cell: Cell, style: ValueStyle) => Value | CellFault;
 
 const isRounded = (value: number): boolean => Math.abs(value) >= 10 ** KEPT_DIGITS;
-const madeDate = (date: string): CellFault =>
-  new CellFault(`a spreadsheet has made this a date (${date}). Format the column as text and enter it again.`);
+const madeDate = (date: string): CellFault => new CellFault(say('made_date', { date }));
 
 export const asText = (cell: Cell): string | CellFault => {
   if (typeof cell === 'string') {
@@ -46,7 +46,7 @@ export const asCount: CellReader = (cell, style) => {
   const text = typeof cell === 'string' ? asText(cell) : asCode(cell, style);
   if (typeof text !== 'string') return text;
   if (/^\d+$/.test(text)) return Number(text);
-  return readNumber(text, style) ?? new CellFault(`${quoted(text)} must be a whole number.`);
+  return readNumber(text, style) ?? new CellFault(say('not_whole', { value: text }));
 };
 
 export const asAttribute: CellReader = (cell, style) => {

@@ -13,11 +13,13 @@ import type { Selection } from './use-selection.js';
 
 interface Props {
   rows: Row[];
-  sale: Sale;
+  sale: Pick<Sale, 'me' | 'groups' | 'batches'>;
   columns: string[];
   /** Missing for a user who can decide nothing here. */
   selection: Selection | undefined;
   results: Map<string, Result>;
+  /** For a list across batches, which the API cannot sort. */
+  slotOf?(row: ApplicationRecord): JSX.Element;
 }
 
 /** When the key comes up, since one that is held down would go on to press the button. */
@@ -33,7 +35,7 @@ export function focusList(): void {
   )?.focus({ preventScroll: true });
 }
 
-export function ApplicationTable({ rows, sale, columns, selection, results }: Props): JSX.Element {
+export function ApplicationTable({ rows, sale, columns, selection, results, slotOf }: Props): JSX.Element {
   const t = useTexts(reviewTexts);
   const { params, go } = useView();
   const { label, show } = useAttributes();
@@ -75,6 +77,12 @@ export function ApplicationTable({ rows, sale, columns, selection, results }: Pr
   }, [rows]);
 
   function sortHeader(name: string): JSX.Element {
+    if (slotOf)
+      return (
+        <th key={name} class="number">
+          <bdi>{label(name)}</bdi>
+        </th>
+      );
     const [up, down] = [`attributes.${name}`, `-attributes.${name}`];
     const [order, mark, next] =
       params.sort === up
@@ -110,6 +118,7 @@ export function ApplicationTable({ rows, sale, columns, selection, results }: Pr
             )}
             <th>{t.application}</th>
             <th class="seller">{t.seller}</th>
+            {slotOf && <th class="slot">{t.batch}</th>}
             {columns.map(sortHeader)}
             <th class="state">{t.status}</th>
           </tr>
@@ -157,6 +166,7 @@ export function ApplicationTable({ rows, sale, columns, selection, results }: Pr
                     </button>
                   )}
                 </td>
+                {slotOf && <td class="slot">{slotOf(row)}</td>}
                 {columns.map((name) => (
                   <td key={name} class="number" data-label={label(name)}>
                     {show(name, attributeOf(row, name))}

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { STATUSES } from '../../../shared/contract/command.js';
 import { LIMITS } from '../../../shared/contract/fields.js';
@@ -21,7 +21,7 @@ interface Props {
   /** Whether "what I may decide" is fewer than all. */
   reviewer: boolean;
   counts: CountsRecord['counts'] | undefined;
-  children: JSX.Element[];
+  children: ComponentChildren;
 }
 
 export function Filters({ filter, groups, reviewer, counts, children }: Props): JSX.Element {
@@ -105,10 +105,12 @@ export function Columns({
   known,
   chosen,
   onChoose,
+  sorts = true,
 }: {
   known: string[];
   chosen: string[];
   onChoose(names: string[]): void;
+  sorts?: boolean;
 }): JSX.Element {
   const t = useTexts(reviewTexts);
   const { params, go } = useView();
@@ -130,20 +132,22 @@ export function Columns({
             <bdi>{label(name)}</bdi>
           </label>
         ))}
-        <label>
-          {t.sortBy}
-          <select value={params.sort ?? ''} onChange={(event) => go({ sort: event.currentTarget.value, page: '' })}>
-            <option value="">{t.asLoaded}</option>
-            {names.flatMap((name) => [
-              <option key={name} value={`attributes.${name}`}>
-                {t.ascending(label(name))}
-              </option>,
-              <option key={`-${name}`} value={`-attributes.${name}`}>
-                {t.descending(label(name))}
-              </option>,
-            ])}
-          </select>
-        </label>
+        {sorts && (
+          <label>
+            {t.sortBy}
+            <select value={params.sort ?? ''} onChange={(event) => go({ sort: event.currentTarget.value, page: '' })}>
+              <option value="">{t.asLoaded}</option>
+              {names.flatMap((name) => [
+                <option key={name} value={`attributes.${name}`}>
+                  {t.ascending(label(name))}
+                </option>,
+                <option key={`-${name}`} value={`-attributes.${name}`}>
+                  {t.descending(label(name))}
+                </option>,
+              ])}
+            </select>
+          </label>
+        )}
       </div>
     </details>
   );

@@ -10,7 +10,8 @@ import { revisionsOf, type Tick } from './use-selection.js';
 
 export interface Request {
   action: Action;
-  batchId: string;
+  /** Where they were seen. A withdrawal may span batches. */
+  batchId?: string;
   ticks: Tick[];
   reason?: string;
   /** Names it to its user, who may meet it again in another view. */
@@ -59,7 +60,7 @@ export function useRequestState(userId: string): Requests {
   const follow = (id: string): void => setJobIds((ids) => [...new Set([...ids, id])]);
 
   async function call({ key, action, batchId, ticks, reason }: Unfinished): Promise<Result[]> {
-    const seen = action === 'revoke' ? {} : { revisions: revisionsOf(ticks), batchId };
+    const seen = action === 'approve' || action === 'reject' ? { revisions: revisionsOf(ticks), batchId } : {};
     const body = { applicationIds: ticks.map(([id]) => id), reason, ...seen };
     if (ticks.length <= LIMITS.bulkIds) return (await api.call(`${action}Many`, { body, key })).results;
     follow((await api.call('createJob', { body: { action, ...body }, key })).id);

@@ -9,6 +9,8 @@ import type { Sale } from '../state/world.js';
 import { reviewTexts } from '../text/review.js';
 import type { Filter } from './use-rows.js';
 
+const NAMED_ROWS = 3;
+
 /** A selected application, at the revision that the page showed then, and why it could not be approved then. */
 export type Tick = [id: string, revision: number, obstacle?: Outcome];
 
@@ -25,10 +27,16 @@ export interface Selection {
   remark: string | undefined;
 }
 
-export function useSelection({ me, batch, groups }: Sale, filter: Filter, sort: string | undefined): Selection {
+/** `list` names the list whose selection this is, in the tab's storage. */
+export function useSelection(
+  { me, groups }: Pick<Sale, 'me' | 'groups'>,
+  list: string,
+  filter: Filter,
+  sort?: string,
+): Selection {
   const { api } = useSession();
   const t = useTexts(reviewTexts);
-  const [ticks, update] = useKept<Tick[]>(`ticks.${me.userId}.${batch.id}`, []);
+  const [ticks, update] = useKept<Tick[]>(`ticks.${me.userId}.${list}`, []);
   const [gathered, setGathered] = useState(0);
 
   const isOwn = (groupId: string | null): boolean =>
@@ -88,3 +96,9 @@ export function useSelection({ me, batch, groups }: Sale, filter: Filter, sort: 
 
 export const revisionsOf = (ticks: Tick[]): Record<string, number> =>
   Object.fromEntries(ticks.map(([id, revision]) => [id, revision]));
+
+/** The first few by their titles, or by their ids where they are not on the page. */
+export function namesOf(ticks: Tick[], shown: ApplicationRecord[]): string {
+  const titles = ticks.slice(0, NAMED_ROWS).map(([id]) => shown.find((row) => row.id === id)?.title ?? id);
+  return `${titles.join(', ')}${ticks.length > NAMED_ROWS ? ', …' : ''}`;
+}

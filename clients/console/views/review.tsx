@@ -9,9 +9,11 @@ import { ApplicationTable, focusList } from '../review/application-table.js';
 import { Columns, Filters } from '../review/filters.js';
 import { useForecast } from '../review/forecast.js';
 import { HistoryDialog } from '../review/history-dialog.js';
+import { Pager } from '../review/pager.js';
 import { useRequests } from '../review/use-requests.js';
 import { filterOf, useRows } from '../review/use-rows.js';
-import { type Tick, useSelection } from '../review/use-selection.js';
+import { namesOf, type Tick, useSelection } from '../review/use-selection.js';
+import { ExportMenu } from '../sheets/export-menu.js';
 import { reread, useAll, useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
@@ -21,7 +23,6 @@ import { reviewTexts } from '../text/review.js';
 
 const QUOTA_POLL_MS = 3_000;
 const COUNT_POLL_MS = 10_000;
-const NAMED_ROWS = 3;
 
 export function Review({ sale }: { sale: Sale }): JSX.Element {
   const { me, batch, groups, flashSale } = sale;
@@ -38,7 +39,8 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
     ...filterOf({ ...params, group: groups.find(({ id }) => id === params.group)?.id }, reviewer),
     batchId: batch.id,
   };
-  const { rows, page, live, number, previous, next } = useRows(filter, params.sort);
+  const list = useRows(filter, params.sort);
+  const { rows, page, live } = list;
   const shown = rows?.map(({ first, now }) => now ?? first) ?? [];
   const counts = useRead('countApplications', { query: { ...filter, status: undefined } }, { pollMs: COUNT_POLL_MS });
   const [columns, setColumns] = useKept(`columns.${me.userId}`, ['price', 'stock'], 'localStorage');
@@ -54,7 +56,7 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
           used: 0,
         })
       : undefined;
-  const selection = useSelection(sale, filter, params.sort);
+  const selection = useSelection(sale, batch.id, filter, params.sort);
   const count = selection.ticks.length;
   const { fit, atMost, reasons, failed } = useForecast(batch.id, selection.ticks, quota, open && !(charged && !quota));
 
@@ -67,8 +69,7 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
     });
     if (ticks.length === 0) return;
     setTimeout(focusList);
-    const titles = ticks.slice(0, NAMED_ROWS).map(([id]) => shown.find((row) => row.id === id)?.title ?? id);
-    const what = `${t.request(t.actions[action], ticks.length, batch.name)} ${titles.join(', ')}${ticks.length > NAMED_ROWS ? ', …' : ''}`;
+    const what = `${t.request(t.actions[action], ticks.length, batch.name)} ${namesOf(ticks, shown)}`;
     const taken = await requests.decide({ action, batchId: batch.id, ticks, reason, what });
     if (!taken) selection.update((current) => (current.length > 0 ? current : ticks));
   }
@@ -96,6 +97,7 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
             chosen={columns}
             onChoose={setColumns}
           />
+          <ExportMenu name={batch.name} filter={{ ...filter, sort: params.sort }} setUp={me.operator || me.reader} />
           <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
         </Filters>
         <ReadState reads={[page]} others={[live, counts, quotas]} />
@@ -109,16 +111,7 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
             results={new Map(results.map((result) => [result.applicationId, result]))}
           />
         )}
-        <div class="pager">
-          {decides && <small class="keys">{t.keys}</small>}
-          <Button disabled={!previous} onClick={() => previous?.()}>
-            {t.previous}
-          </Button>
-          {t.page(number)}
-          <Button disabled={!next} onClick={() => next?.()}>
-            {t.next}
-          </Button>
-        </div>
+        <Pager rows={list}>{decides && <small class="keys">{t.keys}</small>}</Pager>
       </section>
       {count > 0 && (
         <InDock>

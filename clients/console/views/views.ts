@@ -20,7 +20,9 @@ export type ViewEntry = { for: 'everyone' | 'readers' | 'operators' } & (
 /** In the order of the menu. A view that is `ofBatch` comes under the batch's heading. */
 export const VIEWS = {
   review: { for: 'everyone', ofBatch: true, load: async () => Review },
+  find: { for: 'readers', load: async () => (await import('./find.js')).Find },
   quotas: { for: 'readers', ofBatch: true, load: async () => (await import('./quotas.js')).Quotas },
+  import: { for: 'operators', load: async () => (await import('./import.js')).Import },
   audit: { for: 'readers', ofBatch: true, load: async () => (await import('./audit.js')).Audit },
   jobs: { for: 'everyone', load: async () => Jobs },
 } satisfies Record<string, ViewEntry>;

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { ImportNote } from '../import/import-note.js';
 import { Empty } from '../parts/basics.js';
 import { BatchHeading } from '../parts/batch-heading.js';
 import { CopyToken } from '../parts/copy-token.js';
@@ -81,6 +82,7 @@ function Main({ world, shown }: { world: World; shown: ViewName }): JSX.Element 
       {Shown && (sale || !ofBatch) && <Shown key={ofBatch && sale?.batch.id} world={world} sale={sale} />}
       <Dock>
         <RequestNotes />
+        {shown !== 'import' && <ImportNote />}
         <Notices />
       </Dock>
     </RequestsContext.Provider>

@@ -1,0 +1,26 @@
+import type { JSX } from 'preact';
+import { Dismiss } from '../parts/basics.js';
+import { useTexts } from '../state/session.js';
+import { useView } from '../state/view.js';
+import { sheetTexts } from '../text/sheets.js';
+import { dismissImport, useImport } from './import-state.js';
+
+const TONES = { storing: 'same', stored: 'done', stopped: 'refused' };
+
+/** Follows an import from the other views. */
+export function ImportNote(): JSX.Element | null {
+  const t = useTexts(sheetTexts);
+  const { href } = useView();
+  const { run, unfinished } = useImport();
+  const real = run?.dryRun ? undefined : run;
+  if (!real && !unfinished) return null;
+  const state = !real || real.failure ? 'stopped' : real.result ? 'stored' : 'storing';
+  return (
+    <div class="progress">
+      <strong>{real?.what ?? unfinished}</strong>
+      <span class={`outcome ${TONES[state]}`}>{t.importStates[state]}</span>
+      <a href={href({ view: 'import' })}>{t.showImport}</a>
+      {state !== 'storing' && <Dismiss onClick={dismissImport} />}
+    </div>
+  );
+}

@@ -1,0 +1,124 @@
+import type { JSX } from 'preact';
+import type { ImportResult } from '../../sheets/importing.js';
+import { Button, figure } from '../parts/basics.js';
+import type { Failure } from '../sheets/worker.js';
+import { useSession, useTexts } from '../state/session.js';
+import { importTexts } from '../text/import.js';
+import { sheetTexts } from '../text/sheets.js';
+import { dismissImport, type Run, start } from './import-state.js';
+
+/** What a dry run or an import is doing or came to, and the step after it. `partly` is true if some of it may be stored. */
+export function Report({ run, partly }: { run: Run; partly: boolean }): JSX.Element {
+  const session = useSession();
+  const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
+  const { task, what, dryRun, progress, result, failure } = run;
+  const store = (): Promise<void> => start(session, { task, what, dryRun: false });
+
+  if (failure) {
+    return (
+      <>
+        <div role="alert">
+          <h3 class="outcome refused">{failure.faults ? t.faults(failure.faults.count) : failure.message}</h3>
+          <p>{failure.stopped ? t.stopped(failure.stopped) : partly ? t.cutOff : t.nothingStored}</p>
+        </div>
+        {failure.faults && <Faults faults={failure.faults} />}
+        {!dryRun && !failure.faults && (
+          <footer>
+            <Button kind="primary" onClick={store}>
+              {t.finish}
+            </Button>
+          </footer>
+        )}
+      </>
+    );
+  }
+  if (!result) {
+    const doing = progress ? t.phases[progress.phase](progress.done + 1, progress.total) : t.reading;
+    return (
+      <>
+        <h3 aria-live="polite">{dryRun ? t.checking : t.importStates.storing}</h3>
+        <p class="working">
+          {doing} <progress aria-label={doing} {...(progress && { value: progress.done, max: progress.total })} />
+        </p>
+      </>
+    );
+  }
+  const changes = result.created + result.updated;
+  return (
+    <>
+      <h3 aria-live="polite" class="outcome done">
+        {!dryRun ? t.importStates.stored : changes > 0 ? t.noFaults : t.nothingToDo}
+      </h3>
+      <p class="muted">{what}</p>
+      <Counts result={result} />
+      <footer>
+        {!dryRun && <Button onClick={({ detail }) => detail < 2 && dismissImport()}>{t.another}</Button>}
+        {dryRun && changes > 0 && (
+          <Button kind="primary" onClick={store}>
+            {t.store(changes)}
+          </Button>
+        )}
+      </footer>
+    </>
+  );
+}
+
+function Counts({ result }: { result: ImportResult }): JSX.Element {
+  const t = useTexts(importTexts);
+  const { approved = 0, rejected = 0, withdrawn = 0, uncharged = 0 } = result.arriveDecided ?? {};
+  const counts = { ...result, decided: approved + rejected + withdrawn, uncharged };
+  const remarks = (Object.keys(t.remarks) as (keyof typeof t.remarks)[]).filter((name) => counts[name]);
+  return (
+    <>
+      <dl class="figures">
+        {(['created', 'updated', 'unchanged'] as const).map((name) => (
+          <div key={name} class="card">
+            <dt>{t.counts[name]}</dt>
+            <dd>{figure(result[name], t.locale)}</dd>
+          </div>
+        ))}
+      </dl>
+      {remarks.map((name) => (
+        <p key={name} class="notice">
+          {t.remarks[name]} <b>{figure(counts[name], t.locale)}</b>
+        </p>
+      ))}
+      {result.warnings?.map(({ groupId, warning }) => (
+        <p key={groupId} class="notice">
+          {warning}
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Faults({ faults: { count, listed } }: { faults: NonNullable<Failure['faults']> }): JSX.Element {
+  const t = useTexts(importTexts);
+  return (
+    <>
+      <table class="faults">
+        <thead>
+          <tr>
+            <th class="number">{t.row}</th>
+            <th>{t.column}</th>
+            <th>{t.fault}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {listed.map(({ line, column, text }, index) => (
+            <tr key={index}>
+              <td class="number">{line}</td>
+              <td>
+                <bdi>{column}</bdi>
+              </td>
+              <td>{text}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="muted">
+        {count > listed.length && t.moreFaults(count - listed.length)} {t.mend}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { ExportKind } from '../../sheets/export-tables.js';
+import type { Filter } from '../../sheets/filter.js';
+import { change } from '../state/changes.js';
+import { useSession, useTexts } from '../state/session.js';
+import { sheetTexts } from '../text/sheets.js';
+import { inWorker } from './in-worker.js';
+
+const FORMATS = { xlsx: 'Excel', csv: 'CSV' } as const;
+/** Long enough for any browser to have begun the download. */
+const KEEP_BLOB_MS = 60_000;
+
+function download(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
+}
+
+interface Props {
+  /** Of the batch, campaign or channel in `filter`. */
+  name: string;
+  filter: Filter;
+  /** Also offers its batches, quotas, groups and decisions. */
+  setUp: boolean;
+}
+
+export function ExportMenu({ name, filter, setUp }: Props): JSX.Element {
+  const session = useSession();
+  const t = useTexts(sheetTexts);
+  const menu = useRef<HTMLDetailsElement>(null);
+  const kinds: ExportKind[] = setUp ? ['applications', 'batches', 'quotas', 'groups', 'decisions'] : ['applications'];
+
+  function save(kind: ExportKind, format: keyof typeof FORMATS): void {
+    menu.current?.removeAttribute('open');
+    menu.current?.querySelector('summary')?.focus();
+    const status = kind === 'applications' && filter.status && t.statuses[filter.status];
+    const file = `${[name, t.kinds[kind], status].filter(Boolean).join(' - ')}.${format}`;
+    void change({
+      what: t.exporting(file),
+      async send() {
+        const { blob, rows } = await inWorker(session, 'export', { kind, filter, format });
+        download(blob, file);
+        return t.exported(rows, file);
+      },
+    });
+  }
+
+  return (
+    <details class="menu export" ref={menu}>
+      <summary>{t.export}</summary>
+      <div class="card">
+        {kinds.map((kind) => {
+          const label = kind === 'applications' ? t.thisList : t.kinds[kind];
+          return (
+            <p key={kind}>
+              <span>{label}</span>
+              {(['xlsx', 'csv'] as const).map((format) => (
+                <button
+                  key={format}
+                  type="button"
+                  class="quiet"
+                  aria-label={`${label}: ${FORMATS[format]}`}
+                  onClick={() => save(kind, format)}
+                >
+                  {FORMATS[format]}
+                </button>
+              ))}
+            </p>
+          );
+        })}
+        <small>{t.csvHint}</small>
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,106 @@
+// The command's spreadsheet code, off the page's thread. A worker does one task, and is then ended.
+import { type ApiError, Client } from '../../api/index.js';
+import { columnLetters } from '../../sheets/cell.js';
+import { type ExportKind, type ExportRow, exportTable } from '../../sheets/export-tables.js';
+import { FaultsError, FileError } from '../../sheets/faults.js';
+import type { Filter } from '../../sheets/filter.js';
+import { importApplications } from '../../sheets/import-applications.js';
+import { importBatches } from '../../sheets/import-batches.js';
+import { importGroups } from '../../sheets/import-groups.js';
+import { importQuotas } from '../../sheets/import-quotas.js';
+import { type ImportOptions, type ImportResult, ImportStopped } from '../../sheets/importing.js';
+import { type Inspection, inspect } from '../../sheets/inspect.js';
+import { readGrids, type SheetFile } from '../../sheets/read-file.js';
+import { writeTable } from '../../sheets/write-file.js';
+import { commonTexts } from '../text/common.js';
+import { word } from '../text/sheet-messages.js';
+import type { Language } from '../text/translated.js';
+
+export type ImportKind = Exclude<ExportKind, 'decisions'>;
+
+export interface ImportTask {
+  file: File;
+  kind: ImportKind;
+  into: { type: 'campaign' | 'batch' | 'channel'; id: string };
+  options: Omit<ImportOptions, 'showProgress'>;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
+  phase: 'checking' | 'storing';
+}
+
+/** An error in the user's language, as plain data: its class would not survive the way to the page. */
+export interface Failure {
+  message: string;
+  faults?: { count: number; listed: { line: number; column: string; text: string }[] };
+  stopped?: ImportStopped['counts'];
+}
+
+export type Tasks = typeof TASKS;
+export type Asked = { task: keyof Tasks; input: unknown; token: string; language: Language };
+export type Answer = { progress: Progress } | { result: unknown } | { failure: Failure };
+
+const answer = (message: Answer): void => postMessage(message);
+const sheetFile = (file: File): SheetFile => ({ name: file.name, bytes: file });
+
+const TASKS = {
+  sheets: async (file: File): Promise<string[]> =>
+    (await readGrids(sheetFile(file))).flatMap(({ sheet }) => sheet ?? []),
+
+  inspect: ({ file, kind, into, options }: ImportTask): Promise<Inspection> =>
+    inspect(sheetFile(file), kind, { ...options, acrossBatches: into.type === 'campaign' }),
+
+  import({ file, kind, into: { type, id }, options: given }: ImportTask, api: Client): Promise<ImportResult> {
+    const options: ImportOptions = {
+      ...given,
+      showProgress: (done = 0, total = 0, phase) => phase && answer({ progress: { done, total, phase } }),
+    };
+    if (kind === 'groups') return importGroups(api, sheetFile(file), id, options);
+    if (kind === 'batches') return importBatches(api, sheetFile(file), id, options);
+    const target = type === 'batch' ? { batchId: id } : { campaignId: id };
+    return (kind === 'quotas' ? importQuotas : importApplications)(api, sheetFile(file), target, options);
+  },
+
+  async export(
+    { kind, filter, format }: { kind: ExportKind; filter: Filter; format: 'csv' | 'xlsx' },
+    api: Client,
+  ): Promise<{ blob: Blob; rows: number }> {
+    const table = await exportTable(api, kind, filter);
+    let rows = 0;
+    async function* counted(): AsyncGenerator<ExportRow> {
+      for await (const row of table.rows) {
+        rows++;
+        yield row;
+      }
+    }
+    const pieces: BlobPart[] = [];
+    for await (const piece of writeTable({ ...table, rows: counted() }, format, kind)) pieces.push(piece.slice());
+    return { blob: new Blob(pieces), rows };
+  },
+};
+
+function describe(error: Error, language: Language): Failure {
+  if (error instanceof FileError) return { message: word(error.said, language) };
+  if (error instanceof ImportStopped) return { message: (error.cause as Error).message, stopped: error.counts };
+  if (!(error instanceof FaultsError)) return { message: error.message };
+  const listed = error.faults.map((fault) => ({
+    line: fault.line,
+    column: fault.column ? `${columnLetters(fault.column.index)} ${fault.column.header}` : '',
+    text: word(fault, language),
+  }));
+  return { message: '', faults: { count: error.count, listed } };
+}
+
+addEventListener('message', async ({ data: { task, input, token, language } }: MessageEvent<Asked>) => {
+  const t = commonTexts[language];
+  function onError(error: ApiError): void {
+    error.message = error.problem?.detail ?? (error.status === 0 ? t.offline : t.gateway(error.status));
+  }
+  try {
+    answer({ result: await TASKS[task](input as never, new Client({ url: '', token, language: t.locale, onError })) });
+  } catch (error) {
+    answer({ failure: describe(error as Error, language) });
+  }
+});

@@ -1,0 +1,98 @@
+import { explainCap } from '../../../shared/contract/explain.js';
+import { type Message, quoted as q, type Wording } from '../../sheets/messages.js';
+import { type Language, n } from './translated.js';
+
+const TIME = '2026-11-11T09:30:00+08:00';
+const list = (texts: string[], between = ', '): string => texts.map(q).join(between);
+
+/** Only those whose own English names an option of the command, which the console has as a control. */
+const en: Partial<Wording> = {
+  wrong_encoding: (v) => `${v.file} is not in ${v.encoding.toUpperCase()}. Choose its encoding above.`,
+  several_sheets: (v) => `Several sheets fit: ${list(v.sheets)}. Choose one above.`,
+  missing_columns: (v) => `No column is read as ${list(v.missing, ' or ')}. Match one above.`,
+  no_header: (v) =>
+    `${v.file} has no header with ${list(v.missing, ' and ')}. Match its columns above, or choose another encoding.`,
+  group_too_large: (v) => `The group ${q(v.groupId)} has too many members to be read.`,
+  which_group: () => 'reads several ways. Match it to the assigned group, or leave it out.',
+  not_in_grid: (v) => `is the ID or name of no one ${v.of} of this campaign. Rename it, or leave it out.`,
+  variant_row: (v) =>
+    `${q(v.value)} is a duplicate of row ${v.line}, without a title. Give it an ID and a title of its own, or leave out variants.`,
+  too_many_attributes: (v) => `has more than ${v.limit} details. Leave some columns out.`,
+  two_numbers: (v) =>
+    `${q(v.value)} reads two ways, ${v.point ?? 'text'} or ${v.comma ?? 'text'}. Choose above how numbers are written, or put ' before text.`,
+  other_decimal: (v) => `${q(v.value)} is not written as you chose for numbers. If it is text, put ' before it.`,
+  no_offset: (v) => `${q(v.value)} has no offset. Write it as ${TIME}, or import into the whole campaign.`,
+  no_time_zone: (v) => `${q(v.value)} has no offset. Write it as ${TIME}, or give the campaign a time zone.`,
+};
+
+const zh: Wording = {
+  empty_file: (v) => `${v.file} 是空的。`,
+  file_too_large: (v) => `${v.file} 超過 ${v.megabytes} MB 的上限，請分割檔案。`,
+  other_format: (v) => `請先將 ${v.file} 另存為 .xlsx 或 .csv。`,
+  wrong_encoding: (v) => `${v.file} 的編碼不是 ${v.encoding.toUpperCase()}，請在上方選擇編碼。`,
+  too_many_rows: (v) => `檔案超過 ${n(v.limit)} 列的上限，請分割檔案。`,
+  several_sheets: (v) => `有多個工作表符合：${list(v.sheets, '、')}。請在上方選擇一個。`,
+  missing_columns: (v) => `沒有欄位對應到 ${list(v.missing, '、')}，請在上方選擇。`,
+  no_header: (v) => `${v.file} 沒有包含 ${list(v.missing, '、')} 的標題列。請在上方對應欄位，或改選編碼。`,
+  unknown_header: (v) => `${v.file} 沒有 ${q(v.header)} 這一欄，只有 ${list(v.headers, '、')}。`,
+  unknown_field: (v) => `沒有 ${q(v.field)} 這個欄位。`,
+  used_and_skipped: (v) => `欄位 ${q(v.header)} 不能同時讀取又略過。`,
+  no_ids: (v) => `${v.file} 沒有任何編號。`,
+  group_too_large: (v) => `小組 ${q(v.groupId)} 的成員過多，無法讀取。`,
+
+  repeated_column: (v) => `與 ${v.column} 欄重複。`,
+  bad_attribute_name: (v) => `不能作為屬性名稱：${v.why.zh}`,
+  which_group: () => '意思不明確。請對應到指派的小組，或略過這一欄。',
+  not_in_grid: (v) => `無法對應到這個活動中唯一的${v.of === 'group' ? '小組' : '檔期'}。請改名，或略過這一欄。`,
+
+  unreadable: (v) => `無法讀取：${v.why}`,
+  refused: (v) => v.why,
+  blank: () => '不可空白。',
+  invalid: (v) => `${q(v.value)} ${v.why.zh}`,
+  stray_cell: (v) =>
+    `${q(v.value)} 沒有欄位標題。請加上標題${v.delimiter ? `，或用引號括住含有 ${q(v.delimiter)} 的儲存格` : ''}。`,
+  looks_rounded: (v) => `${q(v.value)} 看起來被試算表捨入過。若數值正確，請在前面加上 '。`,
+  rounded: (v) => `${q(v.value)} 已被試算表捨入。請將這一欄設為文字格式後重新輸入。`,
+  made_date: (v) => `已被試算表轉成日期（${v.date}）。請將這一欄設為文字格式後重新輸入。`,
+  not_whole: (v) => `${q(v.value)} 必須是整數。`,
+  two_numbers: (v) =>
+    `${q(v.value)} 可能是 ${v.point ?? '文字'} 或 ${v.comma ?? '文字'}。請在上方選擇數字格式；若是文字，請在前面加上 '。`,
+  other_decimal: (v) => `${q(v.value)} 不符合所選的數字格式。若是文字，請在前面加上 '。`,
+  merged: (v) => `與下方合併至第 ${v.lastLine} 列。請為每一列分別填值。`,
+  hidden_row: () => '位於隱藏的列。請取消隱藏或刪除該列。',
+  duplicate: (v) => `${q(v.value)} 與第 ${v.line} 列重複。`,
+  variant_row: (v) => `${q(v.value)} 與第 ${v.line} 列重複，且沒有品名。請給它自己的編號與品名，或略過規格列。`,
+  other_revision: (v) => `前面的列有 ${q(v.value)} 的另一個版本。`,
+  too_many_attributes: (v) => `屬性超過 ${v.limit} 個的上限，請略過部分欄位。`,
+  stray_history: (v) => `與狀態 ${q(v.status)} 不符。`,
+  no_group: (v) => `頻道 ${q(v.channelId)} 沒有小組 ${q(v.groupId)}。`,
+  no_batch: (v) => `活動 ${q(v.campaignId)} 沒有檔期 ${q(v.batchId)}。`,
+  needs_batch: (v) => `必須填寫，因為 ${q(v.value)} 是這個活動的新報名。`,
+  in_other_batch: (v) => `${q(v.value)} 已在檔期 ${q(v.batchId)} 中。匯入不會移動報名。`,
+  in_other_channel: (v) => `${q(v.value)} 屬於頻道 ${q(v.channelId)}。`,
+  in_other_campaign: (v) => `${q(v.value)} 屬於活動 ${q(v.campaignId)}。`,
+  over_quota: (v) => `這些核准會使 ${q(v.groupId)} 超過配額（${v.needed}/${v.limit}）。請先匯入或提高配額。`,
+  over_cap: (v) => `會超過上限。${explainCap(v.cap).zh}`,
+  below_used: (v) => `${v.limit} 低於 ${q(v.groupId)} 已使用的 ${v.used} 件。`,
+  bare_batch: (v) => `${q(v.value)} 是新檔期，需要名稱或開始時間。若這不是檔期，請刪除該列。`,
+  ends_before_start: () => '結束時間必須晚於開始時間。',
+  closed_by_the_clock: (v) => `審核已於 ${v.closesAt} 截止，無法開放。請延後或清除截止時間。`,
+  differs: (v) => `${q(v.value)} 與 ${q(v.groupId)} 前面列的 ${q(v.earlier)} 不同。`,
+  repeated_member: (v) => `${q(v.value)} 與第 ${v.line} 列重複。每位使用者只能屬於一個小組。`,
+  too_many_members: (v) => `${q(v.groupId)} 超過 ${n(v.limit)} 位成員的上限。`,
+  cycle: (v) => `這會使 ${q(v.groupId)} 成為自己的下層小組。`,
+  no_parent: (v) => `檔案與頻道 ${q(v.channelId)} 都沒有小組 ${q(v.groupId)}。`,
+  would_exempt: (v) => `加入下層小組會使 ${q(v.groupId)} 在檔期 ${q(v.batchId)} 不再受配額限制。`,
+
+  not_a_time: (v) => `${q(v.value)} 必須是含時差的時間，例如 ${TIME}。`,
+  day_or_month: (v) => `${q(v.value)} 無法判斷是日在前還是月在前。請寫成 ${TIME}。`,
+  no_offset: (v) => `${q(v.value)} 沒有時差。請寫成 ${TIME}，或改為匯入整個活動。`,
+  no_time_zone: (v) => `${q(v.value)} 沒有時差。請寫成 ${TIME}，或為活動設定時區。`,
+  date_alone: (v) => `${q(v.value)} 只有日期。請加上時間，例如 2026-11-11 23:59。`,
+  time_skipped: (v) => `${v.timeZone} 因調整時鐘而沒有 ${q(v.value)} 這個時間。`,
+  time_doubled: (v) => `${v.timeZone} 因調整時鐘而有兩個 ${q(v.value)}。請加上 ${v.offsets.join(' 或 ')}。`,
+};
+
+export function word({ code, values, text }: Message, language: Language): string {
+  return { en, zh }[language][code]?.(values as never) ?? text;
+}

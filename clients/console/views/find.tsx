@@ -1,0 +1,216 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ApplicationRecord } from '../../api/index.js';
+import { MoveDialog } from '../find/move-dialog.js';
+import { Slot } from '../find/slot.js';
+import { WithdrawSelected, WithdrawSeller } from '../find/withdraw-dialog.js';
+import { Button, Empty } from '../parts/basics.js';
+import { InDock } from '../parts/dock.js';
+import { ReadState } from '../parts/read-state.js';
+import { ApplicationTable } from '../review/application-table.js';
+import { Columns, Filters } from '../review/filters.js';
+import { HistoryDialog } from '../review/history-dialog.js';
+import { Pager } from '../review/pager.js';
+import { useRequests } from '../review/use-requests.js';
+import { filterOf, useRows } from '../review/use-rows.js';
+import { namesOf, type Tick, useSelection } from '../review/use-selection.js';
+import { ExportMenu } from '../sheets/export-menu.js';
+import { reread, useRead } from '../state/queries.js';
+import { useTexts } from '../state/session.js';
+import { useKept } from '../state/use-kept.js';
+import { useView } from '../state/view.js';
+import type { World } from '../state/world.js';
+import { findTexts } from '../text/find.js';
+import { reviewTexts } from '../text/review.js';
+import type { ViewProps } from './views.js';
+
+const COUNT_POLL_MS = 10_000;
+
+interface Scope {
+  type: 'campaign' | 'channel';
+  id: string;
+  name: string;
+  channelId: string;
+}
+
+export function Find({ world, sale }: ViewProps): JSX.Element {
+  const t = useTexts(findTexts);
+  const { params, go } = useView();
+  const scopes: Scope[] = [
+    ...world.campaigns.map((campaign) => ({ ...campaign, type: 'campaign' as const })),
+    ...world.channels.map((channel) => ({ ...channel, type: 'channel' as const, channelId: channel.id })),
+  ];
+  const named = (type: Scope['type'], id?: string): Scope | undefined =>
+    scopes.find((each) => each.type === type && each.id === id);
+  const scope =
+    named('channel', params.channel) ??
+    named('campaign', params.campaign ?? sale?.campaign?.id) ??
+    named('channel', sale?.batch.channelId) ??
+    scopes[0];
+  if (!scope) return <Empty title={t.noBatches} />;
+
+  function choose({ type, id }: Scope): void {
+    go({ channel: '', [type]: id, page: '' });
+  }
+  return (
+    <>
+      <header class="heading">
+        <div>
+          <small>
+            {t.tabs.find} · {t.scopes[scope.type]}
+          </small>
+          <h2>
+            <bdi>{scope.name}</bdi>
+          </h2>
+        </div>
+        <select
+          aria-label={t.searchIn}
+          value={scopes.indexOf(scope)}
+          onChange={(event) => choose(scopes[Number(event.currentTarget.value)] ?? scope)}
+        >
+          {(['campaign', 'channel'] as const).map((type) => (
+            <optgroup key={type} label={t.scopes[type]}>
+              {scopes.map(
+                (each, index) =>
+                  each.type === type && (
+                    <option key={each.id} value={index}>
+                      {each.name}
+                    </option>
+                  ),
+              )}
+            </optgroup>
+          ))}
+        </select>
+      </header>
+      <Found key={`${scope.type}/${scope.id}`} world={world} scope={scope} />
+    </>
+  );
+}
+
+function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
+  const t = { ...useTexts(reviewTexts), ...useTexts(findTexts) };
+  const { params, go } = useView();
+  const requests = useRequests();
+  const { me } = world;
+  const groups = world.groups.filter(({ channelId }) => channelId === scope.channelId);
+  const around = { me, groups, batches: world.batches };
+  const slots = world.batches.filter((batch) => batch[`${scope.type}Id`] === scope.id);
+  const within = scope.type === 'campaign' ? { campaignId: scope.id } : { channelId: scope.id };
+  const group = groups.find(({ id }) => id === params.group)?.id;
+  const filter = { ...filterOf({ status: 'all', ...params, group }, false), ...within };
+
+  const list = useRows(filter);
+  const { rows, page, live } = list;
+  const shown = rows?.map(({ first, now }) => now ?? first) ?? [];
+  const counts = useRead('countApplications', { query: { ...filter, status: undefined } }, { pollMs: COUNT_POLL_MS });
+  const [columns, setColumns] = useKept(`columns.${me.userId}`, ['price', 'stock'], 'localStorage');
+  const selection = useSelection(around, `${scope.type}/${scope.id}`, filter);
+  const [withdrawing, setWithdrawing] = useState<'selected' | 'seller'>();
+  const [moving, setMoving] = useState<ApplicationRecord>();
+  const { ticks } = selection;
+  const elsewhere = ticks.length - shown.filter(({ id }) => selection.ids.has(id)).length;
+  const busy = selection.gathered !== undefined;
+  const results = [...requests.notes.values()].flatMap((note) => note.results ?? []);
+
+  /** A withdrawal vouches for no revision. */
+  const withdraw = (ids: string[], reason: string | undefined, whose: string): Promise<boolean> =>
+    requests.decide({
+      action: 'withdraw',
+      ticks: ids.map((id): Tick => [id, 0]),
+      reason,
+      what: t.withdrawal(ids.length, whose, scope.name),
+    });
+  async function withdrawSelected(ids: string[], reason: string | undefined): Promise<void> {
+    selection.update([]);
+    if (!(await withdraw(ids, reason, namesOf(ticks, shown))))
+      selection.update((now) => (now.length > 0 ? now : ticks));
+  }
+  function slotOf(row: ApplicationRecord): JSX.Element {
+    const batch = world.batches.find(({ id }) => id === row.batchId);
+    return (
+      <>
+        {batch ? <Slot batch={batch} world={world} /> : row.batchId}
+        {me.operator && row.status === 'pending' && slots.length > 1 && (
+          <button type="button" class="link" aria-label={t.moveTitle(row.title)} onClick={() => setMoving(row)}>
+            {t.move}
+          </button>
+        )}
+      </>
+    );
+  }
+
+  const { seller } = filter;
+  const stopWithdrawing = (): void => setWithdrawing(undefined);
+  return (
+    <>
+      <section class="card found" aria-label={t.tabs.find}>
+        <Filters filter={filter} groups={groups} reviewer={false} counts={counts.data?.counts}>
+          {me.operator && seller && <Button onClick={() => setWithdrawing('seller')}>{t.withdrawSeller}</Button>}
+          <Columns
+            known={shown.flatMap(({ attributes }) => Object.keys(attributes))}
+            chosen={columns}
+            onChoose={setColumns}
+            sorts={false}
+          />
+          <ExportMenu name={scope.name} filter={filter} setUp />
+          <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
+        </Filters>
+        <ReadState reads={[page]} others={[live, counts]} />
+        {rows?.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
+        {rows && rows.length > 0 && (
+          <ApplicationTable
+            rows={rows}
+            sale={around}
+            columns={columns}
+            selection={me.operator ? selection : undefined}
+            results={new Map(results.map((result) => [result.applicationId, result]))}
+            slotOf={slotOf}
+          />
+        )}
+        <Pager rows={list}>{me.operator && <small class="keys">{t.sellerHint}</small>}</Pager>
+      </section>
+      {me.operator && ticks.length > 0 && (
+        <InDock>
+          <section class="actions" aria-label={t.selection}>
+            <strong>{t.selected(ticks.length)}</strong>
+            <span class="muted">
+              {selection.remark} {rows && elsewhere > 0 && t.elsewhere(elsewhere)}
+            </span>
+            <Button kind="quiet" disabled={busy} onClick={() => selection.selectMatching(shown)}>
+              {busy ? t.gathering(selection.gathered ?? 0) : t.selectMatching}
+            </Button>
+            <Button kind="quiet" disabled={busy} onClick={() => selection.update([])}>
+              {t.clear}
+            </Button>
+            <span class="verbs">
+              <Button kind="primary" disabled={busy} onClick={() => setWithdrawing('selected')}>
+                {t.actions.withdraw}
+              </Button>
+            </span>
+          </section>
+        </InDock>
+      )}
+      {withdrawing === 'selected' && (
+        <WithdrawSelected
+          ids={[...selection.ids]}
+          named={namesOf(ticks, shown)}
+          onWithdraw={withdrawSelected}
+          onClose={stopWithdrawing}
+        />
+      )}
+      {withdrawing === 'seller' && seller && (
+        <WithdrawSeller
+          seller={seller}
+          scope={within}
+          scopeName={scope.name}
+          onWithdraw={(ids, reason) => withdraw(ids, reason, seller)}
+          onClose={stopWithdrawing}
+        />
+      )}
+      {moving && <MoveDialog row={moving} batches={slots} world={world} onClose={() => setMoving(undefined)} />}
+      {params.open && (
+        <HistoryDialog id={params.open} sale={around} onClose={() => go({ open: '' }, { replace: true })} />
+      )}
+    </>
+  );
+}
