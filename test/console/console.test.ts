@@ -249,7 +249,7 @@ test.each([
     expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
   }
 
-  await page.locator('.heading select').selectOption('double-twelve');
+  await page.goto(`${rig.stack.url}/console?view=review&batch=double-twelve`);
   await page.locator('td.tick input').first().click();
   await page.button(approve).waitFor();
   await inspect('.actions');

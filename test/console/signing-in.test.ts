@@ -44,7 +44,8 @@ test('signing out ends the other tabs and the session at the provider, and leave
   const other = await page.context().newPage();
   await other.goto(`${rig.stack.url}/console`);
   await enter(other, 'olivia');
-  await page.locator('.heading select').selectOption('double-twelve-noon');
+  await page.link('Review').click();
+  await page.getByLabel('Batch', { exact: true }).selectOption('double-twelve-noon');
   const ended = page.waitForResponse(/\/session\/end\/confirm/);
   await page.button('Sign out').click();
   await ended;

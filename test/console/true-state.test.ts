@@ -18,7 +18,7 @@ describe("a row's status is the server's", () => {
     const sale = await newSale({ limit: 3, count: 60 });
     await sale.decide('reject', 0);
     const page = await open('olivia');
-    await page.goto(`${rig.stack.url}/console?batch=${sale.id}&status=all`);
+    await page.goto(`${rig.stack.url}/console?view=review&batch=${sale.id}&status=all`);
     await page.tick(0);
     await page.button('Undo').click();
     await page.shows('td.state').toMatch(/^Pending/);

@@ -1,0 +1,19 @@
+import { readTime, writeTime } from '../../sheets/times.js';
+
+export const BROWSER_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** A moment as the zone's clocks show it, in the form of a `datetime-local` field. */
+export const localOf = (iso: string | null, timeZone: string): string =>
+  iso ? writeTime(iso, timeZone).slice(0, 16) : '';
+
+/** The moment at which the zone's clocks show `local`. Throws `unclear`'s text if they skip it or show it twice. */
+export function momentOf(local: string, timeZone: string, unclear: (time: string, zone: string) => string): string {
+  const time = readTime(local, undefined, { timeZone });
+  if (typeof time !== 'string') throw new Error(unclear(local.replace('T', ' '), timeZone));
+  return new Date(time).toISOString();
+}
+
+export const isPast = (iso: string | null): boolean => iso !== null && Date.parse(iso) <= Date.now();
+
+export const dayName = (day: string, locale: string): string =>
+  new Date(day).toLocaleDateString(locale, { month: 'short', day: 'numeric', weekday: 'short', timeZone: 'UTC' });

@@ -1,0 +1,124 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import { Button } from '../parts/basics.js';
+import { limitLength } from '../parts/limit-length.js';
+import { useRequests } from '../review/use-requests.js';
+import { useSession, useTexts } from '../state/session.js';
+import { overviewTexts } from '../text/overview.js';
+import { isPast, momentOf } from './clock.js';
+import { eachInTurn, FormDialog, type Values } from './form.js';
+import type { Slot } from './tally.js';
+
+/** More would bury the page under their progress lines. Jobs lists them all. */
+const MAX_FOLLOWED_JOBS = 5;
+
+const APPLIES = {
+  close: ({ state }: Slot) => state === 'open',
+  reopen: ({ state }: Slot) => state === 'closed',
+  reject: ({ counts }: Slot) => counts.pending > 0,
+};
+
+export interface Closing {
+  act: keyof typeof APPLIES;
+  /** The slot, day or campaign. */
+  name: string;
+  slots: Slot[];
+}
+
+/** One button for each act that would change any of the slots. */
+export function ClosingButtons(props: { name: string; slots: Slot[]; onAsk(closing: Closing): void }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <>
+      {(Object.keys(APPLIES) as Closing['act'][]).map((act) => {
+        const slots = props.slots.filter(APPLIES[act]);
+        return (
+          slots.length > 0 && (
+            <Button key={act} onClick={() => props.onAsk({ act, name: props.name, slots })}>
+              {t.acts[act].ask(slots.length)}
+            </Button>
+          )
+        );
+      })}
+    </>
+  );
+}
+
+export function ClosingDialog({
+  act,
+  name,
+  slots,
+  timeZone,
+  onClose,
+}: Closing & { timeZone: string; onClose(): void }): JSX.Element {
+  const { api } = useSession();
+  const t = useTexts(overviewTexts);
+  const { follow } = useRequests();
+  // Both outlive a failed try, so that the next starts no job twice.
+  const [key] = useState(() => crypto.randomUUID());
+  const [done] = useState(new Set<string>());
+  const pending = slots.reduce((count, { counts }) => count + counts.pending, 0);
+  const [overdue] = useState(() => (act === 'reopen' ? slots.filter(({ closesAt }) => isPast(closesAt)) : []));
+  const followed = slots.length <= MAX_FOLLOWED_JOBS;
+
+  async function save({ reason = '', closesAt: typed }: Values): Promise<string | undefined> {
+    const closesAt = typed ? momentOf(typed, timeZone, t.unclearTime) : null;
+    if (isPast(closesAt)) throw new Error(t.deadlinePast);
+    async function apply(slot: Slot): Promise<void> {
+      const { id } = slot;
+      if (done.has(id)) return;
+      if (act === 'reject') {
+        const job = await api.call('rejectRemaining', { id, body: { reason }, key: `${key}.${id}` });
+        if (followed) follow(job.id);
+      } else {
+        const state = act === 'close' ? 'closed' : 'open';
+        await api.call('putBatch', { id, body: { state, closesAt: overdue.includes(slot) ? closesAt : undefined } });
+      }
+      done.add(id);
+    }
+    await eachInTurn(slots, apply, t.stoppedAt);
+    return act === 'reject' && !followed ? t.jobsStarted(name, slots.length) : undefined;
+  }
+
+  const { title, hint, verb } = t.acts[act];
+  return (
+    <FormDialog
+      title={title(name)}
+      verb={verb(slots.length, pending)}
+      danger={act !== 'reopen'}
+      save={save}
+      onClose={onClose}
+    >
+      <p>{hint(pending)}</p>
+      <ul class="affected">
+        {slots.map((slot) => (
+          <li key={slot.id}>
+            <bdi>{slot.name}</bdi> <small>{t.waiting(slot.counts.pending)}</small>
+          </li>
+        ))}
+      </ul>
+      {act === 'reject' && (
+        <label>
+          {t.reason}
+          <textarea
+            name="reason"
+            required
+            onInput={({ currentTarget }) => limitLength(currentTarget, LIMITS.chars.reason)}
+          />
+        </label>
+      )}
+      {overdue.length > 0 && (
+        <>
+          <label>
+            {t.newDeadline}
+            <input type="datetime-local" name="closesAt" />
+          </label>
+          <small>
+            {t.overdue(overdue.length)} {t.timesIn(timeZone)}
+          </small>
+        </>
+      )}
+    </FormDialog>
+  );
+}

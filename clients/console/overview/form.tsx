@@ -1,0 +1,196 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import { ApiError, type BatchRecord } from '../../api/index.js';
+import { Button, Dialog, submitting, WHOLE_NUMBER } from '../parts/basics.js';
+import { limitLength } from '../parts/limit-length.js';
+import { change, useNotices } from '../state/changes.js';
+import { useTexts } from '../state/session.js';
+import { overviewTexts } from '../text/overview.js';
+
+export type Values = Record<string, string>;
+const valuesOf = (form: FormData): Values => Object.fromEntries(form) as Values;
+
+/** Stays open, with its input, until `save` has succeeded. `save` must be safe to run again. */
+export function FormDialog(props: {
+  title: string;
+  verb: string;
+  danger?: boolean;
+  disabled?: boolean;
+  save(values: Values): Promise<string | undefined>;
+  onInput?(values: Values): void;
+  onClose(): void;
+  children: ComponentChildren;
+}): JSX.Element {
+  const t = useTexts(overviewTexts);
+  const notices = useNotices();
+  const [busy, setBusy] = useState(false);
+  const [fault, setFault] = useState('');
+  const lastTry = useRef('');
+
+  async function submit(form: FormData): Promise<void> {
+    if (busy) return;
+    // Left there, its "Try again" would send the older input.
+    notices.findLast(({ what, state }) => what === lastTry.current && state !== 'working')?.dismiss();
+    const values = valuesOf(form);
+    lastTry.current =
+      values.name && !props.title.includes(values.name) ? `${props.title}: ${values.name}` : props.title;
+    setBusy(true);
+    setFault('');
+    // The notices are behind the dialog, so the cause is shown here too.
+    const send = (): Promise<string | undefined> =>
+      props.save(values).catch((error: Error) => {
+        setFault(error instanceof ApiError && error.mayHaveApplied ? t.maybeDone : error.message);
+        throw error;
+      });
+    const done = await change({ what: lastTry.current, send });
+    setBusy(false);
+    if (done) props.onClose();
+  }
+
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <form
+        class="plan-form"
+        onSubmit={submitting(submit)}
+        onInput={({ currentTarget }) => props.onInput?.(valuesOf(new FormData(currentTarget)))}
+      >
+        {props.children}
+        {fault && (
+          <p class="notice" role="alert">
+            {fault}
+          </p>
+        )}
+        <footer>
+          <Button onClick={props.onClose}>{t.cancel}</Button>
+          <Button kind={props.danger ? 'danger' : 'primary'} disabled={busy || props.disabled}>
+            {busy ? t.working : props.verb}
+          </Button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Throws an error that says how far a change of many slots came, and keeps what `change` needs to know of it. */
+export async function eachInTurn<Item extends { name: string }>(
+  items: Item[],
+  act: (item: Item) => Promise<unknown>,
+  stoppedAt: (name: string, done: number, all: number) => string,
+): Promise<void> {
+  for (const [done, item] of items.entries()) {
+    await act(item).catch((error: Error) => {
+      if (items.length > 1) error.message = `${stoppedAt(item.name, done, items.length)} ${error.message}`;
+      throw error;
+    });
+  }
+}
+
+export function NameField({ value, max = LIMITS.chars.name }: { value?: string; max?: number }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <label>
+      {t.name}
+      <input
+        name="name"
+        required
+        pattern=".*\S.*"
+        autoComplete="off"
+        defaultValue={value}
+        onInput={({ currentTarget }) => limitLength(currentTarget, max)}
+      />
+    </label>
+  );
+}
+
+export function ZoneField({ value }: { value: string }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <label>
+      {t.timeZone}
+      <select name="timeZone">
+        {[...new Set([value, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort().map((zone) => (
+          <option key={zone} value={zone} selected={zone === value}>
+            {zone.replaceAll('_', ' ')}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function QuotaSource({ batches }: { batches: BatchRecord[] }): JSX.Element | null {
+  const t = useTexts(overviewTexts);
+  if (batches.length === 0) return null;
+  return (
+    <label>
+      {t.copyQuotas}
+      <select name="source">
+        <option value="">{t.copyNone}</option>
+        {batches.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+type Caps = Partial<BatchRecord['caps']>;
+const capNames = (caps: Caps): (keyof Caps)[] => Object.keys(caps) as (keyof Caps)[];
+
+export function CapFields({ caps, legend }: { caps: Caps; legend: string }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <fieldset>
+      <legend>{legend}</legend>
+      {capNames(caps).map((cap) => (
+        <label key={cap}>
+          {t.caps[cap]}
+          <input {...WHOLE_NUMBER} name={cap} placeholder={t.noCap} defaultValue={String(caps[cap] ?? '')} />
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+export function changedCaps(values: Values, before: Caps): Caps | undefined {
+  const changed = capNames(before)
+    .map((cap) => [cap, values[cap] ? Number(values[cap]) : null] as const)
+    .filter(([cap, limit]) => limit !== before[cap]);
+  return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+}
+
+const FIELDS = ['title', 'sku', 'seller', 'url'] as const;
+const ATTRIBUTE = 'attributes.';
+
+export function ReviewedFields({ chosen, note }: { chosen: string[]; note?: string }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  const columns = chosen.filter((field) => field.startsWith(ATTRIBUTE)).map((field) => field.slice(ATTRIBUTE.length));
+  return (
+    <fieldset>
+      <legend>{t.reviewAgain}</legend>
+      {FIELDS.map((field) => (
+        <label key={field} class="check">
+          <input type="checkbox" name={`reviewed.${field}`} defaultChecked={chosen.includes(field)} />
+          {t.fields[field]}
+        </label>
+      ))}
+      <label class="whole">
+        {t.otherColumns}
+        <textarea name="columns" rows={2} defaultValue={columns.join('\n')} />
+      </label>
+      {note && <small class="whole">{note}</small>}
+    </fieldset>
+  );
+}
+
+export function changedReviewed(values: Values, before: string[]): string[] | undefined {
+  const columns = (values.columns ?? '').split('\n').map((line) => line.trim());
+  const chosen = new Set([
+    ...FIELDS.filter((field) => values[`reviewed.${field}`]),
+    ...columns.filter(Boolean).map((column) => ATTRIBUTE + column),
+  ]);
+  return chosen.size === before.length && before.every((field) => chosen.has(field)) ? undefined : [...chosen];
+}

@@ -1,0 +1,213 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { GroupRecord } from '../../api/index.js';
+import { Empty } from '../parts/basics.js';
+import { useTexts } from '../state/session.js';
+import { useKept } from '../state/use-kept.js';
+import { hrefOf } from '../state/view.js';
+import { overviewTexts } from '../text/overview.js';
+import { n } from '../text/translated.js';
+import { type Line, MARKS, type Mark, type Slot, sum, type Tally, tallyOf, treeOf, UNASSIGNED } from './tally.js';
+
+/** Up to this many groups, all divisions start open. */
+const FEW_GROUPS = 25;
+const SIGNS: Record<Mark, string> = { blocked: '▲', full: '■', starved: '▽' };
+
+/** One slot, one day's slots, or all that are shown. */
+export interface Column {
+  key: string;
+  label: string;
+  note?: string;
+  slots: Slot[];
+  /** Set if the column is this slot's own. */
+  slot?: Slot;
+  open?(): void;
+}
+
+export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: string; only: string }): JSX.Element {
+  const { groups, only } = props;
+  const t = useTexts(overviewTexts);
+  const tree = useMemo(() => treeOf(groups, t.locale), [groups, t.locale]);
+  const [toggled, setToggled] = useKept<string[]>('overview.toggled', []);
+  const slots = props.columns.flatMap((column) => column.slots);
+  const columns = props.columns.length > 1 ? [{ key: '', label: t.total, slots }, ...props.columns] : props.columns;
+  const search = props.search.trim().toLowerCase();
+  const mark = MARKS.find((known) => known === only);
+  const narrowed = search !== '' || mark !== undefined;
+
+  const named = ({ group }: Line): boolean => group.name.toLowerCase().includes(search);
+  const wanted = (line: Line, under: boolean): boolean =>
+    line.children.length > 0
+      ? line.children.some((child) => wanted(child, under || named(line)))
+      : (under || named(line)) && (!mark || tallyOf(slots, line.ids)[mark] > 0);
+
+  function cells(
+    label: string,
+    tally: (column: Column) => Tally,
+    target: { group?: string; expand?(): void },
+  ): JSX.Element[] {
+    return columns.map((column: Column) => {
+      const { slot } = column;
+      const counted = tally(column);
+      const place = { view: 'review', batch: slot?.id, campaign: slot?.campaignId ?? undefined, group: target.group };
+      const href = slot && !target.expand ? hrefOf({ ...place, status: counted.pending > 0 ? '' : 'all' }) : undefined;
+      return (
+        <Cell
+          key={column.key}
+          label={`${label}, ${slot?.name ?? column.label}`}
+          tally={counted}
+          single={Boolean(slot && target.group)}
+          href={href}
+          onClick={target.expand ?? column.open}
+        />
+      );
+    });
+  }
+
+  const row = (
+    key: string,
+    depth: number,
+    head: ComponentChildren,
+    data: JSX.Element[],
+    kind?: string,
+  ): JSX.Element => (
+    <tr key={key} class={kind}>
+      <th scope="row" style={{ '--depth': depth }}>
+        {head}
+      </th>
+      {data}
+    </tr>
+  );
+  const ownRow = (id: string, depth: number, label: string): JSX.Element =>
+    row(
+      `own ${id}`,
+      depth,
+      <bdi>{label}</bdi>,
+      cells(label, (column) => tallyOf(column.slots, [id]), { group: id }),
+    );
+
+  function rowsOf(line: Line, under: boolean): JSX.Element[] {
+    const { group, depth, ids, children } = line;
+    if (narrowed && !wanted(line, under)) return [];
+    if (children.length === 0) return [ownRow(group.id, depth, group.name)];
+    const flipped = toggled.includes(group.id);
+    // A lone root would hide the whole table.
+    const open = narrowed || flipped !== (groups.length <= FEW_GROUPS || (depth === 0 && tree.length === 1));
+    const expand = (): void => setToggled(flipped ? toggled.filter((id) => id !== group.id) : [...toggled, group.id]);
+    const head = (
+      <button type="button" class="link" aria-expanded={open} disabled={narrowed} onClick={expand}>
+        <bdi>{group.name}</bdi>
+      </button>
+    );
+    const data = cells(group.name, (column) => tallyOf(column.slots, ids), { expand });
+    const own =
+      open && tallyOf(slots, [group.id]).pending > 0 ? [ownRow(group.id, depth + 1, t.itself(group.name))] : [];
+    const below = open ? children.flatMap((child) => rowsOf(child, under || named(line))) : [];
+    return [row(group.id, depth, head, data, 'division'), ...own, ...below];
+  }
+
+  const rows = tree.flatMap((line) => rowsOf(line, false));
+  if (narrowed && rows.length === 0) return <Empty title={t.noGroupMatches} />;
+  const totals = cells(t.allGroups, (column) => sum(column.slots.map(({ tally }) => tally)), {});
+  return (
+    <div class="slot-grid">
+      <table aria-label={t.grid}>
+        <thead>
+          <tr>
+            <th scope="col">{t.group}</th>
+            {columns.map(({ key, label, note, slot, open }: Column) => (
+              <th key={key} scope="col">
+                {open ? (
+                  <button type="button" class="link" title={slot?.name} onClick={open}>
+                    <bdi>{label}</bdi>
+                  </button>
+                ) : (
+                  label
+                )}
+                {note && <small>{note}</small>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {row('all groups', 0, t.allGroups, totals, 'division')}
+          {rows}
+          {!narrowed && tallyOf(slots, [UNASSIGNED]).pending > 0 && ownRow(UNASSIGNED, 0, t.unassigned)}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** A `single` cell is one group in one slot, and wears its mark. A sum says how many of its cells have each. */
+function Cell(props: { label: string; tally: Tally; single: boolean; href?: string; onClick?(): void }): JSX.Element {
+  const { tally, single, href, onClick } = props;
+  const t = useTexts(overviewTexts);
+  const { used, limit, pending } = tally;
+  const marks = MARKS.filter((mark) => tally[mark] > 0);
+  const said = marks.map((mark) => (single ? t.marks[mark] : `${t.marks[mark]}: ${n(tally[mark])}`));
+  const title = [props.label, t.used(used, limit), t.waiting(pending), ...said].join(' · ');
+  const content = (
+    <>
+      <span>
+        {single && marks.map((mark) => <i key={mark}>{SIGNS[mark]} </i>)}
+        {limit > 0 || marks.length > 0 ? `${n(used)} / ${n(limit)}` : '–'}
+      </span>
+      {limit > 0 && <span class="fill" style={{ '--used': `${(used / limit) * 100}%` }} />}
+      {pending > 0 && <small>{t.waiting(pending)}</small>}
+      {!single && <Signs tally={tally} />}
+    </>
+  );
+  const shared = { class: 'cell', title };
+  return (
+    <td class={single ? marks[0] : undefined}>
+      {href ? (
+        <a {...shared} href={href}>
+          {content}
+        </a>
+      ) : onClick ? (
+        <button {...shared} type="button" onClick={onClick}>
+          {content}
+        </button>
+      ) : (
+        <div {...shared}>{content}</div>
+      )}
+    </td>
+  );
+}
+
+export function Signs({ tally }: { tally: Tally }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <small class="signs">
+      {MARKS.filter((mark) => tally[mark] > 0).map((mark) => (
+        <i key={mark} class={mark} role="img" aria-label={`${t.marks[mark]}: ${n(tally[mark])}`}>
+          {SIGNS[mark]}
+          {n(tally[mark])}
+        </i>
+      ))}
+    </small>
+  );
+}
+
+/** The key to the marks, whose buttons also keep only the groups that have one. */
+export function Legend({ only, onChoose }: { only: string; onChoose(mark: string): void }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <fieldset class="segments signs" aria-label={t.showOnly}>
+      {MARKS.map((mark) => (
+        <button
+          key={mark}
+          type="button"
+          aria-pressed={mark === only}
+          onClick={() => onChoose(mark === only ? '' : mark)}
+        >
+          <i class={mark} aria-hidden="true">
+            {SIGNS[mark]}
+          </i>{' '}
+          {t.marks[mark]}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,200 @@
+import type { JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import type { CampaignRecord } from '../../api/index.js';
+import { useSession, useTexts } from '../state/session.js';
+import type { World } from '../state/world.js';
+import { overviewTexts } from '../text/overview.js';
+import { BROWSER_ZONE, dayName, isPast, localOf } from './clock.js';
+import {
+  CapFields,
+  changedCaps,
+  changedReviewed,
+  eachInTurn,
+  FormDialog,
+  NameField,
+  QuotaSource,
+  ReviewedFields,
+  type Values,
+  ZoneField,
+} from './form.js';
+import { type Planned, planSlots } from './pattern.js';
+import { copyQuotas, freeId } from './saving.js';
+
+const NO_CAPS = { perSeller: null, perProduct: null };
+const HOURS = { inputMode: 'decimal', pattern: '[0-9]{1,4}([.][0-9]{1,2})?', required: true } as const;
+/** Leaves room in a slot's name for " 12/12 20:00". */
+const MAX_STEM_CHARS = LIMITS.chars.name - 12;
+
+/** Creates a campaign with its slots, or adds slots to `campaign`. A start time that has a slot gets no second one. */
+export function PatternDialog(props: {
+  world: World;
+  channelId: string;
+  campaign?: CampaignRecord;
+  onSaved(campaignId: string): Promise<void>;
+  onClose(): void;
+}): JSX.Element {
+  const { world, campaign } = props;
+  const { api } = useSession();
+  const t = useTexts(overviewTexts);
+  const [typed, setTyped] = useState<Values>({ deadline: 'before' });
+  // Chosen once, so that a second try carries on with the same campaign.
+  const ownId = useRef(campaign?.id);
+  const channelId = typed.channelId ?? props.channelId;
+  const timeZone = typed.timeZone ?? campaign?.timeZone ?? BROWSER_ZONE;
+  const batches = world.batches.filter((batch) => batch.channelId === channelId);
+  const known = batches.filter(({ campaignId }) => campaignId === ownId.current);
+  const [reviewed] = useState(known[0]?.reviewedFields ?? []);
+
+  let plan: Planned[] = [];
+  let fault = '';
+  try {
+    plan = planSlots(typed, timeZone, t);
+  } catch (error) {
+    fault = (error as Error).message;
+  }
+
+  async function saveCampaign(name: string, values: Values): Promise<string> {
+    const campaigns = await api.all('listCampaigns', {});
+    const twin = campaigns.find((other) => other.channelId === channelId && other.name === name);
+    if (twin && twin.id !== ownId.current) throw new Error(t.campaignExists(name));
+    ownId.current ??= freeId(name, 'campaign', campaigns);
+    const caps = { ...NO_CAPS, ...changedCaps(values, NO_CAPS) };
+    return (await api.call('putCampaign', { id: ownId.current, body: { channelId, name, timeZone, caps } })).id;
+  }
+
+  async function save(values: Values): Promise<string> {
+    const name = campaign?.name ?? values.name?.trim() ?? '';
+    const campaignId = campaign?.id ?? (await saveCampaign(name, values));
+    const [taken, summary] = await Promise.all([
+      api.all('listBatches', {}),
+      api.call('getCampaignSummary', { id: campaignId }),
+    ]);
+    const stem = [...name].slice(0, MAX_STEM_CHARS).join('');
+    const slots = plan.map(({ local, ...times }) => {
+      const there = summary.batches.find((batch) => startsWith(batch, times));
+      const id =
+        there?.id ?? freeId(`${campaignId.slice(0, 40)} ${local.replace('T', ' ').replace(':', '')}`, 'slot', taken);
+      return { id, there, times, name: `${stem} ${local.slice(5).replace('-', '/').replace('T', ' ')}` };
+    });
+    const shared = { channelId, campaignId, reviewedFields: changedReviewed(values, []) };
+    await eachInTurn(
+      slots.filter(({ there }) => !there),
+      (slot) => api.call('putBatch', { id: slot.id, body: { ...shared, name: slot.name, ...slot.times } }),
+      t.stoppedAt,
+    );
+    const bare = slots.filter(({ there }) => !there?.groups.length).map(({ id }) => id);
+    if (values.source) await copyQuotas(api, values.source, bare);
+    await props.onSaved(campaignId);
+    return t.slotsReady(name, slots.length);
+  }
+
+  const kept = plan.filter((slot) => known.some((batch) => startsWith(batch, slot))).length;
+  return (
+    <FormDialog
+      title={campaign ? t.addSlotsTo(campaign.name) : t.newCampaign}
+      verb={campaign ? t.addSlots : t.createCampaign}
+      disabled={fault !== ''}
+      save={save}
+      onInput={setTyped}
+      onClose={props.onClose}
+    >
+      {!campaign && (
+        <div class="fields">
+          <NameField max={MAX_STEM_CHARS} />
+          <label>
+            {t.channel}
+            <select name="channelId">
+              {world.channels.map(({ id, name }) => (
+                <option key={id} value={id} selected={id === channelId}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+          <ZoneField value={BROWSER_ZONE} />
+        </div>
+      )}
+      <div class="fields">
+        <label>
+          {t.firstDay}
+          <input type="date" name="first" max="9999-12-31" required />
+        </label>
+        <label>
+          {t.lastDay}
+          <input type="date" name="last" max="9999-12-31" />
+        </label>
+        <label>
+          {t.length}
+          <input {...HOURS} name="length" pattern={`(?![0.]*$)${HOURS.pattern}`} defaultValue="2" />
+        </label>
+      </div>
+      <label>
+        {t.hours}
+        <input name="hours" required pattern=".*\p{Nd}.*" autoComplete="off" placeholder="00:00, 12:00, 20:00" />
+      </label>
+      <div class="fields">
+        <label>
+          {t.deadline}
+          <select name="deadline">
+            {Object.entries(t.deadlines).map(([value, text]) => (
+              <option key={value} value={value}>
+                {text}
+              </option>
+            ))}
+          </select>
+        </label>
+        {typed.deadline === 'before' && (
+          <label>
+            {t.hoursBefore}
+            <input {...HOURS} name="before" defaultValue="24" />
+          </label>
+        )}
+        {typed.deadline === 'fixed' && (
+          <label>
+            {t.closesAt}
+            <input type="datetime-local" name="closesAt" required />
+          </label>
+        )}
+      </div>
+      <QuotaSource key={channelId} batches={batches} />
+      <details>
+        <summary>{campaign ? t.reviewedFields : t.capsAndFields}</summary>
+        {!campaign && <CapFields caps={NO_CAPS} legend={t.campaignCaps} />}
+        <ReviewedFields chosen={reviewed} />
+      </details>
+      <div class="preview" aria-live="polite">
+        {fault ? <span class="outcome refused">{fault}</span> : <Preview plan={plan} kept={kept} timeZone={timeZone} />}
+      </div>
+    </FormDialog>
+  );
+}
+
+const startsWith = (batch: { startsAt: string | null }, { startsAt }: { startsAt: string }): boolean =>
+  Date.parse(batch.startsAt ?? '') === Date.parse(startsAt);
+
+function Preview({ plan, kept, timeZone }: { plan: Planned[]; kept: number; timeZone: string }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  const [first] = plan;
+  if (!first) return <span class="muted">{t.previewHint}</span>;
+  const days = [...new Set(plan.map(({ local }) => local.slice(0, 10)))];
+  const late = plan.filter(({ closesAt }) => isPast(closesAt)).length;
+  const span = ({ local, endsAt }: Planned): string => `${local.slice(11)}–${localOf(endsAt, timeZone).slice(11)}`;
+  return (
+    <>
+      <strong>{t.preview(plan.length, days.length, timeZone)}</strong>
+      {first.closesAt && <span>{t.firstDeadline(localOf(first.closesAt, timeZone).replace('T', ' '))}</span>}
+      {kept > 0 && <span>{t.slotsKept(kept)}</span>}
+      {late > 0 && <span class="outcome open">{t.bornClosed(late)}</span>}
+      {days.map((day) => (
+        <small key={day}>
+          <b>{dayName(day, t.locale)}</b>{' '}
+          {plan
+            .filter(({ local }) => local.startsWith(day))
+            .map(span)
+            .join(', ')}
+        </small>
+      ))}
+    </>
+  );
+}

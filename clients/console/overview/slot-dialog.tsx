@@ -1,0 +1,47 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { STATUSES } from '../../../shared/contract/command.js';
+import { Dialog, figure, Time } from '../parts/basics.js';
+import { useTexts } from '../state/session.js';
+import { hrefOf } from '../state/view.js';
+import { overviewTexts } from '../text/overview.js';
+import type { Slot } from './tally.js';
+
+/** All about one slot. `children` are the operator's buttons. */
+export function SlotDialog(props: {
+  slot: Slot;
+  timeZone: string;
+  onClose(): void;
+  children: ComponentChildren;
+}): JSX.Element {
+  const { slot, timeZone } = props;
+  const t = useTexts(overviewTexts);
+  const place = { batch: slot.id, campaign: slot.campaignId ?? undefined };
+  const fieldName = (field: string): string =>
+    t.fields[field as keyof typeof t.fields] ?? field.replace('attributes.', '');
+  const caps = (Object.keys(slot.caps) as (keyof Slot['caps'])[]).filter((cap) => slot.caps[cap] !== null);
+  const facts: [string, ComponentChildren][] = [
+    [t.status, t.batchState[slot.state]],
+    [t.saleTime, slot.startsAt && <Time iso={slot.startsAt} until={slot.endsAt} timeZone={timeZone} />],
+    [t.closesAt, slot.closesAt && <Time iso={slot.closesAt} timeZone={timeZone} />],
+    [t.tabs.quotas, <a href={hrefOf({ view: 'quotas', ...place })}>{t.used(slot.tally.used, slot.tally.limit)}</a>],
+    [t.batchCaps, caps.map((cap) => `${t.caps[cap]} ${figure(slot.caps[cap], t.locale)}`).join(', ')],
+    [t.reviewedFields, slot.reviewedFields.map(fieldName).join(', ')],
+    ...STATUSES.map((status): [string, ComponentChildren] => [
+      t.statuses[status],
+      <a href={hrefOf({ view: 'review', ...place, status })}>{figure(slot.counts[status], t.locale)}</a>,
+    ]),
+  ];
+  return (
+    <Dialog title={slot.name} onClose={props.onClose}>
+      <dl>
+        {facts.map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value || '–'}</dd>
+          </div>
+        ))}
+      </dl>
+      {props.children}
+    </Dialog>
+  );
+}

@@ -1,0 +1,223 @@
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Client, SummaryRecord } from '../../api/index.js';
+import { Board } from '../overview/board.js';
+import { Checklist, type Step } from '../overview/checklist.js';
+import { BROWSER_ZONE } from '../overview/clock.js';
+import { type Closing, ClosingButtons, ClosingDialog } from '../overview/closing.js';
+import { BatchDialog, CampaignDialog, ChannelDialog } from '../overview/edit-dialogs.js';
+import { PatternDialog } from '../overview/pattern-dialog.js';
+import { SlotDialog } from '../overview/slot-dialog.js';
+import { type Slot, slotOf } from '../overview/tally.js';
+import { Button, Empty } from '../parts/basics.js';
+import { ReadState } from '../parts/read-state.js';
+import { reread, useLoaded } from '../state/queries.js';
+import { useSession, useTexts } from '../state/session.js';
+import { type Params, useView } from '../state/view.js';
+import { overviewTexts } from '../text/overview.js';
+import type { ViewProps } from './views.js';
+
+const POLL_MS = 15_000;
+const READS_AT_ONCE = 6;
+
+type Asked =
+  | { to: 'addChannel' | 'addCampaign' | 'addSlots' | 'addBatch' | 'editCampaign' }
+  | { to: 'show' | 'editBatch'; slot: Slot }
+  | { to: 'confirm'; closing: Closing };
+
+/** One campaign, or with `channel` in the address, that channel's batches that are in none. */
+export function Overview({ world, sale }: ViewProps): JSX.Element {
+  const { api } = useSession();
+  const t = useTexts(overviewTexts);
+  const { params, go } = useView();
+  const [asked, ask] = useState<Asked>();
+  const { me, channels, campaigns, batches } = world;
+
+  const loose = channels.find(({ id }) => id === params.channel);
+  const campaign = loose
+    ? undefined
+    : (campaigns.find(({ id }) => id === params.campaign) ?? (sale ? sale.campaign : campaigns[0]));
+  const channel = loose ?? channels.find(({ id }) => id === (campaign ?? sale?.batch)?.channelId) ?? channels[0];
+  const batchesOf = (channelId?: string, campaignId: string | null = null): string[] =>
+    batches.filter((batch) => batch.channelId === channelId && batch.campaignId === campaignId).map(({ id }) => id);
+  const ids = batchesOf(channel?.id, campaign?.id);
+  const timeZone = campaign?.timeZone ?? BROWSER_ZONE;
+  const name = campaign?.name ?? channel?.name ?? '';
+  const groups = useMemo(
+    () => world.groups.filter(({ channelId }) => channelId === channel?.id),
+    [world.groups, channel?.id],
+  );
+
+  const summary = useLoaded(
+    ['overview', campaign?.id ?? ids],
+    async (signal) =>
+      campaign
+        ? (await api.call('getCampaignSummary', { id: campaign.id, signal })).batches
+        : readEach(api, ids, signal),
+    { pollMs: POLL_MS },
+  );
+  const slots = useMemo(() => summary.data?.map(slotOf), [summary.data]);
+
+  const show = (place: Params): void => go({ campaign: '', channel: '', day: '', find: '', only: '', ...place });
+  // What was just created is not in the lists until they are read again.
+  const showNew = (place: Params): Promise<void> => reread().then(() => show(place));
+  const open = (view: string) => () => go({ view, batch: ids[0], campaign: campaign?.id, channel: channel?.id });
+  const stocked = ids.length > 0;
+  const steps: Step[] = [
+    { name: 'channel', done: Boolean(channel), go: () => ask({ to: 'addChannel' }) },
+    {
+      name: 'groups',
+      done: groups.some(({ members, truncated }) => members.length > 0 || truncated),
+      go: channel && open('groups'),
+    },
+    { name: 'campaign', done: stocked, go: channel && (() => ask({ to: campaign ? 'addSlots' : 'addCampaign' })) },
+    {
+      name: 'quotas',
+      done: channel?.kind === 'regular' || Boolean(slots?.some(({ tally }) => tally.limit > 0)),
+      go: stocked ? open('quotas') : undefined,
+    },
+    {
+      name: 'applications',
+      done: Boolean(slots?.some(({ total }) => total > 0)),
+      go: stocked ? open('import') : undefined,
+    },
+  ];
+
+  function dialog(): JSX.Element | undefined {
+    const onClose = (): void => ask((now) => (now === asked ? undefined : now));
+    if (asked?.to === 'addChannel')
+      return <ChannelDialog onSaved={(id) => showNew({ channel: id })} onClose={onClose} />;
+    if (!asked || !channel) return;
+    const shared = { world, channelId: channel.id, timeZone, onClose };
+    switch (asked.to) {
+      case 'addCampaign':
+      case 'addSlots':
+        return (
+          <PatternDialog
+            {...shared}
+            campaign={asked.to === 'addSlots' ? campaign : undefined}
+            onSaved={(id) => showNew({ campaign: id })}
+          />
+        );
+      case 'editCampaign':
+        return campaign && slots && <CampaignDialog campaign={campaign} slots={slots} onClose={onClose} />;
+      case 'addBatch':
+        return <BatchDialog {...shared} campaignId={campaign?.id} />;
+      case 'editBatch':
+        return <BatchDialog {...shared} campaignId={campaign?.id} batch={asked.slot} />;
+      case 'confirm':
+        return <ClosingDialog {...asked.closing} timeZone={timeZone} onClose={onClose} />;
+      case 'show': {
+        const slot = slots?.find(({ id }) => id === asked.slot.id) ?? asked.slot;
+        return (
+          <SlotDialog slot={slot} timeZone={timeZone} onClose={onClose}>
+            {me.operator && (
+              <footer class="wrapping">
+                <Button onClick={() => ask({ to: 'editBatch', slot })}>{t.editSlot}</Button>
+                <ClosingButtons name={slot.name} slots={[slot]} onAsk={confirm} />
+              </footer>
+            )}
+          </SlotDialog>
+        );
+      }
+    }
+  }
+  const confirm = (closing: Closing): void => ask({ to: 'confirm', closing });
+  const caps = (['perSeller', 'perProduct'] as const).flatMap((cap) => {
+    const limit = campaign?.caps[cap] ?? null;
+    return limit === null ? [] : <span key={cap}>{t.capOf[cap](limit)}</span>;
+  });
+
+  return (
+    <>
+      {channel && (
+        <header class="heading overview-heading">
+          <div>
+            <small>{campaign ? channel.name : t.looseBatches}</small>
+            <h2>
+              <bdi>{name}</bdi>
+            </h2>
+            <p class="facts">
+              <span>{t.timesIn(timeZone)}</span>
+              {caps}
+            </p>
+          </div>
+          <select
+            aria-label={t.campaign}
+            value={`${channel.id} ${campaign?.id ?? ''}`}
+            onChange={({ currentTarget }) => {
+              const [channelId, id] = currentTarget.value.split(' ');
+              show({ ...(id ? { campaign: id } : { channel: channelId }), batch: batchesOf(channelId, id || null)[0] });
+            }}
+          >
+            {channels.map((one) => {
+              const own = campaigns.filter(({ channelId }) => channelId === one.id);
+              const others = own.length === 0 || batchesOf(one.id).length > 0 || (one === channel && !campaign);
+              return (
+                <optgroup key={one.id} label={one.name}>
+                  {own.map(({ id, name: text }) => (
+                    <option key={id} value={`${one.id} ${id}`}>
+                      {text}
+                    </option>
+                  ))}
+                  {others && <option value={`${one.id} `}>{t.looseBatches}</option>}
+                </optgroup>
+              );
+            })}
+          </select>
+          {me.operator && (
+            <>
+              {campaign && (
+                <Button disabled={!slots} onClick={() => ask({ to: 'editCampaign' })}>
+                  {t.editCampaign}
+                </Button>
+              )}
+              <details class="menu">
+                <summary>{t.add}</summary>
+                <div class="card">
+                  {(['addCampaign', 'addSlots', 'addBatch', 'addChannel'] as const)
+                    .filter((to) => campaign || to !== 'addSlots')
+                    .map((to) => (
+                      <Button
+                        key={to}
+                        onClick={({ currentTarget }) => {
+                          (currentTarget as Element).closest('details')?.removeAttribute('open');
+                          ask({ to });
+                        }}
+                      >
+                        {t.adding[to]}
+                      </Button>
+                    ))}
+                </div>
+              </details>
+            </>
+          )}
+        </header>
+      )}
+      <ReadState reads={[summary]} />
+      {me.operator && slots && <Checklist steps={steps} />}
+      {!me.operator && slots?.length === 0 && <Empty title={t.nothingYet}>{t.nothingYetHint}</Empty>}
+      {slots && slots.length > 0 && (
+        <Board
+          key={`${channel?.id} ${campaign?.id}`}
+          name={name}
+          slots={slots}
+          groups={groups}
+          timeZone={timeZone}
+          onSlot={(slot) => ask({ to: 'show', slot })}
+          onClosing={me.operator ? confirm : undefined}
+        />
+      )}
+      {dialog()}
+    </>
+  );
+}
+
+async function readEach(api: Client, ids: string[], signal: AbortSignal): Promise<SummaryRecord[]> {
+  const read: SummaryRecord[] = [];
+  for (let from = 0; from < ids.length; from += READS_AT_ONCE) {
+    const some = ids.slice(from, from + READS_AT_ONCE);
+    read.push(...(await Promise.all(some.map((id) => api.call('getBatch', { id, signal })))));
+  }
+  return read;
+}
