@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { ACTIONS, STATUSES, STORED_OUTCOMES } from './command.js';
 import * as field from './fields.js';
 import { id, LIMITS, name, userId } from './fields.js';
-import { BatchState, ChannelKind, EVENT_TYPES } from './records.js';
+import { BatchState, ChangeRecord, ChannelKind, EVENT_TYPES } from './records.js';
 
 // What callers send. An optional field that is left out stays as it is; null clears it.
 
@@ -104,7 +104,13 @@ const byUser = v.optional(field.text(LIMITS.chars.userId));
 export const PageQuery = v.strictObject(paging);
 export const ChannelQuery = v.strictObject({ channelId: byId, ...paging });
 export const BatchQuery = v.strictObject({ campaignId: byId, ...ChannelQuery.entries });
-export const ChangeQuery = v.strictObject({ order: v.optional(v.picklist(['oldest', 'newest']), 'oldest'), ...paging });
+export const ChangeQuery = v.strictObject({
+  order: v.optional(v.picklist(['oldest', 'newest']), 'oldest'),
+  batchId: byId,
+  userId: byUser,
+  kind: v.optional(ChangeRecord.entries.kind),
+  ...paging,
+});
 export const OwnerQuery = v.strictObject({ userId: byUser });
 export const OwnerPageQuery = v.strictObject({ userId: byUser, ...paging });
 const applicationFilters = {
@@ -174,6 +180,7 @@ export type TransferInput = v.InferOutput<typeof TransferInput>;
 export type ApplicationInput = v.InferOutput<typeof ApplicationInput>;
 export type LoadInput = v.InferOutput<typeof LoadInput>;
 export type JobInput = v.InferOutput<typeof JobInput>;
+export type ChangeQuery = v.InferOutput<typeof ChangeQuery>;
 export type EventQuery = v.InferOutput<typeof EventQuery>;
 export type CampaignInput = v.InferOutput<typeof CampaignInput>;
 export type QuotasInput = v.InferOutput<typeof QuotasInput>;
