@@ -1,78 +1,129 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ChangeRecord, TransferRecord } from '../../../shared/contract/records.js';
-import { Button, figure, Time } from '../parts/basics.js';
+import type { ChangeRecord } from '../../api/index.js';
+import { ChangeEntry } from '../audit/change-entry.js';
+import { Counters } from '../audit/counters.js';
+import { Button, Empty } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
-import { reread, useRead } from '../state/queries.js';
-import { useTexts } from '../state/session.js';
-import type { Sale } from '../state/world.js';
+import { useLoaded, useRead } from '../state/queries.js';
+import { useSession, useTexts } from '../state/session.js';
+import { useView } from '../state/view.js';
+import type { Sale, World } from '../state/world.js';
 import { auditTexts } from '../text/audit.js';
 
-const MAX_CHANGE_CHARS = 300;
+const PAGE_ROWS = 20;
+const OF_NO_BATCH: (string | undefined)[] = ['channel', 'group', 'member', 'campaign'];
 
-export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element {
+type Filter = Partial<Pick<ChangeRecord, 'kind' | 'userId'> & { batchId: string }>;
+
+export function Audit({ world, sale }: { world: World; sale: Sale }): JSX.Element {
   const t = useTexts(auditTexts);
-  const audit = useRead('auditBatch', { id: batch.id });
+  const { params, go } = useView();
+  const kinds = Object.keys(t.changeKinds) as ChangeRecord['kind'][];
+  const kind = kinds.find((name) => name === params.kind);
+  const everywhere = params.scope === 'all' || OF_NO_BATCH.includes(kind);
+  const filter = { kind, userId: params.by, batchId: everywhere ? undefined : sale.batch.id };
+  return (
+    <>
+      <Counters sale={sale} />
+      <section class="card padded">
+        <h2>{t.changes}</h2>
+        <div class="change-filters">
+          <label>
+            {t.scope}
+            <select
+              value={everywhere ? 'all' : ''}
+              disabled={OF_NO_BATCH.includes(kind)}
+              onChange={(event) => go({ scope: event.currentTarget.value })}
+            >
+              <option value="">{t.thisBatch}</option>
+              <option value="all">{t.everywhere}</option>
+            </select>
+          </label>
+          <label>
+            {t.kind}
+            <select value={kind ?? ''} onChange={(event) => go({ kind: event.currentTarget.value })}>
+              <option value="">{t.all}</option>
+              {kinds.map((name) => (
+                <option key={name} value={name}>
+                  {t.changeKinds[name]}
+                </option>
+              ))}
+            </select>
+          </label>
+          <UserFilter key={params.by} />
+        </div>
+        <Changes
+          key={JSON.stringify(filter)}
+          world={world}
+          filter={filter}
+          timeZone={sale.campaign?.timeZone ?? undefined}
+        />
+      </section>
+    </>
+  );
+}
+
+/** The API matches a whole name, so the filter applies on Enter or on leaving the field. */
+function UserFilter(): JSX.Element {
+  const t = useTexts(auditTexts);
+  const { params, go } = useView();
+  return (
+    <label>
+      {t.by}
+      <input
+        placeholder={t.byHint}
+        defaultValue={params.by}
+        onChange={(event) => go({ by: event.currentTarget.value.trim() })}
+      />
+    </label>
+  );
+}
+
+function Changes({
+  world,
+  filter,
+  timeZone,
+}: {
+  world: World;
+  filter: Filter;
+  timeZone: string | undefined;
+}): JSX.Element {
+  const t = useTexts(auditTexts);
+  const { api } = useSession();
+  const { go } = useView();
   const [cursors, setCursors] = useState<string[]>([]);
-  const changes = useRead('listChanges', { query: { order: 'newest', limit: 20, cursor: cursors.at(-1) } });
-  const next = changes.data?.next;
+  const changes = useLoaded(['changes', filter, cursors.at(-1)], async (signal) => {
+    const items: ChangeRecord[] = [];
+    // Under a filter, the API's pages may be short or empty before the end.
+    for (let cursor = cursors.at(-1); ; ) {
+      const query = { ...filter, order: 'newest' as const, limit: PAGE_ROWS - items.length, cursor };
+      const page = await api.call('listChanges', { query, signal });
+      if (items.push(...page.items) === PAGE_ROWS || !page.next) return { items, next: page.next };
+      cursor = page.next;
+    }
+  });
+  const { items, next } = changes.data ?? {};
+  const ids = items?.flatMap(({ kind, after, subjectId }) => (kind === 'application' && after ? subjectId : [])).join();
+  const moved = useRead('findApplications', { query: { ids } }, { enabled: Boolean(ids) });
 
   return (
     <>
-      <section class="card padded">
-        <header>
-          <h2>{t.counters}</h2>
-          <Button onClick={() => reread()}>{t.refresh}</Button>
-        </header>
-        <ReadState reads={[audit]} />
-        {audit.data && !audit.error && (
-          <>
-            <p class={`outcome ${audit.data.consistent ? 'done' : 'refused'}`}>
-              {audit.data.consistent ? t.consistent : t.inconsistent}
-            </p>
-            <table class="counters">
-              <thead>
-                <tr>
-                  <th>{t.group}</th>
-                  {[t.limit, t.counter, t.rows, 'Solr'].map((label) => (
-                    <th key={label} class="number">
-                      {label}
-                    </th>
-                  ))}
-                </tr>
-              </thead>
-              <tbody>
-                {audit.data.groups.map(({ groupId, limit, used, rows, solr }) => (
-                  <tr key={groupId} class={used === rows ? undefined : 'wrong'}>
-                    <td>{groups.find(({ id }) => id === groupId)?.name ?? groupId}</td>
-                    {[limit, used, rows, solr].map((count, column) => (
-                      <td key={column} class="number">
-                        {figure(count, t.locale)}
-                      </td>
-                    ))}
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </>
-        )}
-      </section>
-      <section class="card padded">
-        <h2>{t.changes}</h2>
-        <ReadState reads={[changes]} />
-        <ol class="timeline">
-          {changes.data?.items.map((change, index) => (
-            <li key={index}>
-              <span>
-                <strong>{t.changeKinds[change.kind]}</strong> <bdi>{change.subjectId}</bdi>
-              </span>
-              <small>
-                <bdi>{change.userId}</bdi> · <Time iso={change.changedAt} />
-              </small>
-              <code>{differences(change).slice(0, MAX_CHANGE_CHARS)}</code>
-            </li>
-          ))}
-        </ol>
+      <ReadState reads={[changes]} others={[moved]} />
+      {items?.length === 0 && <Empty title={t.noChanges} />}
+      <ol class="change-log">
+        {items?.map((change, index) => (
+          <ChangeEntry
+            key={index}
+            change={change}
+            world={world}
+            applications={moved.data?.items ?? []}
+            timeZone={timeZone}
+            onUser={(by) => go({ by })}
+          />
+        ))}
+      </ol>
+      {(next || cursors.length > 0) && (
         <div class="pager">
           <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
             {t.previous}
@@ -81,22 +132,7 @@ export function Audit({ sale: { batch, groups } }: { sale: Sale }): JSX.Element 
             {t.next}
           </Button>
         </div>
-      </section>
+      )}
     </>
   );
-}
-
-/** The fields that differ, under their names in the API. */
-function differences({ kind, before, after }: ChangeRecord): string {
-  const fields = (state: unknown): Record<string, unknown> => {
-    if (kind !== 'quota_transfer') return { ...(state as object) };
-    const { from, to } = state as TransferRecord;
-    return { [from.groupId]: from.limit, [to.groupId]: to.limit };
-  };
-  const show = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null));
-  const [old, now] = [fields(before), fields(after)];
-  return Object.keys({ ...old, ...now })
-    .filter((name) => name !== 'id' && show(old[name] ?? []) !== show(now[name] ?? []))
-    .map((name) => `${name}: ${name in old ? `${show(old[name])} → ` : ''}${show(now[name])}`)
-    .join(' · ');
 }

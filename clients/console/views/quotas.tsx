@@ -1,173 +1,145 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Status } from '../../../shared/contract/command.js';
-import { Bar, Button, Dialog, Empty, submitting, WHOLE_NUMBER } from '../parts/basics.js';
+import type { GroupRecord } from '../../api/index.js';
+import { TreeBar, useTree } from '../groups/tree.js';
+import { Button, Empty, figure, submitting } from '../parts/basics.js';
+import { InDock } from '../parts/dock.js';
 import { ReadState } from '../parts/read-state.js';
-import { change } from '../state/changes.js';
+import { SetState, Transfer } from '../quotas/dialogs.js';
+import { QuotaRow, type Use, UseCells } from '../quotas/quota-row.js';
+import { isLimit, useEdits } from '../quotas/use-edits.js';
 import { useRead } from '../state/queries.js';
-import { useSession, useTexts } from '../state/session.js';
+import { useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
+import { groupTexts } from '../text/groups.js';
 import { quotaTexts } from '../text/quota.js';
 
 const POLL_MS = 5_000;
+const NO_QUOTA: Use = { used: 0, limit: 0, pending: 0 };
 
 export function Quotas({ sale }: { sale: Sale }): JSX.Element {
-  const { api } = useSession();
-  const t = useTexts(quotaTexts);
-  const { batch, groups, flashSale } = sale;
-  const { id } = batch;
-  const summary = useRead('getBatch', { id }, { pollMs: POLL_MS });
-  const [closing, setClosing] = useState(false);
-  // What is being typed, and the limit that it began from. A poll changes neither.
-  const [drafts, setDrafts] = useState(new Map<string, { text: string; from: number }>());
-  if (!summary.data) return <ReadState reads={[summary]} />;
-  const editable = sale.me.operator;
+  const t = { ...useTexts(groupTexts), ...useTexts(quotaTexts) };
+  const { batch, groups, flashSale, me } = sale;
+  const read = useRead('getBatch', { id: batch.id }, { pollMs: POLL_MS });
+  const tree = useTree(groups);
+  const edits = useEdits(sale, read.data);
+  const [newState, setNewState] = useState<'open' | 'closed'>();
+  const [giver, setGiver] = useState<string>();
+  const summary = read.data;
+  if (!summary) return <ReadState reads={[read]} />;
 
-  function setState(state: 'open' | 'closed'): void {
-    setClosing(false);
-    const what = `${state === 'open' ? t.openBatch : t.closeBatch}: ${batch.name}`;
-    void change({ what, send: () => api.call('putBatch', { id, body: { state } }).then(() => undefined) });
+  const quotas = new Map([...summary.groups, ...summary.groupsWithoutQuota].map((quota) => [quota.groupId, quota]));
+  const quotaOf = (groupId: string): Use => quotas.get(groupId) ?? NO_QUOTA;
+  const parents = new Set(groups.map(({ parentId }) => parentId));
+  // A parent's own limit binds nobody, and would overstate the places.
+  function totalOf(some: GroupRecord[]): Use {
+    const leaves = some.filter(({ id }) => !parents.has(id));
+    const sum = (list: GroupRecord[], part: keyof Use): number =>
+      list.reduce((all, { id }) => all + quotaOf(id)[part], 0);
+    return { used: sum(leaves, 'used'), limit: sum(leaves, 'limit'), pending: sum(some, 'pending') };
   }
-
-  function save(groupId: string, name: string): void {
-    const draft = drafts.get(groupId);
-    if (!draft) return;
-    const body = { limit: Number(draft.text), ifLimit: draft.from };
-    const send = async (): Promise<string> => {
-      const { limit, warning = '' } = await api.call('putQuota', { id, groupId, body });
-      return `${t.limitSaved(name, limit)} ${warning}`;
-    };
-    void change({ what: t.setLimit(name, body.limit), send }).then(() =>
-      setDrafts((all) => new Map([...all].filter(([, other]) => other !== draft))),
-    );
-  }
-
-  function transfer(event: Event): void {
-    const element = event.currentTarget as HTMLFormElement;
-    submitting((form) => {
-      const body = {
-        fromGroupId: String(form.get('from')),
-        toGroupId: String(form.get('to')),
-        amount: Number(form.get('amount')),
-      };
-      const [from, to] = [body.fromGroupId, body.toGroupId].map(
-        (groupId) => groups.find((group) => group.id === groupId)?.name,
-      );
-      element.reset();
-      void change({
-        what: t.transferOf(body.amount, from ?? '', to ?? ''),
-        async send(key) {
-          if (body.fromGroupId === body.toGroupId) throw new Error(t.sameGroup);
-          return `${t.transferred(body.amount)} ${(await api.call('transferQuota', { id, body, key })).warning ?? ''}`;
-        },
-      });
-    })(event);
-  }
-
-  // A leaf without a quota has a limit of 0, and is where a new quota is set.
-  const { counts, uncharged, groups: quotas } = summary.data;
-  const rows = groups.flatMap(({ id: groupId, name }) => {
-    const leaf = !groups.some(({ parentId }) => parentId === groupId);
-    return (
-      quotas.find((quota) => quota.groupId === groupId) ??
-      (leaf ? { groupId, name, used: 0, limit: 0, enforced: flashSale } : [])
-    );
-  });
-  const scale = Math.max(1, ...rows.map(({ limit }) => limit));
-  const figures = [
-    ...(Object.keys(counts) as Status[]).map((status) => [t.statuses[status], counts[status]]),
-    [t.uncharged, uncharged],
+  const figures: [string, number][] = [
+    ...(Object.entries(summary.counts) as [Status, number][]).map(([status, count]): [string, number] => [
+      t.statuses[status],
+      count,
+    ]),
+    [t.uncharged, summary.uncharged],
   ];
-  const groupChoice = (name: string, label: string): JSX.Element => (
-    <label>
-      {label}
-      <select name={name} required>
-        <option value="" />
-        {rows.map((row) => (
-          <option key={row.groupId} value={row.groupId}>
-            {row.name}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
+  const { drafts } = edits;
+  const invalid = [...drafts.values()].some(({ text }) => !isLimit(text));
+  const hidden = drafts.size - tree.shown.filter(({ group }) => drafts.has(group.id)).length;
+  const added = [...drafts].reduce((sum, [groupId, { text }]) => sum + Number(text) - quotaOf(groupId).limit, 0);
 
   return (
     <>
-      <ReadState reads={[summary]} />
+      <ReadState reads={[read]} />
       <dl class="figures">
         {figures.map(([label, count]) => (
           <div key={label} class="card">
             <dt>{label}</dt>
-            <dd>{count?.toLocaleString(t.locale)}</dd>
+            <dd>{figure(count, t.locale)}</dd>
           </div>
         ))}
       </dl>
-      <section class="card padded">
-        <header>
-          <h2>{t.groupUse}</h2>
-          {editable && (
-            <Button onClick={() => (batch.state === 'open' ? setClosing(true) : setState('open'))}>
+      <section class="card" aria-label={t.groupUse}>
+        <TreeBar tree={tree}>
+          {me.operator && (
+            <Button onClick={() => setNewState(batch.state === 'open' ? 'closed' : 'open')}>
               {batch.state === 'open' ? t.closeBatch : t.openBatch}
             </Button>
           )}
-        </header>
-        {rows.length === 0 && <Empty title={t.noGroups} />}
-        {rows.map(({ groupId, name, used, limit, enforced }) => (
-          <form
-            key={groupId}
-            class={drafts.has(groupId) ? 'quota unsaved' : 'quota'}
-            onSubmit={submitting(() => save(groupId, name))}
-          >
-            <strong>
-              {name} {!enforced && <span class="badge">{t.notEnforced}</span>}
-            </strong>
-            <div class="track">
-              <Bar label={t.used(used, limit)} value={used} max={limit} scale={scale} />
-            </div>
-            <span class="muted">{t.used(used, limit)}</span>
-            {editable && (
-              <>
-                <input
-                  {...WHOLE_NUMBER}
-                  aria-label={t.limitOf(name)}
-                  required
-                  value={drafts.get(groupId)?.text ?? limit}
-                  onInput={({ currentTarget: { value } }) =>
-                    setDrafts(new Map(drafts).set(groupId, { text: value, from: drafts.get(groupId)?.from ?? limit }))
-                  }
+        </TreeBar>
+        {tree.shown.length === 0 && <Empty title={groups.length === 0 ? t.noGroups : t.noMatch} />}
+        <form
+          id="limits"
+          noValidate
+          hidden={tree.shown.length === 0}
+          onSubmit={submitting(() => drafts.size > 0 && edits.save())}
+        >
+          <table class="quota-tree">
+            <thead>
+              <tr>
+                <th>{t.group}</th>
+                <th>{t.use}</th>
+                <th class="number">{t.assignedPending}</th>
+                {me.operator && (
+                  <>
+                    <th class="number">{t.limit}</th>
+                    <td />
+                  </>
+                )}
+              </tr>
+            </thead>
+            <tbody>
+              {tree.shown.map((branch) => (
+                <QuotaRow
+                  key={branch.group.id}
+                  tree={tree}
+                  branch={branch}
+                  own={quotaOf(branch.group.id)}
+                  total={totalOf([branch.group, ...branch.below])}
+                  flashSale={flashSale}
+                  edits={me.operator ? edits : undefined}
+                  onTransfer={() => setGiver(branch.group.id)}
                 />
-                <Button>{t.save}</Button>
-              </>
-            )}
-          </form>
-        ))}
+              ))}
+            </tbody>
+            <tfoot>
+              <tr class="subtotal">
+                <th scope="row">{t.allGroups}</th>
+                <UseCells use={totalOf(groups)} />
+                {me.operator && <td colSpan={2} />}
+              </tr>
+            </tfoot>
+          </table>
+        </form>
       </section>
-      {editable && (
-        <section class="card padded">
-          <h2>{t.transfer}</h2>
-          <form class="transfer" onSubmit={transfer}>
-            {groupChoice('from', t.from)}
-            {groupChoice('to', t.to)}
-            <label>
-              {t.amount}
-              <input {...WHOLE_NUMBER} name="amount" required />
-            </label>
-            <Button kind="primary">{t.doTransfer}</Button>
-          </form>
-        </section>
+      {drafts.size > 0 && (
+        <InDock>
+          <div class="actions">
+            <strong>{t.unsaved(drafts.size)}</strong>
+            <span class={invalid ? 'outcome refused' : 'muted'}>{invalid ? t.notALimit : t.netChange(added)}</span>
+            {hidden > 0 && <span class="muted">{t.notShown(hidden)}</span>}
+            <span class="verbs group-verbs">
+              <Button onClick={edits.discard}>{t.discard}</Button>
+              <button type="submit" form="limits" class="primary" disabled={invalid}>
+                {t.save}
+              </button>
+            </span>
+          </div>
+        </InDock>
       )}
-      {closing && (
-        <Dialog title={t.closeBatch} onClose={() => setClosing(false)}>
-          <p>{t.closeHint}</p>
-          <footer>
-            <Button onClick={() => setClosing(false)}>{t.cancel}</Button>
-            <Button kind="danger" onClick={() => setState('closed')}>
-              {t.closeBatch}
-            </Button>
-          </footer>
-        </Dialog>
+      {giver && (
+        <Transfer
+          sale={sale}
+          fromGroupId={giver}
+          branches={tree.branches}
+          quotaOf={quotaOf}
+          onClose={() => setGiver(undefined)}
+        />
       )}
+      {newState && <SetState sale={sale} summary={summary} state={newState} onClose={() => setNewState(undefined)} />}
     </>
   );
 }

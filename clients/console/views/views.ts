@@ -23,6 +23,7 @@ export const VIEWS = {
   review: { for: 'everyone', ofBatch: true, load: async () => Review },
   find: { for: 'readers', load: async () => (await import('./find.js')).Find },
   quotas: { for: 'readers', ofBatch: true, load: async () => (await import('./quotas.js')).Quotas },
+  groups: { for: 'readers', load: async () => (await import('./groups.js')).Groups },
   import: { for: 'operators', load: async () => (await import('./import.js')).Import },
   audit: { for: 'readers', ofBatch: true, load: async () => (await import('./audit.js')).Audit },
   jobs: { for: 'everyone', load: async () => Jobs },

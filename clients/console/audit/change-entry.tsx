@@ -1,0 +1,136 @@
+import type { ComponentChildren, JSX } from 'preact';
+import type { ApplicationRecord, ChangeRecord, TransferRecord } from '../../api/index.js';
+import { nameIn } from '../groups/refusals.js';
+import { Button, figure, Time } from '../parts/basics.js';
+import { useTexts } from '../state/session.js';
+import type { World } from '../state/world.js';
+import { auditTexts } from '../text/audit.js';
+
+/** A longer list of members is folded. */
+const MAX_NAMES = 10;
+
+type Fields = Record<string, unknown>;
+type Line = [label: string, value: ComponentChildren];
+
+function fieldsOf(state: unknown): Fields {
+  const { caps, ...rest } = (state ?? {}) as Fields;
+  return { ...rest, ...(caps as Fields) };
+}
+
+interface Props {
+  change: ChangeRecord;
+  world: World;
+  /** Those that the page's changes moved. */
+  applications: ApplicationRecord[];
+  timeZone: string | undefined;
+  onUser(userId: string): void;
+}
+
+/** One change in an operator's words: what happened, to what, and each field that differs. */
+export function ChangeEntry({ change, world, applications, timeZone, onUser }: Props): JSX.Element {
+  const t = useTexts(auditTexts);
+  const { kind, subjectId, userId, changedAt, truncated } = change;
+  const { groups, batches, campaigns, channels } = world;
+  const [old, now] = [fieldsOf(change.before), fieldsOf(change.after)];
+  const lists: Record<string, { id: string; name: string }[]> = {
+    parentId: groups,
+    groupId: groups,
+    batchId: batches,
+    campaignId: campaigns,
+    channelId: channels,
+  };
+  const words: Record<string, string> = { ...t.batchState, ...t.channelKinds, ...t.fields };
+
+  function show(field: string, value: unknown): ComponentChildren {
+    if (value === undefined || value === null || String(value) === '') return t.none;
+    if (lists[field]) return nameIn(lists[field], value);
+    if (field.endsWith('At')) return <Time iso={String(value)} timeZone={timeZone} />;
+    if (Array.isArray(value)) return value.map((name) => words[name] ?? name.replace('attributes.', '')).join(', ');
+    if (field === 'state' || field === 'kind') return words[String(value)];
+    return figure(value as string | number, t.locale);
+  }
+  const step = (field: string, from: unknown, to: unknown): ComponentChildren => (
+    <>
+      {change.before !== null && <>{show(field, from)} → </>}
+      {show(field, to)}
+    </>
+  );
+  const differing = (labels: Record<string, string>): Line[] =>
+    Object.entries(labels)
+      .filter(([field]) => String(old[field] ?? '') !== String(now[field] ?? ''))
+      .map(([field, label]) => [label, step(field, old[field], now[field])]);
+  function membersOnlyIn(one: Fields, other: Fields, label: string): Line[] {
+    const others = new Set(other.members as string[] | undefined);
+    const only = ((one.members ?? []) as string[]).filter((member) => !others.has(member));
+    if (only.length <= MAX_NAMES) return only.length > 0 ? [[label, only.join(', ')]] : [];
+    return [
+      [
+        label,
+        <details key={label}>
+          <summary>{figure(only.length, t.locale)}</summary>
+          {only.join(', ')}
+        </details>,
+      ],
+    ];
+  }
+
+  function describe(): [what: string, subject: string, lines: Line[]] {
+    const batch = nameIn(batches, subjectId.split('/')[0]);
+    switch (kind) {
+      case 'quota':
+        return [t.did.quota, `${nameIn(groups, now.groupId)} · ${batch}`, differing({ limit: t.limit })];
+      case 'quota_transfer': {
+        const [before, after] = [change.before, change.after] as [TransferRecord, TransferRecord];
+        const side = (name: 'from' | 'to'): Line => [
+          nameIn(groups, after[name].groupId),
+          step('limit', before[name].limit, after[name].limit),
+        ];
+        return [t.did.transfer, batch, [side('from'), side('to')]];
+      }
+      case 'applications': {
+        const counts = Object.entries(t.loadCounts).filter(([field]) => now[field]);
+        return [t.did.load, batch, counts.map(([field, label]) => [label, show(field, now[field])])];
+      }
+      case 'application': {
+        if (!change.after) return [t.did.deletion, String(old.title), [[t.batch, show('batchId', old.batchId)]]];
+        return [
+          t.did.move,
+          applications.find(({ id }) => id === subjectId)?.title ?? subjectId,
+          differing({ batchId: t.batch }),
+        ];
+      }
+      case 'member':
+        if (!change.after) return [t.did.left, subjectId, [[t.group, show('groupId', old.groupId)]]];
+        return [change.before ? t.did.changedGroup : t.did.joined, subjectId, differing({ groupId: t.group })];
+      default: {
+        const members = [...membersOnlyIn(now, old, t.membersAdded), ...membersOnlyIn(old, now, t.membersRemoved)];
+        const what = (change.before ? t.changed : t.created)(t.changeKinds[kind]);
+        const lines = differing(change.before ? { name: t.name, ...t.settings } : t.settings);
+        return [what, String(now.name ?? subjectId), [...lines, ...members]];
+      }
+    }
+  }
+
+  const [what, subject, lines] = describe();
+  return (
+    <li>
+      <small>
+        <Time iso={changedAt} timeZone={timeZone} />{' '}
+        <Button kind="link" onClick={() => onUser(userId)}>
+          {userId}
+        </Button>
+      </small>
+      <div>
+        <strong>{what}</strong> <bdi>{subject}</bdi>
+        <ul>
+          {lines.map(([label, value], index) => (
+            <li key={index}>
+              <span class="muted">{t.labelled(label)}</span> {value}
+            </li>
+          ))}
+          {truncated && <li class="muted">{t.membersLeftOut}</li>}
+        </ul>
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,97 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { AuditRecord } from '../../api/index.js';
+import { nameIn } from '../groups/refusals.js';
+import { Button, figure, Time } from '../parts/basics.js';
+import { ReadState } from '../parts/read-state.js';
+import { reread, useRead } from '../state/queries.js';
+import { useTexts } from '../state/session.js';
+import type { Sale } from '../state/world.js';
+import { auditTexts } from '../text/audit.js';
+
+/** Of the counters that agree. Those that differ are always listed. */
+const FIRST_ROWS = 6;
+
+/** A product's key is the length of the seller's name, a colon, that name and the SKU. */
+function capSubject({ per, key }: AuditRecord['caps'][number]): string {
+  if (per !== 'product') return key;
+  const rest = [...key.slice(key.indexOf(':') + 1)];
+  return `${rest.splice(0, Number.parseInt(key, 10)).join('')} · ${rest.join('')}`;
+}
+
+export function Counters({ sale: { batch, campaign, groups } }: { sale: Sale }): JSX.Element {
+  const t = useTexts(auditTexts);
+  const read = useRead('auditBatch', { id: batch.id });
+  const [all, setAll] = useState(false);
+  const audit = read.error ? undefined : read.data;
+  const counters = [
+    ...(audit?.caps ?? []).map((cap) => ({
+      ...cap,
+      solr: null,
+      name: `${t.capOf(cap.scope, cap.per)} ${capSubject(cap)}`,
+    })),
+    ...(audit?.groups ?? []).map((counter) => ({ ...counter, name: nameIn(groups, counter.groupId) })),
+  ];
+  const rank = ({ used, rows, solr }: (typeof counters)[number]): number =>
+    used !== rows ? 0 : (solr ?? rows) !== rows ? 1 : 2;
+  counters.sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name, t.locale, { numeric: true }));
+  const first = counters.filter((counter, index) => index < FIRST_ROWS || rank(counter) < 2);
+  const indexed = counters.some(({ solr }) => solr !== null);
+  const capped = [batch.caps, campaign?.caps ?? {}].flatMap(Object.values).some((cap) => cap !== null);
+
+  return (
+    <section class="card padded">
+      <header>
+        <h2>{t.counters}</h2>
+        <Button onClick={() => reread()}>{t.refresh}</Button>
+      </header>
+      <ReadState reads={[read]} />
+      {audit && (
+        <p>
+          <strong class={`outcome ${audit.consistent ? 'done' : 'refused'}`}>
+            {audit.consistent ? t.consistent : t.inconsistent}
+          </strong>{' '}
+          {capped && audit.caps.length === 0 && t.capsAgree}{' '}
+          <span class="muted">
+            {t.checkedAt}{' '}
+            <Time iso={new Date(read.dataUpdatedAt).toISOString()} timeZone={campaign?.timeZone ?? undefined} />
+          </span>
+        </p>
+      )}
+      {counters.length > 0 && (
+        <table class="counters">
+          <thead>
+            <tr>
+              <th>{t.groupOrCap}</th>
+              {[t.limit, t.counter, t.rows, ...(indexed ? [t.inIndex] : [])].map((label) => (
+                <th key={label} class="number">
+                  {label}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {(all ? counters : first).map(({ name, limit, used, rows, solr }, index) => (
+              <tr key={index} class={used === rows ? undefined : 'wrong'}>
+                <td>
+                  {name} {used !== rows && <span class="badge rejected">{t.differs}</span>}
+                  {(solr ?? rows) !== rows && <span class="badge pending">{t.indexBehind}</span>}
+                </td>
+                {[limit, used, rows, ...(indexed ? [solr] : [])].map((count, column) => (
+                  <td key={column} class="number">
+                    {figure(count, t.locale)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {first.length < counters.length && (
+        <Button kind="quiet" onClick={() => setAll(!all)}>
+          {all ? t.showFewer : t.showAll(counters.length)}
+        </Button>
+      )}
+    </section>
+  );
+}

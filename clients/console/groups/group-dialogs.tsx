@@ -1,0 +1,138 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import { unlessNotFound } from '../../api/index.js';
+import { limitLength } from '../parts/limit-length.js';
+import type { Change } from '../state/changes.js';
+import { useSession, useTexts } from '../state/session.js';
+import { useView } from '../state/view.js';
+import type { World } from '../state/world.js';
+import { groupTexts } from '../text/groups.js';
+import { ChangeDialog } from './change-dialog.js';
+import { useRefusals } from './refusals.js';
+import { type Branch, GroupOptions } from './tree.js';
+
+export interface GroupProps {
+  world: World;
+  branches: Branch[];
+  branch: Branch;
+  onClose(): void;
+}
+
+function NameField({ name, onName }: { name: string; onName(name: string): void }): JSX.Element {
+  const t = useTexts(groupTexts);
+  return (
+    <label>
+      {t.name}
+      <input
+        required
+        pattern=".*\S.*"
+        value={name}
+        onInput={(event) => onName(limitLength(event.currentTarget, LIMITS.chars.name))}
+      />
+    </label>
+  );
+}
+
+function ParentField({ branches, first }: { branches: Branch[]; first: string }): JSX.Element {
+  const t = useTexts(groupTexts);
+  const [parentId, setParentId] = useState(first);
+  const parent = branches.find(({ group }) => group.id === parentId);
+  return (
+    <>
+      <label>
+        {t.parent}
+        <select name="parent" value={parentId} onChange={(event) => setParentId(event.currentTarget.value)}>
+          <option value="">{t.topLevel}</option>
+          <GroupOptions branches={branches} />
+        </select>
+      </label>
+      {parent?.below.length === 0 && <p class="notice">{t.becomesExempt(parent.group.name)}</p>}
+    </>
+  );
+}
+
+export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string; parentId: string }): JSX.Element {
+  const { world, branches, channelId, parentId, onClose } = props;
+  const t = useTexts(groupTexts);
+  const { api } = useSession();
+  const { go } = useView();
+  const refuse = useRefusals(world);
+  const [name, setName] = useState('');
+  const [typedId, setTypedId] = useState<string>();
+  const [suffix] = useState(() => crypto.randomUUID().slice(0, 6));
+  const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? ['group'];
+  const stem = words.join('-').slice(0, 50);
+  const needsSuffix = /[^ -~]/.test(name) || world.groups.some((group) => group.id === stem);
+  const id = typedId ?? (name && (needsSuffix ? `${stem}-${suffix}` : stem));
+
+  function changeOf(form: FormData): Change {
+    const body = { channelId, name: name.trim(), parentId: String(form.get('parent')) || null };
+    let sent = false;
+    async function send(): Promise<string> {
+      // A PUT would overwrite a group that has this id. After a lost reply, that may be the one just made.
+      const existing = await api.call('getGroup', { id }).catch(unlessNotFound);
+      if (existing && !(sent && existing.name === body.name)) throw new Error(t.idTaken(existing.name));
+      sent = true;
+      if (!existing) await api.call('putGroup', { id, body }).catch(refuse);
+      go({ group: id }, { replace: true });
+      return t.groupAdded(body.name);
+    }
+    return { what: `${t.addGroup}: ${body.name}`, send };
+  }
+
+  return (
+    <ChangeDialog title={t.addGroup} verb={t.add} changeOf={changeOf} onClose={onClose}>
+      <NameField name={name} onName={setName} />
+      <ParentField branches={branches} first={parentId} />
+      <label>
+        {t.code}
+        <input
+          required
+          pattern="(?!\.\.?$)[A-Za-z0-9._\-]{1,64}"
+          value={id}
+          onInput={(event) => setTypedId(event.currentTarget.value)}
+        />
+        <small>{t.codeHint}</small>
+      </label>
+    </ChangeDialog>
+  );
+}
+
+export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { api } = useSession();
+  const [name, setName] = useState(group.name);
+  const body = { channelId: group.channelId, name: name.trim() };
+  const send = (): Promise<undefined> => api.call('putGroup', { id: group.id, body }).then(() => undefined);
+  const changeOf = (): Change => ({ what: t.renameTo(group.name, body.name), send });
+  return (
+    <ChangeDialog title={t.renameOf(group.name)} verb={t.save} changeOf={changeOf} onClose={onClose}>
+      <NameField name={name} onName={setName} />
+    </ChangeDialog>
+  );
+}
+
+export function MoveGroup({ world, branches, branch: { group, below }, onClose }: GroupProps): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { api } = useSession();
+  const refuse = useRefusals(world);
+  const places = branches.filter((other) => other.group !== group && !below.includes(other.group));
+
+  function changeOf(form: FormData): Change {
+    const parent = places.find((place) => place.group.id === form.get('parent'))?.group;
+    async function send(): Promise<undefined> {
+      // The route needs the name, and the page's copy may be from before a colleague's rename.
+      const { id, channelId, name } = await api.call('getGroup', { id: group.id });
+      await api.call('putGroup', { id, body: { channelId, name, parentId: parent?.id ?? null } }).catch(refuse);
+    }
+    return { what: t.moveTo(group.name, parent?.name ?? t.topLevel), send };
+  }
+
+  return (
+    <ChangeDialog title={t.moveOf(group.name)} verb={t.move} changeOf={changeOf} onClose={onClose}>
+      <ParentField branches={places} first={group.parentId ?? ''} />
+      {below.length > 0 && <p class="muted">{t.movesAlong(below.length)}</p>}
+    </ChangeDialog>
+  );
+}

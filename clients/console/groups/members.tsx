@@ -1,0 +1,150 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { LIMITS } from '../../../shared/contract/fields.js';
+import { unlessNotFound } from '../../api/index.js';
+import { Button } from '../parts/basics.js';
+import type { Change } from '../state/changes.js';
+import { useSession, useTexts } from '../state/session.js';
+import { groupTexts } from '../text/groups.js';
+import { ChangeDialog } from './change-dialog.js';
+import { type Branch, GroupOptions } from './tree.js';
+
+const MAX_LISTED = 200;
+/** Each is a request of its own. */
+const MAX_PASTED = 500;
+
+interface Props {
+  branches: Branch[];
+  branch: Branch;
+}
+type DialogProps = Props & { userId: string; onClose(): void };
+
+/** Every change names one member, so that it leaves a colleague's changes to the others alone. */
+export function Members({ editable, search, ...props }: Props & { editable: boolean; search: string }): JSX.Element {
+  const t = useTexts(groupTexts);
+  const [open, setOpen] = useState<{ Form(props: DialogProps): JSX.Element; userId: string }>();
+  const { members, truncated } = props.branch.group;
+  const found = (userId: string): boolean => search !== '' && userId.toLowerCase().includes(search);
+  const listed = members.toSorted((a, b) => Number(found(b)) - Number(found(a))).slice(0, MAX_LISTED);
+  return (
+    <>
+      <header>
+        <h3>{truncated ? t.members : t.memberCount(members.length)}</h3>
+        {editable && <Button onClick={() => setOpen({ Form: AddMembers, userId: '' })}>{t.addMembers}</Button>}
+      </header>
+      {members.length === 0 && <p class="muted">{truncated ? t.tooManyToList : t.noMembers}</p>}
+      <ul class="members">
+        {listed.map((userId) => (
+          <li key={userId}>
+            <bdi>{found(userId) ? <mark>{userId}</mark> : userId}</bdi>
+            {editable && (
+              <>
+                <button
+                  type="button"
+                  class="quiet"
+                  aria-label={t.moveOf(userId)}
+                  onClick={() => setOpen({ Form: MoveMember, userId })}
+                >
+                  {t.move}
+                </button>
+                <button
+                  type="button"
+                  class="quiet"
+                  aria-label={t.removeOf(userId)}
+                  onClick={() => setOpen({ Form: RemoveMember, userId })}
+                >
+                  {t.remove}
+                </button>
+              </>
+            )}
+          </li>
+        ))}
+      </ul>
+      {members.length > MAX_LISTED && <p class="muted">{t.moreMembers(members.length - MAX_LISTED)}</p>}
+      {open && <open.Form {...props} userId={open.userId} onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}
+
+function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { api } = useSession();
+  const [text, setText] = useState('');
+  const userIds = [...new Set(text.split(/[\n\t,;，、；]/).map((part) => part.trim()))].filter(Boolean);
+  const invalid = userIds.find((userId) => [...userId].length > LIMITS.chars.userId || /^\.\.?$/.test(userId));
+  const fault = userIds.length > MAX_PASTED ? t.tooManyPasted(MAX_PASTED) : invalid && t.notAUser(invalid.slice(0, 40));
+  const pasted = new Set(userIds);
+  const leaving = branches
+    .filter((other) => other.group !== group)
+    .flatMap(({ group: { name, members } }) => members.filter((id) => pasted.has(id)).map((id) => t.leaves(id, name)));
+
+  function changeOf(): Change {
+    let added = 0;
+    async function send(): Promise<string> {
+      for (const userId of userIds.slice(added)) {
+        await api.call('putMember', { id: group.id, userId }).catch((error: Error) => {
+          error.message = `${t.stoppedAt(userId, added)} ${error.message}`;
+          throw error;
+        });
+        added++;
+      }
+      return t.membersAdded(added, group.name);
+    }
+    return { what: t.addTo(userIds.length, group.name), send };
+  }
+
+  return (
+    <ChangeDialog
+      title={t.addMembersTo(group.name)}
+      verb={userIds.length > 0 ? t.addCount(userIds.length) : t.add}
+      disabled={userIds.length === 0 || Boolean(fault)}
+      changeOf={changeOf}
+      onClose={onClose}
+    >
+      <label>
+        {t.userIds}
+        <textarea rows={6} spellcheck={false} value={text} onInput={(event) => setText(event.currentTarget.value)} />
+        <small>{t.userIdsHint}</small>
+      </label>
+      {fault && <p class="outcome refused">{fault}</p>}
+      {leaving.length > 0 && <p class="notice">{leaving.join(' ')}</p>}
+    </ChangeDialog>
+  );
+}
+
+function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { api } = useSession();
+  function changeOf(form: FormData): Change {
+    const id = String(form.get('to'));
+    const what = t.moveTo(userId, branches.find(({ group }) => group.id === id)?.group.name ?? id);
+    return { what, send: () => api.call('putMember', { id, userId }).then(() => undefined) };
+  }
+  return (
+    <ChangeDialog title={t.moveOf(userId)} verb={t.move} changeOf={changeOf} onClose={onClose}>
+      <label>
+        {t.toGroup}
+        <select name="to" required>
+          <option value="" />
+          <GroupOptions branches={branches.filter((other) => other !== branch)} />
+        </select>
+      </label>
+    </ChangeDialog>
+  );
+}
+
+function RemoveMember({ branch: { group }, userId, onClose }: DialogProps): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { api } = useSession();
+  const what = t.removeFrom(userId, group.name);
+  const send = (): Promise<string> =>
+    api
+      .call('removeMember', { id: group.id, userId })
+      .catch(unlessNotFound)
+      .then(() => t.removed(userId, group.name));
+  return (
+    <ChangeDialog title={what} verb={t.remove} danger changeOf={() => ({ what, send })} onClose={onClose}>
+      <p>{t.removeHint}</p>
+    </ChangeDialog>
+  );
+}

@@ -1,0 +1,97 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { SummaryRecord } from '../../api/index.js';
+import { ChangeDialog } from '../groups/change-dialog.js';
+import { nameIn, useRefusals } from '../groups/refusals.js';
+import { type Branch, GroupOptions } from '../groups/tree.js';
+import { WHOLE_NUMBER } from '../parts/basics.js';
+import type { Change } from '../state/changes.js';
+import { useSession, useTexts } from '../state/session.js';
+import type { Sale } from '../state/world.js';
+import { quotaTexts } from '../text/quota.js';
+import type { Use } from './quota-row.js';
+
+interface TransferProps {
+  sale: Sale;
+  fromGroupId: string;
+  branches: Branch[];
+  quotaOf(groupId: string): Use;
+  onClose(): void;
+}
+
+export function Transfer({ sale, fromGroupId, branches, quotaOf, onClose }: TransferProps): JSX.Element {
+  const t = useTexts(quotaTexts);
+  const { api } = useSession();
+  const refuse = useRefusals(sale);
+  const [toGroupId, setToGroupId] = useState('');
+  const [from, to] = [quotaOf(fromGroupId), quotaOf(toGroupId)];
+  const [fromName, toName] = [nameIn(sale.groups, fromGroupId), nameIn(sale.groups, toGroupId)];
+
+  function changeOf(form: FormData): Change {
+    const body = { fromGroupId, toGroupId, amount: Number(form.get('amount')) };
+    async function send(key: string): Promise<string> {
+      const { warning } = await api.call('transferQuota', { id: sale.batch.id, body, key }).catch(refuse);
+      return `${t.transferred(body.amount, fromName, toName)} ${warning ? t.limitIgnored(toName) : ''}`;
+    }
+    return { what: t.transferOf(body.amount, fromName, toName), send };
+  }
+
+  return (
+    <ChangeDialog title={t.transferFrom(fromName)} verb={t.transfer} changeOf={changeOf} onClose={onClose}>
+      <p>
+        <strong>{t.unused(from.limit - from.used)}</strong> · {t.used(from.used, from.limit)} ·{' '}
+        {t.pending(from.pending)}
+      </p>
+      <label>
+        {t.to}
+        <select name="to" required value={toGroupId} onChange={(event) => setToGroupId(event.currentTarget.value)}>
+          <option value="" />
+          <GroupOptions
+            branches={branches.filter(({ group, below }) => below.length === 0 && group.id !== fromGroupId)}
+          />
+        </select>
+        {toGroupId && (
+          <small>
+            {toName} · {t.used(to.used, to.limit)} · {t.pending(to.pending)}
+          </small>
+        )}
+      </label>
+      <label>
+        {t.amount}
+        <input {...WHOLE_NUMBER} pattern="[1-9][0-9]{0,8}" name="amount" required />
+      </label>
+    </ChangeDialog>
+  );
+}
+
+interface StateProps {
+  sale: Sale;
+  summary: SummaryRecord;
+  /** The state to set. */
+  state: 'open' | 'closed';
+  onClose(): void;
+}
+
+export function SetState({ sale, summary: { counts, closesAt }, state, onClose }: StateProps): JSX.Element {
+  const t = useTexts(quotaTexts);
+  const { api } = useSession();
+  const refuse = useRefusals(sale);
+  const { id, name } = sale.batch;
+  const closing = state === 'closed';
+  const overdue = !closing && closesAt !== null && Date.parse(closesAt) <= Date.now();
+  const what = closing ? t.closeOf(name) : t.reopenOf(name);
+  const body = overdue ? { state, closesAt: null } : { state };
+  const send = (): Promise<undefined> => api.call('putBatch', { id, body }).then(() => undefined, refuse);
+  return (
+    <ChangeDialog
+      title={what}
+      verb={closing ? t.closeBatch : t.openBatch}
+      danger={closing}
+      changeOf={() => ({ what, send })}
+      onClose={onClose}
+    >
+      <p>{closing ? t.closeHint(counts.pending) : t.reopenHint(counts.pending)}</p>
+      {overdue && <p class="notice">{t.deadlineGoes}</p>}
+    </ChangeDialog>
+  );
+}

@@ -1,0 +1,120 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ChannelRecord } from '../../api/index.js';
+import { AddGroup, MoveGroup, RenameGroup } from '../groups/group-dialogs.js';
+import { Members } from '../groups/members.js';
+import { TreeBar, Twig, useTree } from '../groups/tree.js';
+import { Button, Empty } from '../parts/basics.js';
+import { useTexts } from '../state/session.js';
+import { useView } from '../state/view.js';
+import type { World } from '../state/world.js';
+import { groupTexts } from '../text/groups.js';
+import type { ViewProps } from './views.js';
+
+export function Groups({ world, sale }: ViewProps): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { params, go } = useView();
+  const { channels, campaigns } = world;
+  const channelId = params.channel ?? campaigns.find(({ id }) => id === params.campaign)?.channelId;
+  const channel = channels.find(({ id }) => id === channelId) ?? sale?.channel ?? channels[0];
+  if (!channel) return <Empty title={t.noChannel}>{t.noChannelHint}</Empty>;
+  return (
+    <>
+      <header class="heading">
+        <div>
+          <small>{channel.name}</small>
+          <h2>{t.reviewGroups}</h2>
+        </div>
+        {channels.length > 1 && (
+          <select
+            aria-label={t.channel}
+            value={channel.id}
+            onChange={(event) => go({ channel: event.currentTarget.value, group: '' })}
+          >
+            {channels.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
+      </header>
+      <ChannelGroups key={channel.id} world={world} channel={channel} />
+    </>
+  );
+}
+
+function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecord }): JSX.Element {
+  const t = useTexts(groupTexts);
+  const { params, href } = useView();
+  const groups = world.groups.filter(({ channelId }) => channelId === channel.id);
+  const tree = useTree(groups, params.group);
+  const { branches, shown, search } = tree;
+  const branch = branches.find(({ group }) => group.id === params.group);
+  const [open, setOpen] = useState<'add' | 'addBelow' | 'rename' | 'move'>();
+  const editable = world.me.operator;
+  const common = { world, branches, onClose: () => setOpen(undefined) };
+
+  return (
+    <div class="group-panes">
+      <section class="card" aria-label={t.reviewGroups}>
+        <TreeBar tree={tree}>
+          {editable && (
+            <Button kind="primary" onClick={() => setOpen('add')}>
+              {t.addGroup}
+            </Button>
+          )}
+        </TreeBar>
+        {shown.length === 0 && <Empty title={groups.length === 0 ? t.noGroups : t.noMatch} />}
+        <ul class="group-tree">
+          {shown.map((one) => {
+            const { id, name, members, truncated } = one.group;
+            const found = search && members.find((userId) => userId.toLowerCase().includes(search));
+            return (
+              <li key={id}>
+                <Twig tree={tree} branch={one}>
+                  <a href={href({ channel: channel.id, group: id })} aria-current={one === branch}>
+                    <bdi class={one.below.length > 0 ? 'parent' : undefined}>{name}</bdi>{' '}
+                    {found && <mark>{found}</mark>}
+                    <small>{!truncated && t.memberCount(members.length)}</small>
+                  </a>
+                </Twig>
+              </li>
+            );
+          })}
+        </ul>
+      </section>
+      {branch ? (
+        <section key={branch.group.id} class="card padded group-detail" aria-label={branch.group.name}>
+          <div>
+            <small>{branch.above.map(({ name }) => name).join(' › ')}</small>
+            <h2>{branch.group.name}</h2>
+            <small>
+              {t.code} <code>{branch.group.id}</code>
+            </small>
+          </div>
+          <p>
+            {channel.kind !== 'flash_sale' ? t.noQuotasHere : branch.below.length > 0 ? t.exemptHint : t.chargedHint}
+          </p>
+          {editable && (
+            <div class="group-verbs">
+              <Button onClick={() => setOpen('rename')}>{t.rename}</Button>
+              <Button onClick={() => setOpen('move')}>{t.moveGroup}</Button>
+              <Button onClick={() => setOpen('addBelow')}>{t.addBelow}</Button>
+            </div>
+          )}
+          <Members branches={branches} branch={branch} editable={editable} search={search} />
+          {open === 'rename' && <RenameGroup {...common} branch={branch} />}
+          {open === 'move' && <MoveGroup {...common} branch={branch} />}
+        </section>
+      ) : (
+        <div class="card">
+          <Empty title={groups.length === 0 ? t.firstGroupHint : t.chooseGroup} />
+        </div>
+      )}
+      {(open === 'add' || open === 'addBelow') && (
+        <AddGroup {...common} channelId={channel.id} parentId={(open === 'addBelow' && branch?.group.id) || ''} />
+      )}
+    </div>
+  );
+}
