@@ -4,6 +4,7 @@ import type { Handler, Stage } from './rig/stage.js';
 
 const HTTP_TIMEOUT_MS = 29_000;
 const QUEUE_TIMEOUT_MS = 4_000;
+const CRASH_LINES = 30;
 
 type Ending = Pick<Call, 'end' | 'code' | 'cap' | 'results' | 'replayed'>;
 type LogPage = { items: LogEvent[]; cursor: string; more: boolean };
@@ -66,11 +67,13 @@ export class Caller {
     read: (reply: unknown) => Ending[],
   ): Promise<Call[]> {
     const lost = (code: string): Ending[] => requests.map(() => ({ end: 'unknown', code }));
+    // Handlers log nothing here, so any output is that of a crash.
+    const threw = (error: unknown) => [`threw ${error}`, ...process.output.slice(-CRASH_LINES)].join('\n');
     let timer: NodeJS.Timeout | undefined;
     const sentMs = Date.now();
     process.calls += 1;
     const endings = await Promise.race([
-      process.invoke(name, event, timeoutMs).then(read, (error) => lost(process.killed ? 'killed' : `threw ${error}`)),
+      process.invoke(name, event, timeoutMs).then(read, (error) => lost(process.killed ? 'killed' : threw(error))),
       new Promise<Ending[]>((resolve) => {
         timer = setTimeout(resolve, HTTP_TIMEOUT_MS, lost('hung'));
       }),

@@ -104,6 +104,14 @@ export interface Grant {
   atMs: number;
 }
 
+/** PostgreSQL reported one to a handler. */
+export interface Deadlock {
+  handler: number;
+  atMs: number;
+  /** When that handler next lost a connection. */
+  outageMs?: number;
+}
+
 export interface LogEvent {
   id: string;
   type: string;
@@ -124,8 +132,7 @@ export interface History {
   followed: LogEvent[];
   /** What SNS took, repeats included. */
   published: LogEvent[];
-  /** Each that PostgreSQL reported to a handler. */
-  deadlocks: { handler: number; atMs: number }[];
+  deadlocks: Deadlock[];
   lastFaultEndedMs: number;
 }
 

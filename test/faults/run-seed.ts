@@ -95,7 +95,7 @@ async function play(
         calls: caller.calls,
         grants,
         deadlocks: handlers.flatMap(({ index, postgres }) =>
-          postgres.deadlocks.map((atMs) => ({ handler: index, atMs })),
+          postgres.deadlocks.map((one) => ({ ...one, handler: index })),
         ),
         followed,
         published: stage.topic.published,

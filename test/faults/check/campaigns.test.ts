@@ -206,3 +206,13 @@ test.each([
   const deadlocks = [{ handler: 0, atMs: history.calls.at(-2).sentMs }];
   expect(kinds({ ...history, deadlocks }).includes('deadlock left to a caller')).toBe(caught);
 });
+
+test.each([
+  ['before', -1, []],
+  ['after', 1, ['deadlock left to a caller']],
+])('judges a deadlock, and an outage just %s its 503', (_name, offsetMs, expected) => {
+  const history = new Story().call(approve('k', 'a'), { end: 'refused', code: 'unavailable' }).history();
+  const { sentMs, answeredMs } = history.calls.at(-2);
+  const deadlocks = [{ handler: 0, atMs: sentMs, outageMs: answeredMs + offsetMs }];
+  expect(kinds({ ...history, deadlocks })).toEqual(expected);
+});

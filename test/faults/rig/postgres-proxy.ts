@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LOOPBACK, listen } from '../../../tools/local/loopback.js';
+import type { Deadlock } from '../history.js';
 
 /** Both the statement and the server's word that it has committed end this way. */
 const COMMIT = 'COMMIT\0';
@@ -15,7 +16,10 @@ export async function startPostgresProxy(postgresPort: number) {
   const clients = new Set<Socket>();
   const events = new EventEmitter();
   /** When the server reported each. Its own count would be lost in a crash. */
-  const deadlocks: number[] = [];
+  const deadlocks: Omit<Deadlock, 'handler'>[] = [];
+  const noteOutage = () => {
+    for (const deadlock of deadlocks) deadlock.outageMs ??= Date.now();
+  };
   const faults = { delayMs: 0, silentUntil: 0, loseCommitReplies: false };
 
   /** Keeps the order, as TCP does: what a silence held back arrives when it ends, even if its sender has gone. */
@@ -50,10 +54,12 @@ export async function startPostgresProxy(postgresPort: number) {
       else if (data.includes('FOR NO KEY UPDATE')) events.emit('locking');
     });
     upstream.on('data', (data: Buffer) => {
-      if (data.includes(DEADLOCK)) deadlocks.push(Date.now());
+      if (data.includes(DEADLOCK)) deadlocks.push({ atMs: Date.now() });
       if (!losing) return down(() => client.write(data));
       if (data.includes(COMMIT)) events.emit('reply lost');
-      if (data.includes(COMMIT) || data.includes('ROLLBACK\0')) client.destroy();
+      if (!data.includes(COMMIT) && !data.includes('ROLLBACK\0')) return;
+      noteOutage();
+      client.destroy();
     });
     client.on('error', () => {});
     upstream.on('error', () => {});
@@ -61,7 +67,10 @@ export async function startPostgresProxy(postgresPort: number) {
       clients.delete(client);
       up(() => upstream.end());
     });
-    upstream.on('close', () => down(() => client.end()));
+    upstream.on('close', () => {
+      if (clients.has(client)) noteOutage();
+      down(() => client.end());
+    });
   });
 
   return {
@@ -70,6 +79,7 @@ export async function startPostgresProxy(postgresPort: number) {
     faults,
     deadlocks,
     cut() {
+      noteOutage();
       for (const client of clients) client.destroy();
     },
   };
