@@ -71,9 +71,8 @@ export function Board(props: {
           const approved = one.slots.reduce((count, { counts }) => count + counts.approved, 0);
           return (
             <button key={one.key} type="button" aria-pressed={one === day} onClick={() => go({ day: one.key })}>
-              <span>
-                <b>{one.label}</b> <small>{t.slots(one.slots.length)}</small>
-              </span>
+              <b>{one.label}</b>
+              <small>{t.slots(one.slots.length)}</small>
               <strong>{tally.limit > 0 ? `${n(tally.used)} / ${n(tally.limit)}` : '–'}</strong>
               <span class="fill" style={{ '--used': `${(tally.used / (tally.limit || 1)) * 100}%` }} />
               <small>{t.approvedCount(approved)}</small>
