@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Client } from '../../clients/api/index.js';
 import { barrier } from '../support/barrier.js';
 import { interfere, loseReply, seriousAxeFindings, useConsole } from './console.js';
 
@@ -208,7 +209,8 @@ describe('the audit', () => {
     const sale = await newSale({ limit: 3 });
     await call('PUT', `/v1/batches/${sale.id}-late`, { channelId: sale.id, name: 'Late' });
     await call('POST', `/v1/applications/${sale.id}-0/move`, { batchId: `${sale.id}-late` });
-    await call('DELETE', `/v1/applications/${sale.id}-1`);
+    const api = new Client({ url: rig.stack.url, token: await rig.stack.sign('setup', { operator: true }) });
+    await api.call('deleteApplication', { id: `${sale.id}-1` });
     const page = await asOperator(sale, 'audit');
     await page
       .shows('.change-log strong')

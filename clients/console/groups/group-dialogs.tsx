@@ -102,12 +102,19 @@ export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string
 export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Element {
   const t = useTexts(groupTexts);
   const { api } = useSession();
-  const [name, setName] = useState(group.name);
+  const [first] = useState(group.name);
+  const [name, setName] = useState(first);
   const body = { channelId: group.channelId, name: name.trim() };
   const send = (): Promise<undefined> => api.call('putGroup', { id: group.id, body }).then(() => undefined);
   const changeOf = (): Change => ({ what: t.renameTo(group.name, body.name), send });
   return (
-    <ChangeDialog title={t.renameOf(group.name)} verb={t.save} changeOf={changeOf} onClose={onClose}>
+    <ChangeDialog
+      title={t.renameOf(group.name)}
+      verb={t.save}
+      disabled={body.name === first}
+      changeOf={changeOf}
+      onClose={onClose}
+    >
       <NameField name={name} onName={setName} />
     </ChangeDialog>
   );
