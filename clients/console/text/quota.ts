@@ -66,7 +66,7 @@ export const quotaTexts = translated(
     limitsSaved: (count) => `已儲存 ${n(count)} 項配額。`,
     limitIgnored: (group) => `${group} 不受配額限制，這項配額不會生效。`,
     transfer: '轉移',
-    transferFrom: (group) => `轉出 ${group} 的配額`,
+    transferFrom: (group) => `轉移 ${group} 的配額`,
     to: '轉入',
     amount: '件數',
     transferOf: (count, from, to) => `從 ${from} 轉移 ${n(count)} 件給 ${to}`,
