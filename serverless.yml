@@ -27,6 +27,7 @@ provider:
     SQS_QUEUE_URL: ${env:LOCAL_SQS_QUEUE_URL, self:custom.queueUrl}
     PUBLISHER_QUEUE_URL: ${env:LOCAL_PUBLISHER_QUEUE_URL, file(tools/deploy/publishing.cjs):queueUrl}
     EVENTS_TOPIC_ARN: ${env:LOCAL_EVENTS_TOPIC_ARN, file(tools/deploy/publishing.cjs):topicArn}
+    NODE_EXTRA_CA_CERTS: ${file(tools/deploy/options.cjs):certificates}
     DEPLOYMENT: ${sls:instanceId} # New each time, so that every deployment fetches the secrets afresh.
     SERVICE_NAME: checklock-${sls:stage}
     DATABASE_POOL_SIZE: ${env:DATABASE_POOL_SIZE, ''}
@@ -51,6 +52,7 @@ provider:
 
 custom:
   queueUrl: !Ref ApprovalQueue
+  caps: ${file(tools/deploy/options.cjs):caps}
 
 # `npm run build` makes the bundles. Each zip holds one and nothing else.
 package:
@@ -66,7 +68,7 @@ functions:
     package: { patterns: [dist/functions/approve-single/**] }
     role: ApproveSingleRole
     dependsOn: [Migrations]
-    reservedConcurrency: 100
+    reservedConcurrency: ${self:custom.caps.approve-single, null}
     events:
       - httpApi: POST /v1/applications/{id}/approve
       - httpApi: POST /v1/applications/{id}/reject
@@ -78,7 +80,7 @@ functions:
     package: { patterns: [dist/functions/approve-batch/**] }
     role: ApproveBatchRole
     dependsOn: [Migrations]
-    reservedConcurrency: 20
+    reservedConcurrency: ${self:custom.caps.approve-batch, null}
     events:
       - httpApi: POST /v1/applications/approve
       - httpApi: POST /v1/applications/reject
@@ -96,7 +98,7 @@ functions:
           arn: !GetAtt ApprovalQueue.Arn
           batchSize: 10
           # Capped here, since reserved concurrency would throttle, and so use up a message's deliveries.
-          maximumConcurrency: 4
+          maximumConcurrency: ${file(tools/deploy/options.cjs):queueCap}
           # Without this, Lambda deletes the messages that the handler reports as failed.
           functionResponseType: ReportBatchItemFailures
 
@@ -105,7 +107,7 @@ functions:
     package: { patterns: [dist/functions/api/**] }
     role: ApiRole
     dependsOn: [Migrations]
-    reservedConcurrency: 25
+    reservedConcurrency: ${self:custom.caps.api, null}
     events:
       - httpApi: ANY /{proxy+}
 
@@ -124,11 +126,11 @@ functions:
     role: SweepRole
     dependsOn: [Migrations]
     timeout: 55 # Ends before the next one begins.
-    reservedConcurrency: 1
+    reservedConcurrency: ${self:custom.caps.sweep, null}
     maximumRetryAttempts: 0
     events:
       - schedule:
-          rate: rate(1 minute)
+          rate: ${file(tools/deploy/options.cjs):sweepRate}
           enabled: ${strToBool(${env:LOCAL_SCHEDULE, 'true'})} # The local stack sweeps by itself, once it is ready.
 
   publish: ${file(tools/deploy/publishing.cjs):lambda, null} # Only with PUBLISH_EVENTS=true.

@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { ACTIONS } from '../../shared/contract/command.js';
 import { PACKAGE_ROOT } from '../../tools/build/package-root.js';
 import { decideCommand } from './decide.js';
-import { doctorCommand } from './doctor.js';
+import { doctorCommand } from './doctor/command.js';
 import { eventsCommand } from './events.js';
 import { exportCommand } from './export.js';
 import { importCommand } from './import.js';

@@ -100,7 +100,7 @@ export function importGroups(
         if ((before?.members.length ?? 0) + moving.length > LIMITS.members) {
           tree.push(put({ members: members.filter((userId) => groupOf.get(userId) === id) }));
         }
-        for (const userId of moving) moves.push({ line, send: () => api.call('putMember', { id, userId }) });
+        for (const userId of moving) moves.push({ line, send: () => api.call('joinGroup', { id, query: { userId } }) });
         lists.push(put({ members }));
         counts.membersRemoved += before?.members.filter((userId) => !listed.has(userId)).length ?? 0;
       }

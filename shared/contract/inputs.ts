@@ -111,6 +111,7 @@ export const ChangeQuery = v.strictObject({
   kind: v.optional(ChangeRecord.entries.kind),
   ...paging,
 });
+export const MemberQuery = v.strictObject({ userId: field.text(LIMITS.chars.userId) });
 export const OwnerQuery = v.strictObject({ userId: byUser });
 export const OwnerPageQuery = v.strictObject({ userId: byUser, ...paging });
 const applicationFilters = {

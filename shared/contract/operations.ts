@@ -50,6 +50,13 @@ export const OPERATIONS = {
     reply: record.GroupRecord,
   }),
   removeMember: operation('DELETE /v1/groups/{id}/members/{userId}', 'operator', 'Remove a user from a group', {}),
+  joinGroup: operation('PUT /v1/groups/{id}/members', 'operator', 'Move a user into a group, whatever the id holds', {
+    query: input.MemberQuery,
+    reply: record.GroupRecord,
+  }),
+  leaveGroup: operation('DELETE /v1/groups/{id}/members', 'operator', 'Remove a user, whatever the id holds', {
+    query: input.MemberQuery,
+  }),
   putCampaign: operation('PUT /v1/campaigns/{id}', 'operator', 'Create or update a campaign', {
     body: input.CampaignInput,
     reply: record.CampaignRecord,
@@ -151,6 +158,9 @@ export const OPERATIONS = {
   listEvents: operation('GET /v1/events', 'user', 'Every change to an application or a batch, oldest first', {
     query: input.EventQuery,
     reply: record.EventPageRecord,
+  }),
+  getPublisher: operation('GET /v1/publisher', 'reader', 'How far events have been published to SNS', {
+    reply: record.PublisherRecord,
   }),
 
   createJob: operation('POST /v1/jobs', 'user', 'Decide a long list in the background', {

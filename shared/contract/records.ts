@@ -230,6 +230,13 @@ export const AuditRecord = v.object({
 
 export const IndexRecord = v.object({ pending: count, lagSeconds: v.number(), rebuilding: v.boolean() });
 
+export const PublisherRecord = v.object({
+  enabled: v.boolean(),
+  /** SNS has taken every event up to this sequence. */
+  published: text,
+  lagSeconds: v.number(),
+});
+
 export const MeRecord = v.object({
   userId: text,
   role: v.picklist(['operator', 'reviewer']),
@@ -283,6 +290,7 @@ export type CountsRecord = v.InferOutput<typeof CountsRecord>;
 export type SummaryRecord = v.InferOutput<typeof SummaryRecord>;
 export type AuditRecord = v.InferOutput<typeof AuditRecord>;
 export type IndexRecord = v.InferOutput<typeof IndexRecord>;
+export type PublisherRecord = v.InferOutput<typeof PublisherRecord>;
 export type MeRecord = v.InferOutput<typeof MeRecord>;
 
 export interface Page<Item> {

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import type { PublisherRecord } from '../contract/records.js';
 import type { PublisherQueue } from '../platform/aws/publisher-queue.js';
 import type { Topic } from '../platform/aws/topic.js';
 import type { Database } from '../platform/db/database.js';
 import type { Telemetry } from '../platform/telemetry.js';
 import type { Review } from '../services.js';
-import { readEvents } from './log.js';
+import { readEvents, sequenceOf } from './log.js';
 import { toMessage } from './messages.js';
 import { numberEvents } from './numbering.js';
 import { sendAll } from './sending.js';
@@ -56,6 +57,16 @@ export async function watchPublisher({ db, publisherQueue, telemetry }: Review):
   const lag = await lagMs(db);
   telemetry.measure('PublishLagMs', lag ?? 0);
   if (lag !== null) await publisherQueue.send();
+}
+
+export async function readPublisher({ db, publisherQueue }: Review): Promise<PublisherRecord> {
+  const [row] = await db.query<{ published: number }>('SELECT published::float8 FROM publisher');
+  const lag = publisherQueue && (await lagMs(db));
+  return {
+    enabled: Boolean(publisherQueue),
+    published: sequenceOf(row?.published ?? 0),
+    lagSeconds: (lag ?? 0) / 1_000,
+  };
 }
 
 /** Holds the lease for `ms` from now and returns the cursor, unless another publisher has it. */

@@ -5,6 +5,7 @@ import { readableBatch } from '../setup/batches.js';
 import { listedChannels, requireChannel } from '../setup/channels.js';
 import { readEvents, sequenceOf } from './log.js';
 import { numberEvents } from './numbering.js';
+import { readPublisher } from './publisher.js';
 
 /** "Now" is behind all that has committed, so `after=latest` numbers a whole backlog, for this long at most. */
 const CATCH_UP_MS = 15_000;
@@ -32,4 +33,5 @@ export const EVENT_ROUTES = {
       zh: '超過事件記錄的結尾。它來自另一個部署，或資料庫曾被還原：請從清單重新建立您的副本。',
     });
   },
+  getPublisher: readPublisher,
 } satisfies Routes<Review>;

@@ -54,6 +54,19 @@ type Script = ReturnType<UpstashClient['createScript']>;
 
 export const newToken = (): string => TOKEN_PREFIX + crypto.randomUUID();
 
+export const connectRedis = (server: RedisOptions): UpstashClient =>
+  new Redis({
+    url: server.url,
+    token: server.token,
+    // The client's own retries take seconds, and a plain signal would turn a timeout into a null reply.
+    retry: false,
+    signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    enableAutoPipelining: false,
+    automaticDeserialization: false,
+    responseEncoding: false,
+    enableTelemetry: false,
+  });
+
 /** The lock's calls to Upstash, each one round trip and each safe to send twice. */
 export class LockStore {
   readonly #redis: UpstashClient;
@@ -63,21 +76,9 @@ export class LockStore {
   readonly #breaker: Breaker;
 
   constructor(options: RedisOptions | ClientOptions) {
-    const { url, token, redis, maxPauseMs = DEFAULT_MAX_PAUSE_MS } = options as Partial<RedisOptions & ClientOptions>;
+    const { redis, maxPauseMs = DEFAULT_MAX_PAUSE_MS } = options as Partial<ClientOptions>;
     this.#breaker = new Breaker(FIRST_PAUSE_MS, maxPauseMs);
-    const client =
-      redis ??
-      new Redis({
-        url,
-        token,
-        // The client's own retries take seconds, and a plain signal would turn a timeout into a null reply.
-        retry: false,
-        signal: () => AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-        enableAutoPipelining: false,
-        automaticDeserialization: false,
-        responseEncoding: false,
-        enableTelemetry: false,
-      });
+    const client = redis ?? connectRedis(options as RedisOptions);
     this.#redis = client;
     this.#acquire = client.createScript(ACQUIRE);
     this.#renew = client.createScript(RENEW);
@@ -122,7 +123,7 @@ export class LockStore {
     const attempt = () => within(REQUEST_TIMEOUT_MS, send());
     try {
       const reply = await this.#breaker.watch(attempt().catch(attempt));
-      if (!isReply(reply)) throw new Error('not an answer from Upstash');
+      if (!isReply(reply)) throw new Error('not an Upstash reply');
       return reply;
     } catch (thrown) {
       const { message, cause } = thrown as Error & { cause?: { code?: string } };

@@ -50,6 +50,9 @@ export const SETUP_ROUTES = {
   },
   putMember: ({ db }, { actor, params }) => putMember(db, actor, params.id, params.userId),
   removeMember: ({ db }, { actor, params }) => removeMember(db, actor, params.id, params.userId),
+  // API Gateway decodes a path, so a `?` or `%` in it may not arrive as it was sent.
+  joinGroup: ({ db }, { actor, params, query }) => putMember(db, actor, params.id, query.userId),
+  leaveGroup: ({ db }, { actor, params, query }) => removeMember(db, actor, params.id, query.userId),
 
   putCampaign: ({ db }, { actor, params, body }) => putCampaign(db, actor, params.id, body),
   getCampaign: ({ db }, { actor, params }) => readableCampaign(db, actor, params.id),

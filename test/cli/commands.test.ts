@@ -161,6 +161,13 @@ test('doctor passes a working stack, and says what to mend in a broken one', asy
   );
 });
 
+test('doctor --deployed passes against the local stack', async () => {
+  expect(await checklock('doctor --deployed --wait 60')).toMatchObject({
+    code: 0,
+    out: expect.stringMatching(/✓ +Race.*1 approved.*10 of 10 used\n✓ +Job.*\n✓ +Event.*\n✓ +Publisher/),
+  });
+});
+
 test('migrate has nothing to do on a running stack, and reindex says that Solr is off', async () => {
   expect(await checklock('migrate')).toMatchObject({ code: 0, out: 'The database is up to date.\n' });
   expect(await checklock('reindex')).toMatchObject({ code: 1, err: expect.stringContaining('SOLR_URL') });

@@ -13,6 +13,7 @@ const faultsIn = (text) =>
     .diagnostics.filter(({ severity }) => /fatal|error/i.test(severity))
     .map(({ ruleId, message }) => `${ruleId} ${message}`);
 
+const SSM = ['ssm:GetParameters', 'ssm:GetParameter'];
 const SERVING = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep'];
 
 const runbookEntries = () =>
@@ -44,15 +45,12 @@ describe('with no setting given', () => {
   });
 
   test.each([
-    ['approve-single', ['ssm:GetParameter']],
-    ['approve-batch', ['ssm:GetParameter']],
-    [
-      'approve-queue',
-      ['ssm:GetParameter', 'sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes', 'sqs:SendMessage'],
-    ],
-    ['api', ['ssm:GetParameter', 'sqs:SendMessage']],
-    ['sweep', ['ssm:GetParameter', 'sqs:SendMessage']],
-    ['migrate', ['ssm:GetParameter']],
+    ['approve-single', SSM],
+    ['approve-batch', SSM],
+    ['approve-queue', [...SSM, 'sqs:ReceiveMessage', 'sqs:DeleteMessage', 'sqs:GetQueueAttributes', 'sqs:SendMessage']],
+    ['api', [...SSM, 'sqs:SendMessage']],
+    ['sweep', [...SSM, 'sqs:SendMessage']],
+    ['migrate', SSM],
     ['console', []],
   ])('%s may write its own log, and beyond that only %j, on named resources', (name, actions) => {
     const [logs, ...rest] = statements(name);
@@ -146,6 +144,10 @@ describe('with every option, and secrets left lying in the settings', () => {
     PUBLISH_EVENTS: 'true',
     SECRETS_STORE: 'secretsmanager',
     USE_SOLR: 'true',
+    USE_RDS_CERTIFICATES: 'true',
+    CONCURRENCY_CAPS: 'off',
+    APPROVE_QUEUE_CONCURRENCY: '2',
+    SWEEP_MINUTES: '15',
     ALARM_EMAIL: 'oncall@example.com',
     JWT_AUDIENCE: 'shop',
     CORS_ORIGINS: 'https://a.example.com, https://b.example.com',
@@ -167,6 +169,17 @@ describe('with every option, and secrets left lying in the settings', () => {
       expect.arrayContaining(['ec2:CreateNetworkInterface', 'secretsmanager:GetSecretValue']),
     );
     expect(resources().AlarmTopic.Properties.Subscription).toMatchObject([{ Endpoint: 'oncall@example.com' }]);
+  });
+
+  test('nothing is reserved, the sweep and its alarms are slower, and RDS is trusted', () => {
+    expect(templateText()).not.toContain('ReservedConcurrentExecutions');
+    expect(resources().ApproveDashqueueEventSourceMappingSQSApprovalQueue.Properties.ScalingConfig).toEqual({
+      MaximumConcurrency: 2,
+    });
+    expect(propertiesOf('AWS::Events::Rule')).toMatchObject([{ ScheduleExpression: 'rate(15 minutes)' }]);
+    const period = (alarm) => resources()[`${alarm}Alarm`].Properties.Metrics[0].MetricStat.Period;
+    expect(['StalledJobs', 'FailedRequests'].map(period)).toEqual([900, 60]);
+    expect(lambda('migrate').Properties.Environment.Variables.NODE_EXTRA_CA_CERTS).toBe('/var/runtime/ca-cert.pem');
   });
 
   test('only the publisher may publish or take wake-ups, and only writers and the sweep may wake it', () => {

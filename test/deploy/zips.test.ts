@@ -29,6 +29,9 @@ beforeAll(async () => {
       request.headers.authorization,
     )?.[1];
     const reply = {
+      'ssm AmazonSSM.GetParameters': body.WithDecryption && {
+        Parameters: body.Names?.flatMap((Name) => (aws.secrets[Name] ? { Name, Value: aws.secrets[Name] } : [])),
+      },
       'ssm AmazonSSM.GetParameter': body.WithDecryption &&
         aws.secrets[body.Name] && { Parameter: { Value: aws.secrets[body.Name] } },
       'secretsmanager secretsmanager.GetSecretValue': aws.secrets[body.SecretId] && {
@@ -114,9 +117,10 @@ test('a missing secret or a wrong setting stops a function at start-up, by name'
 });
 
 test('migrate sets an empty database up and always answers CloudFormation', async () => {
-  async function run(RequestType, overrides?) {
+  async function run(RequestType, overrides?, [from, to] = ['900', '1000']) {
     const event = { RequestType, ResponseURL: aws.url, StackId: 's', RequestId: 'r', LogicalResourceId: 'Migrations' };
-    await (await start('migrate', overrides)).invoke('migrate', event);
+    const properties = { OldResourceProperties: { Deployment: from }, ResourceProperties: { Deployment: to } };
+    await (await start('migrate', overrides)).invoke('migrate', { ...event, ...properties });
     return aws.answers.pop();
   }
   await system.sql('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
@@ -135,6 +139,9 @@ test('migrate sets an empty database up and always answers CloudFormation', asyn
     PhysicalResourceId: 'Migrations',
   });
   expect(await run('Update')).toMatchObject({ Status: 'SUCCESS', Reason: 'The database is up to date.' });
+  expect(await run('Update', { DATABASE_URL: 'ssm:/gone' })).toMatchObject({ Status: 'FAILED' });
+  // The rollback of that failure.
+  expect(await run('Update', { DATABASE_URL: 'ssm:/gone' }, ['1000', '900'])).toMatchObject({ Status: 'SUCCESS' });
   expect(await run('Delete', { DATABASE_URL: 'ssm:/gone' })).toMatchObject({ Status: 'SUCCESS' });
   expect(await system.sql('SELECT FROM installation')).toHaveLength(1);
 });

@@ -34,6 +34,8 @@ const TABLE = {
   listGroups: [READER, nothing],
   putMember: [NEITHER, group],
   removeMember: [NEITHER, group],
+  joinGroup: [NEITHER, (sale) => ({ ...group(sale), query: 'userId=pat' })],
+  leaveGroup: [NEITHER, (sale) => ({ ...group(sale), query: 'userId=pat' })],
   putCampaign: [NEITHER, (sale) => ({ ...channel(sale), body: { channelId: sale.channel, name: 'New' } })],
   getCampaign: [BOTH, channel],
   getCampaignSummary: [BOTH, channel],
@@ -65,6 +67,7 @@ const TABLE = {
   withdrawMany: [SUBMITTER, many(0)],
   listDecisions: [READER, (sale) => ({ query: `applicationId=${sale.ids[0]}` })],
   listEvents: [READER, nothing],
+  getPublisher: [READER, nothing],
   // Anyone may ask. The test below has what the job then does.
   createJob: [ALL, (sale) => ({ body: { action: 'approve', applicationIds: sale.ids } })],
   listJobs: [READER, job],

@@ -3,6 +3,7 @@ import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { fortyASecond, startSsm } from '../../test/support/ssm.js';
 import { type Figure, inTurns, median, ratio } from './figures.js';
 import type { Rig } from './rig.js';
 
@@ -28,5 +29,13 @@ export async function measureColdStart(rig: Rig): Promise<Figure[]> {
       atMost: 3,
     }),
     { what: 'The largest approve bundle, in KB', value: Math.max(...sizes) / 1_000, atMost: 350 },
+    { what: 'Seconds until 100 new instances all have their secrets', value: await rushSsm(), atMost: 8 },
   ];
+}
+
+async function rushSsm(): Promise<number> {
+  const { start, stop } = await startSsm(fortyASecond());
+  const began = performance.now();
+  await Promise.all(Array.from({ length: 100 }, start)).finally(stop);
+  return (performance.now() - began) / 1_000;
 }

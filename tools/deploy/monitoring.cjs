@@ -1,5 +1,5 @@
 // The alarms and the dashboard. docs/operating.md has an entry for each alarm, under its name.
-const { publishing } = require('./options.cjs');
+const { publishing, sweepMinutes } = require('./options.cjs');
 
 const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'console', 'sweep'];
 const PERIOD_S = 60;
@@ -18,23 +18,32 @@ function metricsOf(service) {
   const database = undecided('database_unavailable', 'out_of_time');
 
   const alarms = {
-    CounterMismatch: { says: 'A quota counter differs from its approved rows.', metrics: [own('CounterMismatches')] },
+    CounterMismatch: {
+      says: 'A quota counter differs from its approved rows.',
+      metrics: [own('CounterMismatches')],
+      swept: true,
+    },
     DeadLetters: { says: 'A message failed five times.', metrics: [deadLetters] },
-    FailedRequests: { says: 'Requests failed with 500 or 503.', metrics: [own('FailedRequests')], minutes: 2 },
+    FailedRequests: { says: 'Requests failed with 500 or 503.', metrics: [own('FailedRequests')], periods: 2 },
     FunctionErrors: { says: 'A function crashed, timed out or could not start.', metrics: lambda('Errors') },
-    Throttles: { says: 'A function is at its concurrency cap.', metrics: lambda('Throttles'), minutes: 2 },
-    WithoutLock: { says: 'Approvals run without the Redis lock.', metrics: [own('DecidedWithoutLock')], minutes: 2 },
-    LockBusy: { says: 'Approvals are undecided: a lock stays held.', metrics: busy, minutes: 2 },
-    RedisUnavailable: { says: 'Approvals are undecided: Redis is required and down.', metrics: redis, minutes: 2 },
+    Throttles: { says: 'A function is at its concurrency cap.', metrics: lambda('Throttles'), periods: 2 },
+    WithoutLock: { says: 'Approvals run without the Redis lock.', metrics: [own('DecidedWithoutLock')], periods: 2 },
+    LockBusy: { says: 'Approvals are undecided: a lock stays held.', metrics: busy, periods: 2 },
+    RedisUnavailable: { says: 'Approvals are undecided: Redis is required and down.', metrics: redis, periods: 2 },
     DatabaseUnavailable: {
       says: 'Approvals are undecided: PostgreSQL is down or slow.',
       metrics: database,
-      minutes: 2,
+      periods: 2,
     },
     InternalErrors: { says: 'Approvals are undecided because of a bug.', metrics: undecided('internal_error') },
-    StalledJobs: { says: 'Jobs keep stalling.', metrics: [own('StalledJobs')], minutes: 5 },
+    StalledJobs: { says: 'Jobs keep stalling.', metrics: [own('StalledJobs')], periods: 5, swept: true },
     FailedJobs: { says: 'A job has failed.', metrics: [own('FailedJobs')] },
-    IndexLag: { says: 'Solr is over five minutes behind.', metrics: [own('IndexLagMs', 'Maximum')], above: 300_000 },
+    IndexLag: {
+      says: 'Solr is over five minutes behind.',
+      metrics: [own('IndexLagMs', 'Maximum')],
+      above: 300_000,
+      swept: true,
+    },
   };
   const charts = {
     Outcomes: outcomes('approved', 'quota_exceeded', 'rejected', 'revoked', 'withdrawn', 'forbidden'),
@@ -49,18 +58,19 @@ function metricsOf(service) {
   };
   if (publishing()) {
     const lag = [own('PublishLagMs', 'Maximum')];
-    alarms.PublishLag = { says: 'Events reach SNS over five minutes late.', metrics: lag, above: 300_000 };
+    alarms.PublishLag = { says: 'Events reach SNS over five minutes late.', metrics: lag, above: 300_000, swept: true };
     Object.assign(charts, { 'Publishing lag, ms': lag, 'Published events': [own('PublishedEvents')] });
   }
   return { alarms, charts };
 }
 
-/** Fires when the sum of the metrics exceeds `above` for `minutes` in a row. */
-function alarm(service, name, { says, metrics, above = 0, minutes = 1 }) {
+/** Fires when the metrics' sum exceeds `above` for `periods` in a row: minutes, or sweeps if the sweep writes them. */
+function alarm(service, name, { says, metrics, above = 0, periods = 1, swept = false }) {
+  const Period = PERIOD_S * (swept ? sweepMinutes() : 1);
   const sources = metrics.map(([Namespace, MetricName, Name, Value, Stat], index) => ({
     Id: `m${index}`,
     ReturnData: false,
-    MetricStat: { Metric: { Namespace, MetricName, Dimensions: [{ Name, Value }] }, Period: PERIOD_S, Stat },
+    MetricStat: { Metric: { Namespace, MetricName, Dimensions: [{ Name, Value }] }, Period, Stat },
   }));
   return {
     Type: 'AWS::CloudWatch::Alarm',
@@ -70,7 +80,7 @@ function alarm(service, name, { says, metrics, above = 0, minutes = 1 }) {
       Metrics: [...sources, { Id: 'total', Expression: `SUM([${sources.map(({ Id }) => Id)}])`, ReturnData: true }],
       ComparisonOperator: 'GreaterThanThreshold',
       Threshold: above,
-      EvaluationPeriods: minutes,
+      EvaluationPeriods: periods,
       TreatMissingData: 'notBreaching',
       AlarmActions: [{ Ref: 'AlarmTopic' }],
       OKActions: [{ Ref: 'AlarmTopic' }],

@@ -2,9 +2,9 @@
 const { choice } = require('./options.cjs');
 
 const STORES = {
-  ssm: { action: 'ssm:GetParameter', resource: (name) => `parameter${name}` },
+  ssm: { actions: ['ssm:GetParameters', 'ssm:GetParameter'], resource: (name) => `parameter${name}` },
   // Secrets Manager ends a secret's ARN with six random characters.
-  secretsmanager: { action: 'secretsmanager:GetSecretValue', resource: (name) => `secret:${name}-??????` },
+  secretsmanager: { actions: ['secretsmanager:GetSecretValue'], resource: (name) => `secret:${name}-??????` },
 };
 
 async function locate({ resolveVariable }) {
@@ -24,7 +24,7 @@ for (const setting of ['DATABASE_URL', 'UPSTASH_REDIS_REST_TOKEN', 'SOLR_URL']) 
 /** The IAM statement that reads these secrets and no others. */
 exports.readStatement = async (serverless) => {
   const { store, names } = await locate(serverless);
-  const { action, resource } = STORES[store];
+  const { actions, resource } = STORES[store];
   const parts = (name) => [
     'arn',
     { Ref: 'AWS::Partition' },
@@ -35,7 +35,7 @@ exports.readStatement = async (serverless) => {
   ];
   return {
     Effect: 'Allow',
-    Action: [action],
+    Action: actions,
     Resource: Object.values(names).map((name) => ({ 'Fn::Join': [':', parts(name)] })),
   };
 };

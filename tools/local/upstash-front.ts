@@ -1,6 +1,7 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
 import { Redis, ReplyError } from 'ioredis';
+import { KEY_LOCKING } from '../../shared/platform/redis.js';
 import { LOOPBACK, listen } from './loopback.js';
 
 const RECONNECT_DELAY_MS = 50;
@@ -90,7 +91,7 @@ async function answer(client: Redis, request: IncomingMessage): Promise<Answer |
   if (request.method !== 'POST') throw new Refusal('ERR only POST is served', 405);
   const body = await readJson(request);
   const encoding = request.headers['upstash-encoding'] === 'base64' ? 'base64' : 'utf8';
-  const send = async ([name, ...args]: Command): Promise<unknown> => client.callBuffer(name, args);
+  const send = async ([name, ...args]: Command): Promise<unknown> => client.callBuffer(name, unflag(name, args));
 
   switch (request.url) {
     case '/':
@@ -112,6 +113,19 @@ async function answer(client: Redis, request: IncomingMessage): Promise<Answer |
     default:
       throw new Refusal('ERR only /, /pipeline and /multi-exec are served', 404);
   }
+}
+
+/** By the digest of each script that came with Upstash's flag, the digest without it. */
+const unflagged = new Map<string, string>();
+
+/** Upstash takes a flag that stock Redis refuses. */
+function unflag(name: string, args: string[]): string[] {
+  const [script = '', ...rest] = args;
+  if (name === 'EVALSHA') return [unflagged.get(script) ?? script, ...rest];
+  if (name !== 'EVAL' || !script.startsWith(KEY_LOCKING)) return args;
+  const plain = script.slice(KEY_LOCKING.length);
+  unflagged.set(hash('sha1', script), hash('sha1', plain));
+  return [plain, ...rest];
 }
 
 /** A refused command fails alone in a pipeline, whereas a lost connection fails the whole request. */

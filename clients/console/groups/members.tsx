@@ -82,7 +82,7 @@ function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.
     let added = 0;
     async function send(): Promise<string> {
       for (const userId of userIds.slice(added)) {
-        await api.call('putMember', { id: group.id, userId }).catch((error: Error) => {
+        await api.call('joinGroup', { id: group.id, query: { userId } }).catch((error: Error) => {
           error.message = `${t.stoppedAt(userId, added)} ${error.message}`;
           throw error;
         });
@@ -118,7 +118,7 @@ function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Ele
   function changeOf(form: FormData): Change {
     const id = String(form.get('to'));
     const what = t.moveTo(userId, branches.find(({ group }) => group.id === id)?.group.name ?? id);
-    return { what, send: () => api.call('putMember', { id, userId }).then(() => undefined) };
+    return { what, send: () => api.call('joinGroup', { id, query: { userId } }).then(() => undefined) };
   }
   return (
     <ChangeDialog title={t.moveOf(userId)} verb={t.move} changeOf={changeOf} onClose={onClose}>
@@ -139,7 +139,7 @@ function RemoveMember({ branch: { group }, userId, onClose }: DialogProps): JSX.
   const what = t.removeFrom(userId, group.name);
   const send = (): Promise<string> =>
     api
-      .call('removeMember', { id: group.id, userId })
+      .call('leaveGroup', { id: group.id, query: { userId } })
       .catch(unlessNotFound)
       .then(() => t.removed(userId, group.name));
   return (

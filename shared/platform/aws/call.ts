@@ -19,16 +19,28 @@ export interface AwsCall {
   timeoutMs?: number | undefined;
 }
 
-interface AwsPost extends Pick<AwsCall, 'endpoint' | 'timeoutMs'> {
-  service: AwsCall['service'] | 'sns';
-  headers: Record<string, string>;
-  body: string;
+interface AwsRequest extends Pick<AwsCall, 'endpoint' | 'timeoutMs'> {
+  service: AwsCall['service'] | 'sns' | 'lambda';
+  headers?: Record<string, string>;
+  /** Makes it a POST. */
+  body?: string;
+}
+
+/** An answer other than 2xx. It has only the error's type: the message can quote the signed request, token included. */
+export class AwsRefusal extends Error {
+  constructor(
+    call: string,
+    readonly status: number,
+    readonly type = '',
+  ) {
+    super(`${call} answered ${status} ${type}`.trim());
+  }
 }
 
 /** A signed fetch: an SDK client would more than double a bundle and its load time. */
-export function postToAws(
+export function fetchAws(
   credentials: AwsCredentials,
-  { service, endpoint, headers, body, timeoutMs = TIMEOUT_MS }: AwsPost,
+  { service, endpoint, headers, body, timeoutMs = TIMEOUT_MS }: AwsRequest,
 ): Promise<Response> {
   const aws = new AwsClient({
     service,
@@ -38,7 +50,7 @@ export function postToAws(
     sessionToken: credentials.AWS_SESSION_TOKEN,
     retries: 2,
   });
-  return aws.fetch(endpoint, { method: 'POST', headers, body, signal: AbortSignal.timeout(timeoutMs) });
+  return aws.fetch(endpoint, { method: body ? 'POST' : 'GET', headers, body, signal: AbortSignal.timeout(timeoutMs) });
 }
 
 /** One call in AWS's JSON protocol. */
@@ -48,11 +60,13 @@ export async function callAws<Output>(
 ): Promise<Output> {
   const version = call.service === 'sqs' ? '1.0' : '1.1';
   const headers = { 'content-type': `application/x-amz-json-${version}`, 'x-amz-target': target };
-  const response = await postToAws(credentials, { ...call, headers, body: JSON.stringify(input) });
+  const response = await fetchAws(credentials, { ...call, headers, body: JSON.stringify(input) });
   const body = await response.text();
   if (response.ok) return JSON.parse(body);
-  // Report only the error's type: its message can quote the signed request, session token included.
-  throw new Error(
-    `${target} answered ${response.status} ${/"__type":\s*"(?:[^"]*#)?([\w.]+)"/.exec(body)?.[1] ?? ''}`.trim(),
-  );
+  throw new AwsRefusal(target, response.status, /"__type":\s*"(?:[^"]*#)?([\w.]+)"/.exec(body)?.[1]);
+}
+
+export function endpointOf(env: AwsCredentials & { AWS_ENDPOINT_URL?: string | undefined }, service: string): string {
+  if (!env.AWS_REGION || !env.AWS_ACCESS_KEY_ID) throw new Error('AWS_REGION and AWS credentials are not set');
+  return env.AWS_ENDPOINT_URL?.replace(/\/$/, '') || `https://${service}.${env.AWS_REGION}.amazonaws.com`;
 }

@@ -13,7 +13,7 @@ export async function answerCloudFormation(
   const { RequestType, ResponseURL, StackId, RequestId, LogicalResourceId } = event;
   const [Status, reason] = await (RequestType === 'Delete' ? Promise.resolve('The data stays.') : step()).then(
     (done) => ['SUCCESS', done],
-    (error) => ['FAILED', describeError(error)],
+    (error) => [isRollback(event) ? 'SUCCESS' : 'FAILED', describeError(error)],
   );
   const reply = { Status, Reason: reason?.slice(0, MAX_REASON_CHARS), StackId, RequestId, LogicalResourceId };
   const response = await fetch(ResponseURL, {
@@ -23,4 +23,12 @@ export async function answerCloudFormation(
     signal: AbortSignal.timeout(REPLY_TIMEOUT_MS),
   });
   if (!response.ok) throw new Error(`CloudFormation did not take the answer: ${response.status}`);
+}
+
+/** `Deployment` is the time of packaging. A rollback that fails leaves a stack that refuses further deployments. */
+function isRollback(event: CloudFormationCustomResourceEvent): boolean {
+  return (
+    event.RequestType === 'Update' &&
+    Number(event.ResourceProperties.Deployment) < Number(event.OldResourceProperties.Deployment)
+  );
 }

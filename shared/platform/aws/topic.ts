@@ -1,4 +1,4 @@
-import { type AwsCredentials, postToAws } from './call.js';
+import { type AwsCredentials, AwsRefusal, fetchAws } from './call.js';
 
 /** What one PublishBatch takes. The bytes count the attributes too. */
 export const BATCH_LIMITS = { messages: 10, bytes: 256 * 1024 };
@@ -32,7 +32,7 @@ export function connectTopic(config: TopicConfig): Topic {
     config.AWS_ENDPOINT_URL_SNS ?? new URL(config.PUBLISHER_QUEUE_URL).origin.replace('//sqs.', '//sns.');
   return {
     async publish(messages) {
-      const response = await postToAws(config, {
+      const response = await fetchAws(config, {
         service: 'sns',
         endpoint,
         headers: { 'content-type': 'application/x-www-form-urlencoded; charset=utf-8' },
@@ -41,7 +41,7 @@ export function connectTopic(config: TopicConfig): Topic {
       const xml = await response.text();
       // Only the code: an error's message can quote the signed request.
       const fault = /<Code>([\w.]+)<\/Code>/.exec(xml)?.[1];
-      if (!response.ok) throw new Error(`PublishBatch answered ${response.status} ${fault ?? ''}`.trim());
+      if (!response.ok) throw new AwsRefusal('PublishBatch', response.status, fault);
       const successful = /<Successful>(.*)<\/Successful>/s.exec(xml)?.[1] ?? '';
       return { takenIds: [...successful.matchAll(/<Id>(\d+)<\/Id>/g)].map(([, id]) => id as string), fault };
     },

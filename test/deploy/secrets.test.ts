@@ -1,0 +1,47 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { loadSettingsHere } from '../../clients/cli/secrets.js';
+import { fortyASecond, startSsm } from '../support/ssm.js';
+
+const SECRETS = { DATABASE_URL: '/database', UPSTASH_REDIS_REST_TOKEN: '/token' };
+
+async function useSsm(refuse) {
+  const ssm = await startSsm(refuse);
+  onTestFinished(ssm.stop);
+  return ssm;
+}
+
+test('100 instances that start at once all get their secrets from an SSM that takes 40 calls a second', async () => {
+  // With their deadline's clock stopped. The benchmark has the time that they take.
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const { calls, start } = await useSsm(fortyASecond());
+
+  for (const settings of await Promise.all(Array.from({ length: 100 }, start))) expect(settings).toMatchObject(SECRETS);
+  expect(calls).not.toContain('GetParameter');
+});
+
+test('throttling and a cut connection are tried again', async () => {
+  const refusals = ['ThrottlingException', 'cut'];
+  const { calls, start } = await useSsm(() => refusals.shift());
+  expect(await start()).toMatchObject(SECRETS);
+  expect(calls).toEqual(['ThrottlingException', 'cut', 'GetParameters']);
+});
+
+test('throttling that lasts is not blamed on the settings', async () => {
+  const { start } = await useSsm(() => 'ThrottlingException');
+  await expect(start()).rejects.toThrow(/^AWS is busy.*ThrottlingException/);
+});
+
+test('a role that may call only GetParameter still works', async () => {
+  const { start } = await useSsm((target) => target === 'GetParameters' && 'AccessDeniedException');
+  expect(await start()).toMatchObject(SECRETS);
+});
+
+test.each([
+  ['sslmode=verify-full&sslrootcert=/var/runtime/ca-cert.pem', 'sslmode=verify-full'],
+  ['sslrootcert=/var/runtime/ca-cert.pem', 'sslmode=verify-full'],
+  ['sslrootcert=/etc/own.pem', 'sslrootcert=/etc/own.pem'],
+])('away from Lambda, ?%s becomes ?%s', async (given, used) => {
+  const { DATABASE_URL } = await loadSettingsHere({ DATABASE_URL: `postgres://app:p%40ss@db/checklock?${given}` });
+  expect(DATABASE_URL).toBe(`postgres://app:p%40ss@db/checklock?${used}`);
+});
