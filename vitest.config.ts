@@ -2,9 +2,14 @@ import { defineConfig } from 'vitest/config';
 
 const SETUP = 'test/support/global-setup.ts';
 
-// Solr and Chromium are large downloads, so their tests have commands of their own.
+// Solr, Chromium, moto and Lambda's runtime client are large installs, so their tests have commands of their own.
 const MODES = {
-  test: { include: ['test/**/*.test.ts'], exclude: ['test/solr/**', 'test/console/**'], globalSetup: [SETUP] },
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/solr/**', 'test/console/**', 'test/aws/**'],
+    globalSetup: [SETUP],
+  },
+  aws: { include: ['test/aws/*.test.ts'], globalSetup: [SETUP] },
   console: { include: ['test/console/*.test.ts'], fileParallelism: false },
   // The files take turns on one core, and some tests empty it.
   solr: { include: ['test/solr/*.test.ts'], globalSetup: ['test/solr/global-setup.ts', SETUP], fileParallelism: false },
