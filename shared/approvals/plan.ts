@@ -41,6 +41,7 @@ export const lockKeyOf = (groupId: string, batchId: string): string => `Check_Lo
 export async function plan({ db, lock }: Review, command: Command, remainingMs: number): Promise<Plan> {
   const answerBy = performance.now() + remainingMs - REPLY_RESERVE_MS;
   const { nowMs, secret, batches } = await readPlan(db, command);
+  if (command.atomic && batches.length > 1) await refuseUnlessRepeated(db, command);
   const madeAt = performance.now();
   const leftMs = answerBy - madeAt;
   const waitMs = Math.max(0, Math.min(lock.waitMs, leftMs - Math.min(WAIT_RESERVE_MS, leftMs / 2)));
@@ -52,16 +53,19 @@ export async function readPlan(db: Pick<Database, 'call'>, { applicationIds, act
   return row?.plan as Facts;
 }
 
+/** A request that was answered keeps its answer, even if an application has moved since. */
+async function refuseUnlessRepeated(db: Database, { actor, requestId, dryRun }: Command): Promise<void> {
+  const stored = await db.query('SELECT FROM requests WHERE (user_id, id) = ($1, $2)', [actor.userId, requestId]);
+  if (stored.length > 0 && !dryRun) return;
+  throw fieldProblem('invalid_request', 'atomic', {
+    en: 'needs all the applications to be in one batch.',
+    zh: '所有報名必須屬於同一個檔期。',
+  });
+}
+
 /** One task for each lock, and one for the rest. Each keeps the order given. */
 function split(command: Command, batches: PlannedBatch[], deadlineMs: number): Task[] {
   const { actor, action, applicationIds, reason = null, atomic = false, dryRun = false, jobFingerprint } = command;
-  if (atomic && batches.length > 1) {
-    throw fieldProblem('invalid_request', 'atomic', {
-      en: 'needs all the applications to be in one batch.',
-      zh: '所有報名必須屬於同一個檔期。',
-    });
-  }
-
   const common = {
     actor,
     // A dry run neither stores its key nor replays what is stored under it.

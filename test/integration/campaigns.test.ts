@@ -142,6 +142,20 @@ test('a pending application moves within its channel, and a decision on where it
   expect((await move(sale.ids[2], 'none')).body).toMatchObject({ status: 404, field: 'batchId' });
 });
 
+test('an atomic request is replayed though one of its applications has moved since', async () => {
+  const sale = await seedSale(system);
+  const [ann, body] = [system.as(sale.ann), { applicationIds: sale.ids.slice(0, 2), atomic: true }];
+  const approve = (key, more = {}) => ann.post('/v1/applications/approve', { ...body, ...more }, { key });
+  const first = await succeeds(approve('once'));
+  await putBatch(sale, { channelId: sale.channel, name: 'Other' }, 'other');
+  await succeeds(ann.post(`/v1/applications/${sale.ids[0]}/revoke`));
+  await succeeds(system.operator.post(`/v1/applications/${sale.ids[0]}/move`, { batchId: 'other' }));
+
+  expect((await approve('once')).body).toEqual({ ...first, replayed: true });
+  for (const refused of [approve('new'), approve('once', { dryRun: true })])
+    expect((await refused).body).toMatchObject({ status: 400, field: 'atomic' });
+});
+
 test('what is left in a closed batch is rejected by a job, once', async () => {
   const sale = await seedSale(system, { applications: 602 });
   await system.as(sale.ann).approve(sale.ids[0]);
