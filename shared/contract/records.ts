@@ -256,21 +256,23 @@ export const HealthRecord = v.object({
   index: v.nullable(IndexRecord),
 });
 
-export const ProblemRecord = v.object({
-  type: text,
-  title: text,
-  status: count,
-  code: v.picklist(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
-  detail: text,
-  field: v.optional(text),
-  allow: v.optional(text),
-  seller: v.optional(text),
-  groupId: v.optional(text),
-  batchId: v.optional(text),
-  groups: v.optional(v.array(v.object({ groupId: text, limit: v.number(), needed: v.number() }))),
-  ...v.partial(ResultRecord).entries,
-  ...remarks,
-});
+// Marked pure, so that a bundle of the client, which needs only the type, leaves it out.
+export const ProblemRecord = /* @__PURE__ */ (() =>
+  v.object({
+    type: text,
+    title: text,
+    status: count,
+    code: v.picklist(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
+    detail: text,
+    field: v.optional(text),
+    allow: v.optional(text),
+    seller: v.optional(text),
+    groupId: v.optional(text),
+    batchId: v.optional(text),
+    groups: v.optional(v.array(v.object({ groupId: text, limit: v.number(), needed: v.number() }))),
+    ...v.partial(ResultRecord).entries,
+    ...remarks,
+  }))();
 
 export type HealthRecord = v.InferOutput<typeof HealthRecord>;
 export type ProblemRecord = v.InferOutput<typeof ProblemRecord>;
