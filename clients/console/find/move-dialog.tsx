@@ -85,7 +85,7 @@ export function MoveDialog({
                 </span>
                 <span class="number">
                   <span class={room === 0 ? 'outcome open' : undefined}>
-                    {room === Infinity ? t.noLimit : t.left(room)}
+                    {room === Infinity ? t.noLimit : t.room(room)}
                   </span>
                   <small>
                     {slot.id === batchId ? t.here : t.batchState[slot.state]} · {t.waiting(slot.counts.pending)}

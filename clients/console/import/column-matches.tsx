@@ -71,7 +71,9 @@ export function ColumnMatches({
                   </strong>
                 </td>
                 <td class="muted">
-                  <div class="samples">{samples.filter(Boolean).join(' · ')}</div>
+                  <div class="samples" title={samples.join('\n')}>
+                    {samples.filter(Boolean).join(' · ')}
+                  </div>
                 </td>
                 <td>
                   <select

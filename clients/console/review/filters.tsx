@@ -95,7 +95,7 @@ export function Filters({ filter, groups, reviewer, counts, children }: Props): 
           {t.clearSeller(filter.seller)} ✕
         </Button>
       )}
-      {children}
+      <div class="tools">{children}</div>
     </div>
   );
 }

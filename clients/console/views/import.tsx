@@ -32,7 +32,8 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
   const inAddress = {
     campaign: params.campaign ?? sale?.campaign?.id,
     batch: sale?.batch.id,
-    channel: world.campaigns.find(({ id }) => id === params.campaign)?.channelId ?? sale?.batch.channelId,
+    channel:
+      params.channel ?? world.campaigns.find(({ id }) => id === params.campaign)?.channelId ?? sale?.batch.channelId,
   };
   const into =
     places.find(({ type, id }) => type === draft.into?.type && id === draft.into.id) ??
@@ -116,7 +117,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
       </fieldset>
       {run && (
         <section
-          key={run.dryRun}
+          key={[run.dryRun, !run.result, !run.failure].join()}
           class="card padded import-report"
           aria-label={t.steps.report}
           tabIndex={-1}
@@ -130,7 +131,10 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
 }
 
 /** The report may begin below the fold, and the button that asked for it may be gone. */
-const focus = (element: HTMLElement | null): void => element?.focus();
+function focus(element: HTMLElement | null): void {
+  element?.focus({ preventScroll: true });
+  element?.scrollIntoView({ block: 'nearest' });
+}
 
 /** The file field covers the zone, so the browser itself takes a drop, a click and the keyboard. */
 function DropZone({ file, onFile }: { file: File | undefined; onFile(file: File): void }): JSX.Element {
