@@ -9,13 +9,13 @@ import { launchChromium, signIn } from '../support/browser.js';
 import { apiClient } from '../support/raw-api.js';
 
 /** The local stack and a Chromium, for the tests of one file. */
-export function useConsole() {
+export function useConsole({ example = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'checklock-console-'));
   const rig = {} as Record<string, never>;
   beforeAll(async () => {
     const env = { PATH: process.env.PATH, PORT: '0', CHECKLOCK_DATA_DIR: folder };
     const [stack, browser] = await Promise.all([
-      startStack({ env, servers: withPostgres && withRedis }),
+      startStack({ env, example, servers: withPostgres && withRedis }),
       launchChromium(),
     ]);
     Object.assign(rig, {
