@@ -1,17 +1,27 @@
 import { explainCap } from '../../../shared/contract/explain.js';
 import { type Message, quoted as q, type Wording } from '../../sheets/messages.js';
+import { commonTexts } from './common.js';
+import { importTexts } from './import.js';
 import { type Language, n } from './translated.js';
 
 const TIME = '2026-11-11T09:30:00+08:00';
 const list = (texts: string[], between = ', '): string => texts.map(q).join(between);
 
+/** Fields as the choices beside each column name them. */
+function fields(names: string[], language: Language): string[] {
+  const { columnFields, ids } = importTexts[language];
+  const labels: Record<string, string> = { ...commonTexts[language].fields, ...columnFields, id: ids.quotas };
+  return names.map((name) => labels[name] ?? name);
+}
+
 /** Only those whose own English names an option of the command, which the console has as a control. */
 const en: Partial<Wording> = {
   wrong_encoding: (v) => `${v.file} is not in ${v.encoding.toUpperCase()}. Choose its encoding above.`,
   several_sheets: (v) => `Several sheets fit: ${list(v.sheets)}. Choose one above.`,
-  missing_columns: (v) => `No column is read as ${list(v.missing, ' or ')}. Match one above.`,
+  missing_columns: (v) =>
+    `No column is read as ${list(fields(v.missing, 'en'), ' or ')}. Match one above, or check what the file is imported into.`,
   no_header: (v) =>
-    `${v.file} has no header with ${list(v.missing, ' and ')}. Match its columns above, or choose another encoding.`,
+    `${v.file} has no header with ${list(fields(v.missing, 'en'), ' and ')}. Match its columns above, or choose another encoding.`,
   group_too_large: (v) => `The group ${q(v.groupId)} has too many members to be read.`,
   which_group: () => 'reads several ways. Match it to the assigned group, or leave it out.',
   not_in_grid: (v) => `is the ID or name of no one ${v.of} of this campaign. Rename it, or leave it out.`,
@@ -32,8 +42,9 @@ const zh: Wording = {
   wrong_encoding: (v) => `${v.file} 的編碼不是 ${v.encoding.toUpperCase()}，請在上方選擇編碼。`,
   too_many_rows: (v) => `檔案超過 ${n(v.limit)} 列的上限，請分割檔案。`,
   several_sheets: (v) => `有多個工作表符合：${list(v.sheets, '、')}。請在上方選擇一個。`,
-  missing_columns: (v) => `沒有欄位對應到 ${list(v.missing, '、')}，請在上方選擇。`,
-  no_header: (v) => `${v.file} 沒有包含 ${list(v.missing, '、')} 的標題列。請在上方對應欄位，或改選編碼。`,
+  missing_columns: (v) => `沒有欄位對應到 ${list(fields(v.missing, 'zh'), '、')}。請在上方選擇，或確認匯入的對象。`,
+  no_header: (v) =>
+    `${v.file} 沒有包含 ${list(fields(v.missing, 'zh'), '、')} 的標題列。請在上方對應欄位，或改選編碼。`,
   unknown_header: (v) => `${v.file} 沒有 ${q(v.header)} 這一欄，只有 ${list(v.headers, '、')}。`,
   unknown_field: (v) => `沒有 ${q(v.field)} 這個欄位。`,
   used_and_skipped: (v) => `欄位 ${q(v.header)} 不能同時讀取又略過。`,
