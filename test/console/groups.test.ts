@@ -130,7 +130,7 @@ describe('quotas', () => {
     await page.shows('.quota .muted').toBe('0 of 5 used | 0 of 3 used');
 
     await page.button('Close the batch').click();
-    await page.shows('dialog').toContain(`Close Batch ${sale.id} It has 5 pending applications.`);
+    await page.shows('dialog').toMatch(RegExp(`Close Batch ${sale.id} .* 5 applications will stay pending`));
     await confirm(page);
     await page.shows('.heading .badge').toBe('Closed');
     await page.link('Audit').click();
@@ -139,7 +139,7 @@ describe('quotas', () => {
     await call('PUT', `/v1/batches/${sale.id}`, { closesAt: '2020-01-01T00:00:00Z' });
     await page.link('Quotas').click();
     await page.button('Reopen the batch').click();
-    await page.shows('dialog').toContain('Reopening removes the deadline');
+    await page.shows('dialog').toContain('Give a new one, or leave this empty for none');
     await confirm(page);
     await page.shows('.heading .badge').toBe('Open');
   });

@@ -60,7 +60,7 @@ const HEALTH: Check<Trial> = {
     const { redis, solr } = await operator.call('getHealth');
     const down = [redis === 'down' && 'Redis', solr === 'down' && 'Solr'].filter(Boolean);
     if (down.length > 0) throw new Error(`the functions cannot reach ${down.join(' or ')}`);
-    return `the functions reach PostgreSQL, Redis${solr === 'ok' ? ' and Solr' : ''}`;
+    return `the functions reach PostgreSQL${solr === 'ok' ? ', Solr' : ''} and Redis`;
   },
 };
 

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
+import type { SummaryRecord as Slot } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { useRequests } from '../review/use-requests.js';
@@ -8,7 +9,6 @@ import { useSession, useTexts } from '../state/session.js';
 import { overviewTexts } from '../text/overview.js';
 import { isPast, momentOf } from './clock.js';
 import { eachInTurn, FormDialog, type Values } from './form.js';
-import type { Slot } from './tally.js';
 
 /** More would bury the page under their progress lines. Jobs lists them all. */
 const MAX_FOLLOWED_JOBS = 5;

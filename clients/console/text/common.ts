@@ -173,7 +173,7 @@ export const commonTexts = translated(
     maybeDone: '無法確定是否已完成。重試不會重複執行。',
     reader: '檢視者',
     otherCase: (id) => `某個審核小組有成員 ${id}，與您的使用者編號只差在大小寫。請聯絡營運人員更正。`,
-    reviewEnds: (left) => `審核${left}截止`,
+    reviewEnds: (left) => `審核將於 ${left}截止`,
     saleTime: '特賣時段',
     capFull: ({ scope, per, used, limit, applicationId }) =>
       `${scope === 'batch' ? '檔期' : '活動'}的${{ total: '總數', seller: '每位賣家', product: '每項商品' }[per]}上限已滿：已使用 ${n(used)} / ${n(limit)}${applicationId ? `，由 ${applicationId} 佔用` : ''}`,

@@ -1,7 +1,6 @@
 import { n, translated } from './translated.js';
 
 const limits = (count: number): string => `${n(count)} ${count === 1 ? 'limit' : 'limits'}`;
-const pending = (count: number): string => `${n(count)} pending ${count === 1 ? 'application' : 'applications'}`;
 const signed = (count: number): string => count.toLocaleString('en', { signDisplay: 'exceptZero' });
 
 export const quotaTexts = translated(
@@ -36,11 +35,6 @@ export const quotaTexts = translated(
     transferred: (count: number, from: string, to: string) => `Transferred ${n(count)} from ${from} to ${to}.`,
     closeBatch: 'Close the batch',
     openBatch: 'Reopen the batch',
-    closeOf: (batch: string) => `Close ${batch}`,
-    reopenOf: (batch: string) => `Reopen ${batch}`,
-    closeHint: (count: number) => `It has ${pending(count)}. Reviewers can decide nothing until you reopen it.`,
-    reopenHint: (count: number) => `It has ${pending(count)}. Reviewers can then decide again.`,
-    deadlineGoes: 'Its review deadline has passed. Reopening removes the deadline.',
   },
   {
     groupUse: '各小組的配額使用量',
@@ -73,10 +67,5 @@ export const quotaTexts = translated(
     transferred: (count, from, to) => `已從 ${from} 轉移 ${n(count)} 件給 ${to}。`,
     closeBatch: '關閉檔期',
     openBatch: '重新開放檔期',
-    closeOf: (batch) => `關閉 ${batch}`,
-    reopenOf: (batch) => `重新開放 ${batch}`,
-    closeHint: (count) => `尚有 ${n(count)} 件待審核。重新開放之前，審核人員無法做任何決定。`,
-    reopenHint: (count) => `尚有 ${n(count)} 件待審核。開放後，審核人員可以繼續審核。`,
-    deadlineGoes: '審核期限已過，重新開放會一併移除期限。',
   },
 );

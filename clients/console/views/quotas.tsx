@@ -3,11 +3,13 @@ import { useState } from 'preact/hooks';
 import type { Status } from '../../../shared/contract/command.js';
 import type { GroupRecord } from '../../api/index.js';
 import { TreeBar, useTree } from '../groups/tree.js';
+import { BROWSER_ZONE } from '../overview/clock.js';
+import { ClosingDialog } from '../overview/closing.js';
 import { Button, Empty, figure, submitting } from '../parts/basics.js';
 import { InDock } from '../parts/dock.js';
 import { ReadState } from '../parts/read-state.js';
-import { SetState, Transfer } from '../quotas/dialogs.js';
 import { QuotaRow, type Use, UseCells } from '../quotas/quota-row.js';
+import { Transfer } from '../quotas/transfer.js';
 import { isLimit, useEdits } from '../quotas/use-edits.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
@@ -24,7 +26,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   const read = useRead('getBatch', { id: batch.id }, { pollMs: POLL_MS });
   const tree = useTree(groups);
   const edits = useEdits(sale, read.data);
-  const [newState, setNewState] = useState<'open' | 'closed'>();
+  const [act, setAct] = useState<'close' | 'reopen'>();
   const [giver, setGiver] = useState<string>();
   const summary = read.data;
   if (!summary) return <ReadState reads={[read]} />;
@@ -65,7 +67,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
       <section class="card" aria-label={t.groupUse}>
         <TreeBar tree={tree}>
           {me.operator && (
-            <Button onClick={() => setNewState(batch.state === 'open' ? 'closed' : 'open')}>
+            <Button onClick={() => setAct(batch.state === 'open' ? 'close' : 'reopen')}>
               {batch.state === 'open' ? t.closeBatch : t.openBatch}
             </Button>
           )}
@@ -139,7 +141,15 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
           onClose={() => setGiver(undefined)}
         />
       )}
-      {newState && <SetState sale={sale} summary={summary} state={newState} onClose={() => setNewState(undefined)} />}
+      {act && (
+        <ClosingDialog
+          act={act}
+          name={batch.name}
+          slots={[summary]}
+          timeZone={sale.campaign?.timeZone ?? BROWSER_ZONE}
+          onClose={() => setAct(undefined)}
+        />
+      )}
     </>
   );
 }

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SummaryRecord } from '../../api/index.js';
 import { ChangeDialog } from '../groups/change-dialog.js';
 import { nameIn, useRefusals } from '../groups/refusals.js';
 import { type Branch, GroupOptions } from '../groups/tree.js';
@@ -60,38 +59,6 @@ export function Transfer({ sale, fromGroupId, branches, quotaOf, onClose }: Tran
         {t.amount}
         <input {...WHOLE_NUMBER} pattern="[1-9][0-9]{0,8}" name="amount" required />
       </label>
-    </ChangeDialog>
-  );
-}
-
-interface StateProps {
-  sale: Sale;
-  summary: SummaryRecord;
-  /** The state to set. */
-  state: 'open' | 'closed';
-  onClose(): void;
-}
-
-export function SetState({ sale, summary: { counts, closesAt }, state, onClose }: StateProps): JSX.Element {
-  const t = useTexts(quotaTexts);
-  const { api } = useSession();
-  const refuse = useRefusals(sale);
-  const { id, name } = sale.batch;
-  const closing = state === 'closed';
-  const overdue = !closing && closesAt !== null && Date.parse(closesAt) <= Date.now();
-  const what = closing ? t.closeOf(name) : t.reopenOf(name);
-  const body = overdue ? { state, closesAt: null } : { state };
-  const send = (): Promise<undefined> => api.call('putBatch', { id, body }).then(() => undefined, refuse);
-  return (
-    <ChangeDialog
-      title={what}
-      verb={closing ? t.closeBatch : t.openBatch}
-      danger={closing}
-      changeOf={() => ({ what, send })}
-      onClose={onClose}
-    >
-      <p>{closing ? t.closeHint(counts.pending) : t.reopenHint(counts.pending)}</p>
-      {overdue && <p class="notice">{t.deadlineGoes}</p>}
     </ChangeDialog>
   );
 }
