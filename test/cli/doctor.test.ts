@@ -6,7 +6,7 @@ import { freePort, LOOPBACK, listen } from '../../tools/local/loopback.js';
 import { startPoller } from '../../tools/local/poller.js';
 import { LOCAL_AWS, sqsClient } from '../../tools/local/queue.js';
 import { startTopic } from '../../tools/local/topic.js';
-import { useSystem } from '../support/system.js';
+import { realServers, useSystem } from '../support/system.js';
 import { startFront } from './sheets-front.js';
 
 const system = useSystem();
@@ -25,7 +25,7 @@ function faults(line, env) {
 }
 
 describe('--deployed', () => {
-  async function examine({ without = '', settings = {}, reviewer = {}, wait = 60 }) {
+  async function examine({ without = '', settings = {}, reviewer = {}, wait = 60, before = () => {} }) {
     const topic = await startTopic();
     onTestFinished(topic.stop);
     const { http, invoke } = await system.deploy({ ...topic.settings, ...settings });
@@ -35,7 +35,10 @@ describe('--deployed', () => {
       const poller = startPoller({ sqs, queueUrl, invoke: (event) => invoke(name, event, 60_000), onError() {} });
       onTestFinished(() => poller.stop().then(() => sqs.destroy()));
     }
-    const front = await startFront((method, url, body, headers) => http(method, url, { body, headers }));
+    const front = await startFront(async (method, url, body, headers) => {
+      await before(url);
+      return http(method, url, { body, headers });
+    });
     onTestFinished(front.stop);
     return faults(`--deployed --wait ${wait}`, {
       CHECKLOCK_URL: front.url,
@@ -48,6 +51,23 @@ describe('--deployed', () => {
     expect(await examine({})).toEqual({});
     expect(await system.operator.all('/v1/batches?channelId=checklock-doctor')).toMatchObject([{ state: 'closed' }]);
     expect((await system.as('rita').get('/v1/me')).body.groups).toEqual([]);
+  });
+
+  test("passes though a colleague's whole run comes between its set-up and its race", async () => {
+    let colleague: Promise<unknown> | undefined;
+    async function before(url) {
+      if (url !== '/v1/applications/approve') return;
+      colleague ??= examine({});
+      await colleague;
+    }
+    expect([await examine({ before }), await colleague]).toEqual([{}, {}]);
+  });
+
+  test('closes its batch after a set-up that failed late', async () => {
+    const before = (url) => url.endsWith('/applications') && Promise.reject(new Error('Broken'));
+    expect(Object.keys(await examine({ before }))).toEqual(['Set-up']);
+    const batches = await system.operator.all('/v1/batches?channelId=checklock-doctor');
+    expect(new Set(batches.map(({ state }) => state))).toEqual(new Set(['closed']));
   });
 
   test('names Redis, though the quota holds without it', async () => {
@@ -74,9 +94,16 @@ describe('--deployed', () => {
 
 describe('--stage', () => {
   /** Against one server that stands in for SSM, Lambda and the provider's document. */
-  async function examine({ limit = 1_000, unreserved = limit, held = 0, stored = true, settings = {} }) {
+  async function examine({
+    limit = 1_000,
+    unreserved = limit,
+    held = 0,
+    stored = true,
+    settings = {},
+    database = system.settings.DATABASE_URL,
+  }) {
     const secrets = stored && {
-      '/checklock/trial/database-url': system.settings.DATABASE_URL,
+      '/checklock/trial/database-url': database,
       '/checklock/trial/upstash-token': system.settings.UPSTASH_REDIS_REST_TOKEN,
     };
     const server = createServer(async (request, response) => {
@@ -108,6 +135,24 @@ describe('--stage', () => {
       Concurrency: "the account's limit is 10; the caps reserve 146, and 0 can be reserved",
     });
     expect(await examine({ limit: 10, settings: { CONCURRENCY_CAPS: 'off' } })).toEqual({});
+  });
+
+  test('names every wrong setting, and tries nothing else', async () => {
+    expect(await examine({ settings: { CONCURRENCY_CAPS: 'false', SWEEP_MINUTES: '90', JWT_ISSUER: '' } })).toEqual({
+      Settings: expect.stringMatching(/JWT_ISSUER is not set.*CONCURRENCY_CAPS.*SWEEP_MINUTES/),
+    });
+  });
+
+  test.runIf(realServers)('fails a database whose user cannot run the migrations', async () => {
+    await system.sql('CREATE ROLE doctor_guest LOGIN');
+    await system.sql('CREATE DATABASE doctor_fresh TEMPLATE template0');
+    const database = Object.assign(new URL(system.settings.DATABASE_URL), {
+      username: 'doctor_guest',
+      pathname: '/doctor_fresh',
+    });
+    expect(await examine({ database: database.href })).toEqual({
+      PostgreSQL: expect.stringContaining('may not create tables'),
+    });
   });
 
   test('names a missing secret, and an issuer that differs by a slash', async () => {

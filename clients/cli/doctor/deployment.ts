@@ -1,19 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import type { ApiError, Client } from '../../api/index.js';
+import { type ApiError, type Client, type MeRecord, unlessNotFound } from '../../api/index.js';
 import { connect } from '../api.js';
 import { findLocalStack } from '../local-stack.js';
-import { countsInWords } from '../output.js';
+import { countsInWords, note } from '../output.js';
 import { type Check, type Finding, runCheck } from './check.js';
 
 const CHANNEL = 'checklock-doctor';
 const QUOTA = 10;
 const POLL_MS = 250;
+const SPARE_MS = 600_000;
 
 interface Trial {
   operator: Client;
   /** Operators are never charged, so only a reviewer can race for a quota. */
   reviewer: Client;
+  reviewerId?: string;
   batchId: string;
   /** Where the event log ended before the trial. */
   cursor?: string;
@@ -24,9 +26,11 @@ interface Trial {
 export async function examineDeployment(waitMs: number): Promise<Finding[]> {
   const operator = await connect({});
   const trial: Trial = { operator, reviewer: await connectReviewer(), batchId: `doctor-${randomUUID()}`, waitMs };
+  note(`Trying batch ${trial.batchId} in channel ${CHANNEL}…`);
   const findings = [await runCheck(HEALTH, trial), await runCheck(SET_UP, trial)];
-  if (findings[1]?.ok)
-    for (const check of [RACE, JOB, EVENT, PUBLISHER, CLOSE]) findings.push(await runCheck(check, trial));
+  const steps = findings[1]?.ok ? [RACE, JOB, EVENT, PUBLISHER] : [];
+  if (trial.cursor) steps.push(CLEAN_UP);
+  for (const check of steps) findings.push(await runCheck(check, trial));
   return findings;
 }
 
@@ -69,20 +73,29 @@ const SET_UP: Check<Trial> = {
   mend: "CHECKLOCK_TOKEN must be an operator's, and CHECKLOCK_REVIEWER_TOKEN another user's. See JWT_ROLES_CLAIM too.",
   async run(trial) {
     const { operator, reviewer, batchId: id } = trial;
-    const me = await reviewer.call('getMe');
+    const whoIs = (client: Client, setting: string): Promise<MeRecord> =>
+      client
+        .call('getMe')
+        .catch((error: Error) => Promise.reject(Object.assign(error, { message: `${setting}: ${error.message}` })));
+    if (!(await whoIs(operator, 'CHECKLOCK_TOKEN')).operator) throw new Error("CHECKLOCK_TOKEN is not an operator's");
+    const me = await whoIs(reviewer, 'CHECKLOCK_REVIEWER_TOKEN');
     if (me.operator) throw new Error(`the reviewer, ${me.userId}, is an operator`);
+    trial.reviewerId = me.userId;
     const named = { channelId: CHANNEL, name: 'checklock doctor' };
     await operator.call('putChannel', { id: CHANNEL, body: { name: named.name, kind: 'flash_sale' } });
     do {
       const end = await operator.call('listEvents', { query: { after: 'latest' } });
       if (!end.more) trial.cursor = end.cursor;
     } while (!trial.cursor);
-    await operator.call('putGroup', { id: CHANNEL, body: { ...named, members: [me.userId] } });
-    await operator.call('putBatch', { id, body: named });
+    await operator.call('putGroup', { id: CHANNEL, body: named });
+    // The clock closes what an interrupted run leaves.
+    const closesAt = new Date(Date.now() + 2 * trial.waitMs + SPARE_MS).toISOString();
+    await operator.call('putBatch', { id, body: { ...named, closesAt } });
+    await operator.call('joinGroup', { id: CHANNEL, query: { userId: me.userId } });
     await operator.call('putQuota', { id, groupId: CHANNEL, body: { limit: QUOTA } });
     const all = [...ids(trial, 'early', QUOTA - 1), ...ids(trial, 'race', QUOTA), ...ids(trial, 'job', 3)];
     await operator.call('loadApplications', { id, body: { applications: all.map((id) => ({ id, title: id })) } });
-    return `batch ${id} in channel ${CHANNEL}`;
+    return `a quota of ${QUOTA} for ${me.userId}`;
   },
 };
 
@@ -100,7 +113,7 @@ const RACE: Check<Trial> = {
     const approve = (id: string): Promise<string> =>
       reviewer.call('approve', { id }).then(
         ({ outcome }) => outcome,
-        (error: ApiError) => error.problem?.code ?? `HTTP ${error.status}`,
+        (error: ApiError) => error.problem?.outcome ?? Promise.reject(error),
       );
     const counts: Record<string, number> = {};
     for (const outcome of await Promise.all(ids(trial, 'race', QUOTA).map(approve)))
@@ -167,15 +180,16 @@ const PUBLISHER: Check<Trial> = {
   },
 };
 
-const CLOSE: Check<Trial> = {
+const CLEAN_UP: Check<Trial> = {
   name: 'Clean-up',
-  mend: 'Close the batch with `checklock batch close`, so that the sweep stops auditing it.',
-  async run({ operator, batchId }) {
-    await operator.call('putBatch', { id: batchId, body: { state: 'closed' } });
-    await operator.call('putGroup', {
-      id: CHANNEL,
-      body: { channelId: CHANNEL, name: 'checklock doctor', members: [] },
-    });
+  mend: 'The batch closes by itself, about ten minutes from now.',
+  async run({ operator, batchId: id, reviewerId: userId = '' }) {
+    const batches = await operator.all('listBatches', { query: { channelId: CHANNEL } });
+    const open = batches.filter(({ state }) => state === 'open');
+    if (open.some((batch) => batch.id === id)) await operator.call('putBatch', { id, body: { state: 'closed' } });
+    // Another run may have the same reviewer.
+    if (open.some((batch) => batch.id !== id)) return 'the batch is closed; another is open, so the reviewer stays';
+    await operator.call('leaveGroup', { id: CHANNEL, query: { userId } }).catch(unlessNotFound);
     return 'the batch is closed, and the reviewer is out of its group';
   },
 };

@@ -30,19 +30,24 @@ export async function examineServices(): Promise<Finding[]> {
 /** Before a deployment, migrations may be missing: it runs them. */
 export const postgres = ({ deploying }: { deploying: boolean }): Check<Environment> => ({
   name: 'PostgreSQL',
-  mend: 'Check DATABASE_URL, and that this machine may reach it and trusts its certificate (NODE_EXTRA_CA_CERTS). `checklock migrate` runs what is missing.',
+  mend: 'Check the user, password and host in DATABASE_URL, and that this machine may reach it and trusts its certificate (NODE_EXTRA_CA_CERTS). `checklock migrate` runs what is missing.',
   async run(env) {
     const db = new Database(readSettings(env, ['DATABASE_URL']).DATABASE_URL, 1);
     try {
-      const [server] = await db.query<{ version: string; readOnly: string; encoding: string }>(
+      const [server] = await db.query<
+        Record<'version' | 'readOnly' | 'encoding' | 'connections', string> & { mayCreate: boolean }
+      >(
         `SELECT current_setting('server_version') AS version, current_setting('transaction_read_only') AS "readOnly",
-             current_setting('server_encoding') AS encoding`,
+           current_setting('server_encoding') AS encoding, current_setting('max_connections') AS connections,
+           has_schema_privilege('public', 'CREATE') AS "mayCreate"`,
       );
       if (server?.readOnly === 'on') throw new Error('this server only reads; name the primary');
       if (server?.encoding !== 'UTF8') throw new Error(`the database is ${server?.encoding}; create it as UTF8`);
       const pending = await pendingMigrations(db);
-      if (pending.length > 0 && deploying)
-        return `version ${server.version}; deploying runs ${pending.length} migrations`;
+      if (pending.length > 0 && !server.mayCreate)
+        throw new Error('its user may not create tables in schema public; make that user the owner of the database');
+      if (deploying)
+        return `version ${server.version}, with ${server.connections} connections at most; migrations to run: ${pending.length}`;
       if (pending.length > 0) throw new Error(`not migrated: ${pending.join(', ')}`);
       return `version ${server.version}, migrated`;
     } finally {

@@ -13,20 +13,32 @@ import { JWKS, postgres, REDIS, SOLR } from './services.js';
 const UNRESERVED = 100;
 const DISCOVERY_TIMEOUT_MS = 5_000;
 
-/** The template's own helpers, so that what is checked is what would be deployed. */
+const SET_BY_DEPLOYING = {
+  DATABASE_URL: 'postgres://secret',
+  UPSTASH_REDIS_REST_TOKEN: 'secret',
+  SOLR_URL: '',
+  SQS_QUEUE_URL: 'https://queue',
+};
+
+/** The template's own code, so that what is checked is what would be deployed. */
 const deploy = createRequire(join(PACKAGE_ROOT, 'tools/deploy/'));
 
 /** Reads a stage's settings and secrets as deploying would, and tries all that exists before it. */
 export async function examineStage(stage: string): Promise<Finding[]> {
-  if (existsSync(`.env.${stage}`)) process.loadEnvFile(`.env.${stage}`);
-  else if (existsSync('.env')) process.loadEnvFile('.env');
+  const file = [`.env.${stage}`, '.env'].find(existsSync);
+  if (file) process.loadEnvFile(file);
   const env: Environment = { ...process.env, AWS_REGION: process.env.AWS_REGION || 'us-east-1' };
+  if (!env.AWS_ACCESS_KEY_ID)
+    throw new Error('Export AWS credentials first: `aws configure export-credentials --format env`.');
+
+  // The other checks would only repeat a wrong setting, with advice that does not fit.
+  const settings = await runCheck(settingsOf(stage, file), env);
+  if (!settings.ok) return [settings];
   for (const setting of SECRET_SETTINGS)
     env[setting] = await deploy('./secrets.cjs')[setting]({ resolveVariable: () => stage });
-
   const secrets = await runCheck(SECRETS, env);
-  const withSecrets = secrets.ok ? [SETTINGS, postgres({ deploying: true }), REDIS, SOLR] : [];
-  return [secrets, ...(await runChecks([account(stage), PROVIDER, JWKS, ...withSecrets], env))];
+  const withSecrets = secrets.ok ? [postgres({ deploying: true }), REDIS, SOLR] : [];
+  return [settings, secrets, ...(await runChecks([account(stage), PROVIDER, JWKS, ...withSecrets], env))];
 }
 
 const SECRETS: Check<Environment> = {
@@ -39,16 +51,22 @@ const SECRETS: Check<Environment> = {
   },
 };
 
-const SETTINGS: Check<Environment> = {
+const settingsOf = (stage: string, file: string | undefined): Check<Environment> => ({
   name: 'Settings',
-  mend: 'docs/settings.md has each setting and its form.',
+  mend: `${file === `.env.${stage}` ? '' : `There is no .env.${stage} here. `}docs/settings.md has each setting and its form.`,
   async run(env) {
-    readConfig({ ...env, SQS_QUEUE_URL: 'https://made-by-deploying' });
-    for (const read of ['queueCap', 'sweepMinutes', 'certificates', 'publishing', 'vpc'])
-      deploy('./options.cjs')[read]();
-    return 'all are there, and well formed';
+    const options = deploy('./options.cjs');
+    const reads = [
+      () => readConfig({ ...env, ...SET_BY_DEPLOYING }),
+      () => deploy('./secrets.cjs').DATABASE_URL({ resolveVariable: () => stage }),
+      ...['caps', 'queueCap', 'sweepMinutes', 'certificates', 'publishing', 'vpc'].map((name) => options[name]),
+    ];
+    const results = await Promise.allSettled(reads.map(async (read) => read()));
+    const faults = results.flatMap((result) => (result.status === 'rejected' ? result.reason.message : []));
+    if (faults.length > 0) throw new Error(faults.join(' '));
+    return `read from ${file ?? 'the shell'}`;
   },
-};
+});
 
 const account = (stage: string): Check<Environment> => ({
   name: 'Concurrency',

@@ -67,6 +67,6 @@ export async function callAws<Output>(
 }
 
 export function endpointOf(env: AwsCredentials & { AWS_ENDPOINT_URL?: string | undefined }, service: string): string {
-  if (!env.AWS_REGION || !env.AWS_ACCESS_KEY_ID) throw new Error('AWS_REGION and AWS credentials are not set');
+  if (!env.AWS_REGION || !env.AWS_ACCESS_KEY_ID) throw new Error('AWS_REGION or the AWS credentials are not set');
   return env.AWS_ENDPOINT_URL?.replace(/\/$/, '') || `https://${service}.${env.AWS_REGION}.amazonaws.com`;
 }
