@@ -23,7 +23,7 @@ export interface TurnOptions<Task> {
 export interface Submission<Task, Outcome> extends TurnOptions<Task> {
   /**
    * Runs tasks under the lock, oldest first, and returns their outcomes in order. If it stops early, the rest stay
-   * queued. If a holder dies the next one runs its tasks again, so running one twice must be harmless.
+   * queued. Running one twice must be harmless: its holder may die, or its caller take the lock just after it was served.
    */
   work(tasks: Task[], lease: Guarding): Promise<Outcome[]>;
 }
