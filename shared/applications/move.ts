@@ -1,5 +1,6 @@
 import type { Actor } from '../contract/command.js';
-import { batchElsewhere, notMovable } from '../contract/problem.js';
+import type { MoveInput } from '../contract/inputs.js';
+import { batchElsewhere, movedMeanwhile, notMovable } from '../contract/problem.js';
 import type { ApplicationRecord } from '../contract/records.js';
 import { actAs } from '../platform/db/acting.js';
 import type { Database, Transaction } from '../platform/db/database.js';
@@ -9,7 +10,12 @@ import { recordChange } from '../setup/changes.js';
 import { requireApplication } from './applications.js';
 
 /** Only a pending application moves, so no quota or cap changes. It keeps its place in the order of loading. */
-export function moveApplication(db: Database, actor: Actor, id: string, batchId: string): Promise<ApplicationRecord> {
+export function moveApplication(
+  db: Database,
+  actor: Actor,
+  id: string,
+  { batchId, fromBatchId }: MoveInput,
+): Promise<ApplicationRecord> {
   // A load must not see its applications leave the batch halfway through.
   const excludeLoads = async (tx: Transaction): Promise<void> =>
     lockToLoad(tx, [(await requireApplication(tx, id)).batchId]);
@@ -20,6 +26,7 @@ export function moveApplication(db: Database, actor: Actor, id: string, batchId:
       requireBatch(tx, batchId, 'batchId'),
     ]);
     if (before.batchId === batchId) return before;
+    if (fromBatchId && fromBatchId !== before.batchId) throw movedMeanwhile(id);
     if (target.channelId !== before.channelId) throw batchElsewhere(batchId, before.channelId);
     if (before.status !== 'pending') throw notMovable(id);
 

@@ -36,7 +36,7 @@ export const APPLICATION_ROUTES = {
     return application;
   },
   async moveApplication(review, { actor, params, body }) {
-    const moved = await moveApplication(review.db, actor, params.id, body.batchId);
+    const moved = await moveApplication(review.db, actor, params.id, body);
     await indexNow(review, [params.id], AFTER_DECIDING_MS);
     return moved;
   },

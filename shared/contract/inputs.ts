@@ -46,7 +46,7 @@ export const QuotasInput = v.strictObject({
   ),
   dryRun: v.optional(v.boolean()),
 });
-export const MoveInput = v.strictObject({ batchId: id });
+export const MoveInput = v.strictObject({ batchId: id, fromBatchId: v.optional(id) });
 export const RejectRemainingInput = v.strictObject({
   reason: v.pipe(field.text(LIMITS.chars.reason), v.regex(/\S/, 'blank')),
 });
@@ -183,5 +183,6 @@ export type LoadInput = v.InferOutput<typeof LoadInput>;
 export type JobInput = v.InferOutput<typeof JobInput>;
 export type ChangeQuery = v.InferOutput<typeof ChangeQuery>;
 export type EventQuery = v.InferOutput<typeof EventQuery>;
+export type MoveInput = v.InferOutput<typeof MoveInput>;
 export type CampaignInput = v.InferOutput<typeof CampaignInput>;
 export type QuotasInput = v.InferOutput<typeof QuotasInput>;

@@ -105,6 +105,13 @@ export function notMovable(id: string): Problem {
   });
 }
 
+export function movedMeanwhile(id: string): Problem {
+  return new Problem('batch_mismatch', {
+    en: `Application "${id}" has been moved to another batch meanwhile.`,
+    zh: `報名「${id}」已被移到另一個檔期。`,
+  });
+}
+
 export function batchElsewhere(id: string, channelId: string): Problem {
   return fieldProblem('channel_mismatch', 'batchId', {
     en: `batch "${id}" is not in channel "${channelId}".`,

@@ -139,6 +139,34 @@ test("edits send only what was changed, so a colleague's change stays", async ()
   ]);
 });
 
+test('an edit whose reply was lost is frozen, stays in doubt, and is not dropped by a reload unasked', async () => {
+  const { id } = await newCampaign();
+  const page = await overview(`campaign=${id}`);
+  const asksFirst = () => page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  await page.button('23:00').click();
+  await page.button('Edit').click();
+  await page.field('In all').fill('5');
+  await interfere(page, (request) => request.method() === 'PUT', loseReply, unavailable);
+  for (const _ of ['lost', 'unavailable']) {
+    await Promise.all([page.waitForRequest((request) => request.method() === 'PUT'), page.button('Save').click()]);
+    await page.shows('dialog [role=alert]').toContain('may or may not');
+    await page.shows('.progress').toContain('may or may not');
+  }
+  expect(await page.locator('[inert] [name=total]').count()).toBe(1);
+  await expect.poll(asksFirst).toBe(true);
+
+  await page.saved('Save');
+  expect((await slotsOf(id))[0].caps.total).toBe(5);
+  await expect.poll(asksFirst).toBe(false);
+});
+
+test('a poll that hangs marks the page as out of date, once', async () => {
+  const page = await overview(`campaign=${(await newCampaign()).id}`);
+  await page.shows('.slot-grid thead th').toContain('Total');
+  await page.route('**/v1/**', () => {});
+  await page.shows('.stale:visible').toMatch(/^Not up to date[^|]*$/);
+});
+
 test('a campaign is closed, its remainder rejected, and a slot past its deadline reopened', async () => {
   const { id, late } = await newCampaign();
   const page = await overview(`campaign=${id}`);

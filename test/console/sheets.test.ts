@@ -145,6 +145,22 @@ test('a reload during an import asks first, and afterwards says that it did not 
   await page.shows('.notice').toMatch(/one\.csv .* did not finish/);
 });
 
+test("a move that is tried again does not undo a colleague's", async () => {
+  const { id } = await season();
+  const page = await openView('find', id);
+  await page.button('Move Item 1').click();
+  await page.getByRole('radio', { name: 'Evening' }).check();
+  await interfere(page, (request) => request.url().endsWith('/move'), loseReply);
+  await page.button('Move').click();
+  await page.shows('.progress').toContain('may or may not');
+  await rig.operator.call('PUT', `/v1/batches/${id}c`, { channelId: id, name: 'Night' });
+  await rig.operator.call('POST', `/v1/applications/${id}-1/move`, { batchId: `${id}c` });
+
+  await page.button('Try again').click();
+  await page.shows('.progress').toMatch(/An earlier try may have been done.*moved to another batch meanwhile/);
+  expect((await rig.operator.call('GET', `/v1/applications/${id}-1`)).batchId).toBe(`${id}c`);
+});
+
 test("Search shows each row's slot, moves one, and withdraws a seller's and a selection", async () => {
   const { id, load, decide } = await season();
   await load([0, 1, 2].map((n) => ({ id: `${id}-${n}`, seller: 'Acme' })));

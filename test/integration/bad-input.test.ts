@@ -151,7 +151,7 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
       id: [sale.batch, sale.batch, sale.channel, sale.group, ...application],
       userId: [sale.ann, 'a/b c'],
       channelId: [sale.channel],
-      batchId: [sale.batch],
+      ...each(['batchId', 'fromBatchId'], [sale.batch]),
       kind: ['flash_sale', 'regular'],
       state: ['open', 'closed'],
       status: ['approved', 'rejected'],

@@ -137,6 +137,10 @@ test('a pending application moves within its channel, and a decision on where it
   expect(
     (await system.as(sale.ann).post(`/v1/applications/${sale.ids[0]}/approve`, { batchId: sale.batch })).body.code,
   ).toBe('changed');
+  await putBatch(sale, { channelId: sale.channel, name: 'Third' }, 'third');
+  const moveFrom = (batchId) =>
+    system.operator.post(`/v1/applications/${sale.ids[0]}/move`, { batchId, fromBatchId: sale.batch });
+  expect([(await moveFrom('next')).status, (await moveFrom('third')).body.code]).toEqual([200, 'batch_mismatch']);
   expect((await move(sale.ids[1], 'next')).body.code).toBe('invalid_state');
   expect((await move(sale.ids[2], elsewhere.batch)).body.code).toBe('channel_mismatch');
   expect((await move(sale.ids[2], 'none')).body).toMatchObject({ status: 404, field: 'batchId' });

@@ -59,7 +59,7 @@ export function MoveDialog({
     if (!chosen) return;
     onClose();
     const send = async (): Promise<undefined> =>
-      void (await api.call('moveApplication', { id, body: { batchId: chosen.id } }));
+      void (await api.call('moveApplication', { id, body: { batchId: chosen.id, fromBatchId: batchId } }));
     void change({ what: t.moveTo(title, chosen.name), send });
   });
 

@@ -137,11 +137,13 @@ function RemoveMember({ branch: { group }, userId, onClose }: DialogProps): JSX.
   const t = useTexts(groupTexts);
   const { api } = useSession();
   const what = t.removeFrom(userId, group.name);
-  const send = (): Promise<string> =>
-    api
-      .call('leaveGroup', { id: group.id, query: { userId } })
-      .catch(unlessNotFound)
-      .then(() => t.removed(userId, group.name));
+  async function send(): Promise<string> {
+    await api.call('leaveGroup', { id: group.id, query: { userId } }).catch(unlessNotFound);
+    // A colleague may have moved them meanwhile.
+    const groups = await api.all('listGroups', { query: { channelId: group.channelId } }).catch(() => []);
+    const now = groups.find(({ members }) => members.includes(userId));
+    return now ? t.inOther(userId, now.name) : t.removed(userId, group.name);
+  }
   return (
     <ChangeDialog title={what} verb={t.remove} danger changeOf={() => ({ what, send })} onClose={onClose}>
       <p>{t.removeHint}</p>

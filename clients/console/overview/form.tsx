@@ -11,7 +11,10 @@ import { overviewTexts } from '../text/overview.js';
 export type Values = Record<string, string>;
 const valuesOf = (form: FormData): Values => Object.fromEntries(form) as Values;
 
-/** Stays open, with its input, until `save` has succeeded. `save` must be safe to run again. */
+/**
+ * Stays open, with its input, until `save` has succeeded. `save` must be safe to run again. Once a try has broken off,
+ * the input is frozen: `save` sends what differs from before, and part of that may be stored by now.
+ */
 export function FormDialog(props: {
   title: string;
   verb: string;
@@ -26,12 +29,15 @@ export function FormDialog(props: {
   const notices = useNotices();
   const [busy, setBusy] = useState(false);
   const [fault, setFault] = useState('');
+  const [frozen, setFrozen] = useState(false);
   const lastTry = useRef('');
 
   async function submit(form: FormData): Promise<void> {
     if (busy) return;
-    // Left there, its "Try again" would send the older input.
-    notices.findLast(({ what, state }) => what === lastTry.current && state !== 'working')?.dismiss();
+    // This try takes the place of the last, and takes over its doubt.
+    const last = notices.findLast(({ what, state }) => what === lastTry.current && state !== 'working');
+    const inDoubt = last?.state === 'unknown';
+    last?.dismiss();
     const values = valuesOf(form);
     lastTry.current =
       values.name && !props.title.includes(values.name) ? `${props.title}: ${values.name}` : props.title;
@@ -40,10 +46,13 @@ export function FormDialog(props: {
     // The notices are behind the dialog, so the cause is shown here too.
     const send = (): Promise<string | undefined> =>
       props.save(values).catch((error: Error) => {
-        setFault(error instanceof ApiError && error.mayHaveApplied ? t.maybeDone : error.message);
+        const brokenOff = error instanceof ApiError && !error.refused;
+        const unknown = brokenOff && (inDoubt || error.mayHaveApplied);
+        if (brokenOff) setFrozen(true);
+        setFault(unknown ? t.maybeDone : `${inDoubt ? t.earlierTry : ''} ${error.message}`);
         throw error;
       });
-    const done = await change({ what: lastTry.current, send });
+    const done = await change({ what: lastTry.current, send }, inDoubt);
     setBusy(false);
     if (done) props.onClose();
   }
@@ -55,14 +64,16 @@ export function FormDialog(props: {
         onSubmit={submitting(submit)}
         onInput={({ currentTarget }) => props.onInput?.(valuesOf(new FormData(currentTarget)))}
       >
-        {props.children}
+        <div class="input" inert={frozen || busy}>
+          {props.children}
+        </div>
         {fault && (
           <p class="notice" role="alert">
             {fault}
           </p>
         )}
         <footer>
-          <Button onClick={props.onClose}>{t.cancel}</Button>
+          <Button onClick={props.onClose}>{busy || frozen ? t.close : t.cancel}</Button>
           <Button kind={props.danger ? 'danger' : 'primary'} disabled={busy || props.disabled}>
             {busy ? t.working : props.verb}
           </Button>

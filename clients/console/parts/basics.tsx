@@ -80,7 +80,7 @@ export function Time({ iso, until, timeZone }: { iso: string; until?: string | n
     minute: '2-digit',
     hourCycle: 'h23',
     timeZone,
-    timeZoneName: timeZone ? 'short' : undefined,
+    timeZoneName: 'short',
   });
   return (
     <time dateTime={iso}>

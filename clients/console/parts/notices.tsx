@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { useNotices } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
 import { Button, Dismiss } from './basics.js';
@@ -8,16 +9,25 @@ const TONES = { working: 'same', done: 'done', refused: 'refused', failed: 'refu
 /** What became of each change. One that failed stays, in every view, until it is retried or dismissed. */
 export function Notices(): JSX.Element {
   const t = useTexts();
+  const notices = useNotices();
+  const unsettled = notices.some(({ state }) => state === 'working' || state === 'unknown');
+  // A reload would cut a change short, or lose the key under which it is safe to try again.
+  useEffect(() => {
+    const ask = (event: Event): void => event.preventDefault();
+    if (unsettled) addEventListener('beforeunload', ask);
+    return () => removeEventListener('beforeunload', ask);
+  }, [unsettled]);
   const verdicts = { working: t.working, done: '', refused: t.notDone, failed: t.notDone, unknown: t.maybeDone };
   return (
     <>
-      {useNotices().map(({ id, what, state, message, retry, dismiss }) => (
+      {notices.map(({ id, what, state, message, final, retry, dismiss }) => (
         <div key={id} class="progress">
           {!(state === 'done' && message) && <strong>{what}</strong>}
           <span class={`outcome ${TONES[state]}`}>
-            {verdicts[state]} {state !== 'unknown' && (message ?? (state === 'done' && '✓'))}
+            {state === 'unknown' && final ? t.earlierTry : verdicts[state]}{' '}
+            {(state !== 'unknown' || final) && (message ?? (state === 'done' && '✓'))}
           </span>
-          {(state === 'failed' || state === 'unknown') && (
+          {(state === 'failed' || state === 'unknown') && !final && (
             <Button kind="primary" onClick={retry}>
               {t.retry}
             </Button>

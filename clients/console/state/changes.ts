@@ -20,18 +20,27 @@ export interface Notice {
   /** `unknown` stays so until a retry succeeds: a later "nothing changed" speaks only for its own try. */
   state: 'working' | 'done' | 'refused' | 'failed' | 'unknown';
   message: string | undefined;
+  /** The last try was refused, so that another would be too. */
+  final: boolean;
   retry(): void;
   dismiss(): void;
 }
 
 /** Sends a change after those before it, shows a notice, and then reads again. Resolves true if it was done. */
-export function change(wanted: Change): Promise<boolean> {
-  return send({ ...wanted, key: crypto.randomUUID(), mayHaveApplied: false });
+export function change(wanted: Change, mayHaveApplied = false): Promise<boolean> {
+  return send({ ...wanted, key: crypto.randomUUID(), mayHaveApplied });
 }
+
+const isRefused = (error: unknown): boolean => error !== null && !(error instanceof ApiError && !error.refused);
 
 function send(sent: Sent): Promise<boolean> {
   const cache = queries.getMutationCache();
-  for (const done of cache.findAll({ mutationKey: KEY, status: 'success' })) cache.remove(done);
+  for (const earlier of cache.findAll({ mutationKey: KEY })) {
+    const { status, error, variables } = earlier.state;
+    const { what, mayHaveApplied } = variables as Sent;
+    // "Not done" would stand beside this try's "done".
+    if (status === 'success' || (what === sent.what && isRefused(error) && !mayHaveApplied)) cache.remove(earlier);
+  }
   const mutationFn = ({ send: run, key }: Sent): Promise<string | undefined> => run(key);
   // Not awaited, so that a slow read holds up no later change.
   const onSettled = (): void => void reread();
@@ -49,13 +58,14 @@ export function useNotices(): Notice[] {
       const { status, error, data, variables } = mutation.state;
       const sent = variables as Sent;
       const mayHaveApplied = sent.mayHaveApplied || (error instanceof ApiError && error.mayHaveApplied);
-      const failure = mayHaveApplied ? 'unknown' : error instanceof ApiError && !error.refused ? 'failed' : 'refused';
+      const failure = mayHaveApplied ? 'unknown' : isRefused(error) ? 'refused' : 'failed';
       const dismiss = (): void => queries.getMutationCache().remove(mutation);
       return {
         id: mutation.mutationId,
         what: sent.what,
         state: error ? failure : status === 'success' ? 'done' : 'working',
         message: error?.message ?? (data as string | undefined),
+        final: isRefused(error),
         retry() {
           dismiss();
           void send({ ...sent, mayHaveApplied });

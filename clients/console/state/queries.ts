@@ -11,6 +11,9 @@ export const queries = new QueryClient({
   },
 });
 
+/** A poll that hangs leaves old figures looking current, so it counts as failed sooner than other calls. */
+const POLL_TIMEOUT_MS = 10_000;
+
 export type Read<Data> = UseQueryResult<Data>;
 
 export interface ReadOptions<Data> {
@@ -32,7 +35,10 @@ export function useLoaded<Data>(
   const { pollMs, enabled, once, pinned = once } = options;
   return useQuery({
     queryKey: key,
-    queryFn: ({ signal }) => load(signal),
+    queryFn({ signal }) {
+      const isPoll = pollMs && queries.getQueryData(key) !== undefined;
+      return load(isPoll ? AbortSignal.any([signal, AbortSignal.timeout(POLL_TIMEOUT_MS)]) : signal);
+    },
     refetchInterval: ({ state }) => (typeof pollMs === 'function' ? pollMs(state.data) : pollMs),
     refetchOnWindowFocus: !pinned,
     refetchOnReconnect: !pinned,

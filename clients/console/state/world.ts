@@ -3,6 +3,7 @@ import { type Read, useAll, useRead } from './queries.js';
 
 const BATCH_POLL_MS = 5_000;
 const POLL_MS = 30_000;
+const { compare } = new Intl.Collator(undefined, { numeric: true });
 
 /** The set-up that the user may read. */
 export interface World {
@@ -39,7 +40,7 @@ export function useWorld(): { world: World | undefined; reads: Read<unknown>[] }
       me: me.data,
       channels: channels.data,
       campaigns: campaigns.data,
-      groups: groups.data,
+      groups: groups.data.toSorted((a, b) => compare(a.name, b.name)),
       batches: batches.data.toSorted((a, b) => (a.startsAt ?? '').localeCompare(b.startsAt ?? '')),
     };
   return { world, reads: [me, channels, campaigns, groups, batches] };

@@ -82,6 +82,7 @@ export const commonTexts = translated(
     noCode: 'This view could not be fetched. Reload the page.',
     notDone: 'Not done.',
     maybeDone: 'This may or may not have been done. Trying again never does it twice.',
+    earlierTry: 'An earlier try may have been done. This one was refused:',
     reader: 'Reader',
     otherCase: (id: string) =>
       `A group has the member ${id}, which differs from your user id only in case. Ask an operator to correct it.`,
@@ -171,6 +172,7 @@ export const commonTexts = translated(
     noCode: '無法載入這個畫面，請重新整理頁面。',
     notDone: '未完成。',
     maybeDone: '無法確定是否已完成。重試不會重複執行。',
+    earlierTry: '先前的嘗試可能已完成，這一次則被拒絕：',
     reader: '檢視者',
     otherCase: (id) => `某個審核小組有成員 ${id}，與您的使用者編號只差在大小寫。請聯絡營運人員更正。`,
     reviewEnds: (left) => `審核將於 ${left}截止`,

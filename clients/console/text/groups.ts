@@ -59,6 +59,7 @@ export const groupTexts = translated(
     removeOf: (user: string) => `Remove ${user}`,
     removeFrom: (user: string, group: string) => `Remove ${user} from ${group}`,
     removed: (user: string, group: string) => `${user} is no longer in ${group}.`,
+    inOther: (user: string, group: string) => `${user} is in ${group} now, and can still review there.`,
     removeHint: 'They can then no longer review in this channel. Their decisions stay.',
     quotaChanged: (group: string, limit: number) => `The limit of ${group} is ${n(limit)} by now.`,
     quotaInUse: (group: string, used: number, limit: number) =>
@@ -121,6 +122,7 @@ export const groupTexts = translated(
     remove: '移除',
     removeOf: (user) => `移除 ${user}`,
     removeFrom: (user, group) => `將 ${user} 從 ${group} 移除`,
+    inOther: (user, group) => `${user} 目前在 ${group}，仍可在該小組審核。`,
     removed: (user, group) => `${user} 已不在 ${group}。`,
     removeHint: '移除後就無法在這個頻道審核，先前的決定仍會保留。',
     quotaChanged: (group, limit) => `${group} 的配額已變為 ${n(limit)} 件。`,
