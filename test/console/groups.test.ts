@@ -65,7 +65,7 @@ describe('groups', () => {
     await page.getByLabel('Sign-in names').fill(`kim, a/b <i>\n\n${sale.ann}\nkim`);
     await page.shows('dialog .notice').toBe(`${sale.ann} will leave Home.`);
     await call('PUT', `/v1/groups/${sale.id}-Toys/members/lee`);
-    await interfere(page, asks(/members\/a%2F/), loseReply);
+    await interfere(page, asks(/members\?userId=a%2F/), loseReply);
     await page.button('Add 3 members').click();
     await page.button('Try again').click();
     await page.shows('.members bdi').toBe(`a/b <i> | ${sale.ann} | kim | lee`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seriousAxeFindings, useConsole } from './console.js';
+import { interfere, loseReply, seriousAxeFindings, useConsole } from './console.js';
 import { chooseFile, exported } from './sheets.js';
 
 const { rig, sale: newSale, open } = useConsole();

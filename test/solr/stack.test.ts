@@ -25,7 +25,7 @@ test('--solr indexes the example sale, says where, and leaves no process', { tim
   const alice = apiClient(stack.url, await stack.sign(EXAMPLE.reviewer));
   await alice.call('POST', `/v1/applications/${EXAMPLE.applicationId}/approve`);
   await expect.poll(() => coreAt(SOLR_URL).approved(EXAMPLE.batchId, 'consumer-electronics')).toBe(1);
-  await expect.poll(() => coreAt(SOLR_URL).count('*:*')).toBe(60);
+  await expect.poll(() => coreAt(SOLR_URL).count('*:*')).toBe(100);
 
   expect(solrProcesses()).toHaveLength(1);
   await stack.stop();
