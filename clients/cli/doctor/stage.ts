@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { AwsRefusal, endpointOf, fetchAws } from '../../../shared/platform/aws/call.js';
 import { SECRET_SETTINGS } from '../../../shared/platform/aws/secrets.js';
+import { discoveryUrl } from '../../../shared/platform/http/console.js';
 import { type Environment, readConfig, readSettings } from '../../../shared/platform/settings.js';
 import { PACKAGE_ROOT } from '../../../tools/build/package-root.js';
 import { loadSettingsHere } from '../secrets.js';
@@ -102,7 +103,7 @@ const PROVIDER: Check<Environment> = {
   mend: "JWT_ISSUER must be the provider's `issuer` to the letter. If its document is elsewhere, set CONSOLE_DISCOVERY_URL.",
   async run(env) {
     const { JWT_ISSUER, CONSOLE_DISCOVERY_URL } = readSettings(env, ['JWT_ISSUER', 'CONSOLE_DISCOVERY_URL']);
-    const url = CONSOLE_DISCOVERY_URL ?? `${JWT_ISSUER.replace(/\/$/, '')}/.well-known/openid-configuration`;
+    const url = discoveryUrl({ JWT_ISSUER, CONSOLE_DISCOVERY_URL });
     const response = await fetch(url, { signal: AbortSignal.timeout(DISCOVERY_TIMEOUT_MS) });
     if (!response.ok) throw new Error(`${url} answered ${response.status}`);
     const { issuer, jwks_uri } = (await response.json()) as Record<string, unknown>;

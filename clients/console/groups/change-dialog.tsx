@@ -1,8 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { ApiError } from '../../api/index.js';
 import { Button, Dialog, submitting } from '../parts/basics.js';
-import { type Change, change } from '../state/changes.js';
+import { type Change, change, isRefused } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
 
 interface Props {
@@ -32,7 +31,7 @@ export function ChangeDialog({ title, verb, danger, disabled, changeOf, onClose,
     const { what, send } = changeOf(data);
     let refusal: string | undefined;
     const note = (error: Error): never => {
-      if (!(error instanceof ApiError) || error.refused) refusal = error.message;
+      if (isRefused(error)) refusal = error.message;
       throw error;
     };
     await change({ what, send: (key) => send(key).catch(note) });

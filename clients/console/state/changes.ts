@@ -31,7 +31,8 @@ export function change(wanted: Change, mayHaveApplied = false): Promise<boolean>
   return send({ ...wanted, key: crypto.randomUUID(), mayHaveApplied });
 }
 
-const isRefused = (error: unknown): boolean => error !== null && !(error instanceof ApiError && !error.refused);
+/** The server or the page itself said no, as against a try that broke off. */
+export const isRefused = (error: Error | null): boolean => (error instanceof ApiError ? error.refused : error !== null);
 
 function send(sent: Sent): Promise<boolean> {
   const cache = queries.getMutationCache();

@@ -83,15 +83,22 @@ function policy(tokenUrl: string | undefined): string {
   ].join('; ');
 }
 
-async function discover({ JWT_ISSUER, CONSOLE_CLIENT_ID, CONSOLE_DISCOVERY_URL }: ConsoleConfig): Promise<Provider> {
-  if (!CONSOLE_CLIENT_ID) {
+export function discoveryUrl({
+  JWT_ISSUER,
+  CONSOLE_DISCOVERY_URL,
+}: Pick<Config, 'JWT_ISSUER' | 'CONSOLE_DISCOVERY_URL'>): string {
+  return CONSOLE_DISCOVERY_URL ?? `${JWT_ISSUER.replace(/\/$/, '')}/.well-known/openid-configuration`;
+}
+
+async function discover(config: ConsoleConfig): Promise<Provider> {
+  if (!config.CONSOLE_CLIENT_ID) {
     throw new Problem('unavailable', {
       en: 'Sign-in is not set up: CONSOLE_CLIENT_ID is not set.',
       zh: '尚未設定登入：缺少 CONSOLE_CLIENT_ID。',
     });
   }
   try {
-    const url = CONSOLE_DISCOVERY_URL ?? `${JWT_ISSUER.replace(/\/$/, '')}/.well-known/openid-configuration`;
+    const url = discoveryUrl(config);
     return v.parse(Provider, await (await fetch(url, { signal: AbortSignal.timeout(DISCOVERY_TIMEOUT_MS) })).json());
   } catch (cause) {
     throw new Problem(
