@@ -20,7 +20,11 @@ function withNext(name, sql) {
 
 // The files in test/deploy/frozen/ are what a release stored and answered. They are never edited; a release that
 // changes the schema adds its own.
-describe.each(['format-1'])('a database of %s', (format) => {
+describe.each([
+  { format: 'format-1', jobCounts: { approved: 1, quota_exceeded: 1 } },
+  // Of this job's applications, one is past the revision that the job names, and one has left the batch that it names.
+  { format: 'format-2', jobCounts: { approved: 1, quota_exceeded: 1, cap_exceeded: 1, changed: 2 } },
+])('a database of $format', ({ format, jobCounts }) => {
   const system = useSystem();
   const frozen = JSON.parse(readFileSync(`test/deploy/frozen/${format}.json`, 'utf8'));
 
@@ -45,7 +49,7 @@ describe.each(['format-1'])('a database of %s', (format) => {
     expect(await system.deliver([frozen.unfinishedJob])).toEqual([]);
     expect((await system.as('mei').get('/v1/jobs/unfinished')).body).toMatchObject({
       state: 'done',
-      counts: { approved: 1, quota_exceeded: 1 },
+      counts: jobCounts,
     });
     expect((await system.operator.get('/v1/batches/friday/audit')).body.consistent).toBe(true);
   });
