@@ -16,11 +16,11 @@ local lockKey, queueKey = KEYS[1], KEYS[2]
 local token, leaseMs, entry, arrival = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
 local foreignLeaseMs, queueTtlMs, maxEntries, maxBytes = 120000, 90000, 250, 1000000
 
-local taken = redis.call('SET', lockKey, token, 'NX', 'PX', leaseMs)
-local holder = taken and token or redis.call('GET', lockKey)
+-- Reading first saves a command for each caller who joins a crowd.
+local holder = redis.call('GET', lockKey) or token
 if holder == token then
   -- A caller whose first reply was lost finds its own token, and counts its lease from this request.
-  if not taken then redis.call('PEXPIRE', lockKey, leaseMs) end
+  redis.call('SET', lockKey, token, 'PX', leaseMs)
   local reply, bytes = {1}, 0
   for _, waiting in ipairs(queueKey and redis.call('ZRANGE', queueKey, 0, maxEntries - 1) or {}) do
     if bytes > maxBytes then break end

@@ -1,7 +1,8 @@
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Polling faster is pointless, since an outcome takes at least one transaction. */
-const ROUND_MS = 12;
+/** A waiter is served by the round after the one under way, so its first look comes about that much later. */
+const FIRST_LOOK_MS = 25;
+const TRIPS_TO_FIRST_LOOK = 3;
 const TRIPS_BETWEEN_LOOKS = 1.5;
 const MIN_PAUSE_MS = 10;
 const MAX_PAUSE_MS = 250;
@@ -22,17 +23,15 @@ export function pace(waitMs: number): Pacing {
   const started = performance.now();
   const elapsedMs = (): number => performance.now() - started;
   let wokeAtMs = 0;
-  let headStartMs = ROUND_MS;
   return {
     elapsedMs,
     expired: () => elapsedMs() >= waitMs,
     async pause() {
       const nowMs = elapsedMs();
-      const byTrips = (nowMs - wokeAtMs) * TRIPS_BETWEEN_LOOKS + headStartMs;
+      const byTrips = wokeAtMs ? (nowMs - wokeAtMs) * TRIPS_BETWEEN_LOOKS : nowMs * TRIPS_TO_FIRST_LOOK + FIRST_LOOK_MS;
       const typicalMs = Math.min(Math.max(MIN_PAUSE_MS, byTrips, nowMs / SLOWDOWN), MAX_PAUSE_MS);
-      await sleep(Math.max(0, Math.min(typicalMs * (0.5 + Math.random()), waitMs - nowMs)));
+      await sleep(Math.max(0, Math.min(typicalMs * (0.75 + Math.random() / 2), waitMs - nowMs)));
       wokeAtMs = elapsedMs();
-      headStartMs = 0;
     },
   };
 }
