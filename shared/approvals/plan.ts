@@ -5,6 +5,7 @@ import { fieldProblem } from '../contract/problem.js';
 import type { Database } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
 import type { Review } from '../services.js';
+import { type Facts, guessFacts, type PlannedBatch, readFacts } from './recent-facts.js';
 import type { Task } from './round.js';
 import { mayCharge } from './rules.js';
 
@@ -25,32 +26,35 @@ export interface Plan {
   answerBy: number;
 }
 
-interface PlannedBatch {
-  batchId: string;
-  channelId: string;
-  applicationIds: string[];
-  /** The group that an approval by this user would charge, if any of the applications could be charged. */
-  chargedGroupId: string | null;
-}
-
-type Facts = { nowMs: number; secret: string; batches: PlannedBatch[] };
-
 /** The classic recipe's key, so that a system which still uses that recipe is waited for. */
 export const lockKeyOf = (groupId: string, batchId: string): string => `Check_Lock_${groupId}_${batchId}`;
 
 export async function plan({ db, lock }: Review, command: Command, remainingMs: number): Promise<Plan> {
   const answerBy = performance.now() + remainingMs - REPLY_RESERVE_MS;
-  const { nowMs, secret, batches } = await readPlan(db, command);
-  if (command.atomic && batches.length > 1) await refuseUnlessRepeated(db, command);
-  const madeAt = performance.now();
-  const leftMs = answerBy - madeAt;
-  const waitMs = Math.max(0, Math.min(lock.waitMs, leftMs - Math.min(WAIT_RESERVE_MS, leftMs / 2)));
-  return { tasks: split(command, batches, nowMs + leftMs), secret, arrivalMs: nowMs, waitMs, madeAt, answerBy };
+  const guess = guessFacts(db, command);
+  if (!guess) return readPlan(db, command, answerBy, lock.waitMs);
+
+  const guessed = planFrom(guess, command, answerBy, lock.waitMs);
+  for (const task of guessed.tasks) task.guessedGroupId = guess.batches[0]?.chargedGroupId as string;
+  return guessed;
 }
 
-export async function readPlan(db: Pick<Database, 'call'>, { applicationIds, actor }: Command): Promise<Facts> {
-  const [row] = await db.call<{ plan: Facts }>('SELECT read_plan($1, $2) AS plan', [applicationIds, actor.userId]);
-  return row?.plan as Facts;
+/** Replaces a guess, within what is left of its time. */
+export function planAgain({ db }: Review, command: Command, { answerBy, madeAt, waitMs }: Plan): Promise<Plan> {
+  return readPlan(db, command, answerBy, madeAt + waitMs - performance.now());
+}
+
+async function readPlan(db: Database, command: Command, answerBy: number, maxWaitMs: number): Promise<Plan> {
+  const facts = await readFacts(db, command);
+  if (command.atomic && facts.batches.length > 1) await refuseUnlessRepeated(db, command);
+  return planFrom(facts, command, answerBy, maxWaitMs);
+}
+
+function planFrom({ nowMs, secret, batches }: Facts, command: Command, answerBy: number, maxWaitMs: number): Plan {
+  const madeAt = performance.now();
+  const leftMs = answerBy - madeAt;
+  const waitMs = Math.max(0, Math.min(maxWaitMs, leftMs - Math.min(WAIT_RESERVE_MS, leftMs / 2)));
+  return { tasks: split(command, batches, nowMs + leftMs), secret, arrivalMs: nowMs, waitMs, madeAt, answerBy };
 }
 
 /** A request that was answered keeps its answer, even if an application has moved since. */

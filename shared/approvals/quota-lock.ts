@@ -5,8 +5,8 @@ import { type Middleware, observed } from '../platform/telemetry.js';
 import type { Review } from '../services.js';
 import { AFTER_DECIDING_MS, indexNow } from '../solr/indexing.js';
 import { answer } from './answer.js';
-import { plan } from './plan.js';
-import { inTime, recover, verdictOf } from './recovery.js';
+import { plan, planAgain } from './plan.js';
+import { guessFailed, inTime, recover, verdictOf } from './recovery.js';
 import type { Task, Verdict } from './round.js';
 import { type Deciding, runAlone, runRound } from './run-round.js';
 
@@ -47,14 +47,23 @@ export async function decide(review: Review, command: Command, remainingMs: numb
     changedIds: new Set(),
     wakeUps: [],
   };
-  const verdicts: Verdict[] = [];
-  for (const task of deciding.plan.tasks) {
-    verdicts.push(await inTime(deciding.plan, verdicts, () => decideTask(deciding, task)));
+  let verdicts = await decideTasks(deciding);
+  if (guessFailed(deciding, verdicts)) {
+    deciding.plan = await planAgain(review, command, deciding.plan);
+    verdicts = await decideTasks(deciding);
   }
   const leftMs = deciding.plan.answerBy - performance.now();
   if (!command.dryRun) await indexNow(review, [...deciding.changedIds], Math.min(AFTER_DECIDING_MS, leftMs));
   await Promise.all(deciding.wakeUps);
   return answer(deciding, command, verdicts);
+}
+
+async function decideTasks(deciding: Deciding): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  for (const task of deciding.plan.tasks) {
+    verdicts.push(await inTime(deciding.plan, verdicts, () => decideTask(deciding, task)));
+  }
+  return verdicts;
 }
 
 async function decideTask(deciding: Deciding, task: Task): Promise<Verdict> {

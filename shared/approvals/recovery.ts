@@ -62,6 +62,18 @@ async function settle({ db, telemetry }: Deciding, task: Task, { cause, error }:
   }
 }
 
+/** What a wrong guess can cause: a wrong lock may be busy or out of reach, and a wrong clock ends a task early. */
+const CAUSED_BY_GUESSING: Verdict['cause'][] = ['lock_busy', 'redis_unavailable', 'out_of_time'];
+
+/** Whether a guessed plan, which has one task, is certain to have changed nothing and may be the reason why. */
+export function guessFailed({ plan, telemetry }: Deciding, [verdict]: Verdict[]): boolean {
+  const [task] = plan.tasks;
+  if (!task?.guessedGroupId || verdict?.unknown || !CAUSED_BY_GUESSING.includes(verdict?.cause)) return false;
+  if (performance.now() > plan.answerBy) return false;
+  telemetry.info('planning again', { requestId: task.requestId, cause: verdict?.cause });
+  return true;
+}
+
 /** Runs a command's next task, unless an earlier one makes that pointless, and stops waiting when the answer is due. */
 export async function inTime({ answerBy }: Plan, earlier: Verdict[], run: () => Promise<Verdict>): Promise<Verdict> {
   const fatal = earlier.find(

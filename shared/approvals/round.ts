@@ -15,6 +15,8 @@ import { type Application, type Batch, type Group, type Ruling, rule } from './r
 export interface Task {
   /** Left out where nothing is charged. */
   lockKey?: string;
+  /** Set if the plan was not read but guessed: that the user is still in this group, and all applications in `batchId`. */
+  guessedGroupId?: string;
   /** Names this sending of it; a retry of the request has another. */
   attempt: string;
   actor: Actor;
@@ -133,9 +135,7 @@ class Round {
     const request = this.requestOf(task);
     if (request && request.fingerprint !== task.fingerprint) return undecided('key_reused');
     if (task.job && request?.stoppedJob) return undecided('job_stopped');
-    if (this.state.nowMs > task.deadlineMs || this.state.abandonedAttempts.includes(task.attempt)) {
-      return undecided('out_of_time');
-    }
+    if (this.isOutdated(task)) return undecided('out_of_time');
 
     const stored = (id: string): StoredDecision | undefined =>
       this.decisions.get(key(task.actor.userId, task.requestId, id));
@@ -159,6 +159,17 @@ class Round {
       applications: [...this.changedApplications.values()],
       quotas: [...this.changedQuotas.values()],
     };
+  }
+
+  /** Its caller has left, or planned it on a guess that no longer holds. */
+  private isOutdated({ deadlineMs, attempt, guessedGroupId, actor, applicationIds, batchId }: Task): boolean {
+    if (this.state.nowMs > deadlineMs || this.state.abandonedAttempts.includes(attempt)) return true;
+    if (!guessedGroupId) return false;
+    return applicationIds.some((id) => {
+      const batch = this.batchOf(id);
+      const member = batch && this.members.get(key(actor.userId, batch.channelId));
+      return batch?.id !== batchId || member?.groupId !== guessedGroupId;
+    });
   }
 
   private ruleOn(task: Task, ids: string[]): Map<string, Ruling> {

@@ -47,8 +47,8 @@ export async function startUpstashTap(front) {
     once(wanted, handle) {
       const before = tap.handle;
       let used = false;
-      tap.handle = (kind, forward) => {
-        if (used || kind !== wanted) return before(kind, forward);
+      tap.handle = (kind, forward, body) => {
+        if (used || kind !== wanted) return before(kind, forward, body);
         used = true;
         return handle(forward);
       };
