@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import middy from '@middy/core';
 import { Lock } from '@upstash/lock';
@@ -6,7 +5,7 @@ import { Redis as Upstash } from '@upstash/redis';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { Mutex, TimeoutError } from 'redis-semaphore';
-import { plan, readPlan } from '../../shared/approvals/plan.js';
+import { plan } from '../../shared/approvals/plan.js';
 import { quotaLock } from '../../shared/approvals/quota-lock.js';
 import type { Task } from '../../shared/approvals/round.js';
 import { commitRound } from '../../shared/approvals/transaction.js';
@@ -17,8 +16,8 @@ import { createTelemetry } from '../../shared/platform/telemetry.js';
 import { connectReview } from '../../shared/services.js';
 import { lambdaContext } from '../../test/support/events.js';
 import { LOOPBACK } from '../local/loopback.js';
+import { approveByFunction } from './postgres-function.js';
 import { DELAY_MS } from './rig.js';
-import { REVIEWER } from './sale.js';
 
 const PATIENCE_MS = 10_000;
 
@@ -28,38 +27,21 @@ export const CONTENDERS = [
   'upstash-lock-tuned',
   'redis-semaphore',
   'postgres-transaction',
-  'postgres-statement',
+  'postgres-function',
   'setnx-sleep',
 ] as const;
 
 export type Contender = (typeof CONTENDERS)[number];
 
 /** Resolves false if the caller gave up. `retryDelayMs` is for upstash-lock-tuned. */
-type Approve = (applicationIds: string[], retryDelayMs: number) => Promise<boolean>;
+type Approve = (command: Command, retryDelayMs: number) => Promise<boolean>;
 
 export interface Caller {
   approve: Record<Contender, Approve>;
-  /** Opens the contender's connections and fills their caches, as in a warm Lambda. */
-  warm(contender: Contender, applicationIds: string[]): Promise<unknown>;
+  /** Opens the contender's connections and fills their caches, as in a warm Lambda. It changes nothing. */
+  warm(contender: Contender, command: Command): Promise<unknown>;
   stop(): Promise<unknown>;
 }
-
-// Stores no decision, so it cannot answer a retry: it is the least that holds the quota.
-const ONE_STATEMENT = `
-  WITH charged AS (
-    UPDATE quotas SET used = used + 1 WHERE batch_id = $2 AND group_id = $3 AND used < quota_limit
-      AND EXISTS (SELECT FROM applications WHERE id = $1 AND status = 'pending' FOR UPDATE)
-    RETURNING group_id
-  )
-  UPDATE applications SET status = 'approved', charged_group_id = group_id, decided_by = $4, decided_at = now()
-  FROM charged WHERE id = $1`;
-
-const commandFor = (applicationIds: string[]): Command => ({
-  actor: { userId: REVIEWER, operator: false },
-  requestId: randomUUID(),
-  action: 'approve',
-  applicationIds,
-});
 
 const allApproved = ({ results }: Pick<Answer, 'results'>): boolean =>
   results.every(({ outcome }) => outcome === 'approved');
@@ -74,18 +56,20 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
   // @upstash/lock is typed against the client's CommonJS build.
   const lockClient = upstash as never;
   const redis = new Redis(redisPort, LOOPBACK, { lazyConnect: true });
-  const bare = new pg.Pool({ connectionString: config.DATABASE_URL, max: 1 }).on('error', () => {});
-  const bareReader = { call: async (text: string, values?: unknown[]) => (await bare.query(text, values)).rows };
+  const bare = new pg.Pool({ connectionString: config.DATABASE_URL, max: 1, idleTimeoutMillis: 0 }).on(
+    'error',
+    () => {},
+  );
 
   const handler = middy<Command, Answer>({ timeoutEarlyInMillis: 0 })
     .use(quotaLock({ review, submit: (command: Command, decide) => decide(command) }))
     .handler(async (_command, { decided }): Promise<Answer> => decided);
 
-  /** checklock's plan read and transaction, under some other lock. `acquire` gives the release, or nothing. */
+  /** checklock's plan and transaction, under some other lock. `acquire` gives the release, or nothing. */
   const under =
     (acquire: (key: string, retryDelayMs: number) => Promise<(() => Promise<unknown>) | undefined>): Approve =>
-    async (applicationIds, retryDelayMs) => {
-      const [task] = (await plan(review, commandFor(applicationIds), Infinity)).tasks as [Task];
+    async (command, retryDelayMs) => {
+      const [task] = (await plan(review, command, Infinity)).tasks as [Task];
       const release = await acquire(task.lockKey as string, retryDelayMs);
       if (!release) return false;
       try {
@@ -109,8 +93,7 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
   const take = async (lock: Lock) => ((await lock.acquire()) ? () => lock.release() : undefined);
 
   const approve: Caller['approve'] = {
-    checklock: async (applicationIds) =>
-      allApproved(await handler(commandFor(applicationIds), lambdaContext() as never)),
+    checklock: async (command) => allApproved(await handler(command, lambdaContext() as never)),
     'upstash-lock': under((id) => take(new Lock({ id, redis: lockClient }))),
     'upstash-lock-tuned': under((id, delay) => {
       const attempts = Math.ceil(PATIENCE_MS / (delay + 2 * DELAY_MS));
@@ -124,11 +107,7 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
       );
     }),
     'postgres-transaction': under(async () => async () => {}),
-    async 'postgres-statement'(applicationIds) {
-      const [batch] = (await readPlan(bareReader, commandFor(applicationIds))).batches;
-      const values = [applicationIds[0], batch?.batchId, batch?.chargedGroupId, REVIEWER];
-      return (await bare.query(ONE_STATEMENT, values)).rowCount === 1;
-    },
+    'postgres-function': async (command) => (await approveByFunction(bare, command)) === 'approved',
     'setnx-sleep': under(async (key) => {
       for (let tries = 0; tries < 61; tries++) {
         if (await upstash.setnx(key, 1)) return upstash.expire(key, 120).then(() => () => upstash.del(key));
@@ -140,10 +119,16 @@ export function createCaller(index: number, settings: Environment, redisPort: nu
 
   return {
     approve,
-    async warm(contender, applicationIds) {
-      if (contender === 'postgres-statement') return readPlan(bareReader, commandFor(applicationIds));
+    async warm(contender, command) {
+      // A call that is rolled back, since a connection's first call plans the statements.
+      if (contender === 'postgres-function') {
+        if (bare.totalCount > 0) return;
+        await bare.query('BEGIN');
+        await approveByFunction(bare, command);
+        return bare.query('ROLLBACK');
+      }
       await (contender === 'redis-semaphore' ? redis.ping() : upstash.ping());
-      return handler({ ...commandFor(applicationIds), dryRun: true }, lambdaContext() as never);
+      return handler({ ...command, dryRun: true }, lambdaContext() as never);
     },
     stop: () => Promise.all([review.db.end(), bare.end(), redis.disconnect()]),
   };

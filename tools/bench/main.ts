@@ -8,7 +8,8 @@ import { measureCampaign, measureCaps } from './campaigns.js';
 import { drawChart } from './chart.js';
 import { measureColdStart } from './cold-start.js';
 import { measureConsole } from './console.js';
-import { crowdFigures, crowdTables, measureCrowd } from './crowd.js';
+import { measureCrowd } from './crowd.js';
+import { crowdFigures, crowdTables } from './crowd-report.js';
 import { measureDelivery } from './delivery.js';
 import { measureEvents } from './events.js';
 import { type Figure, figureTable, rounded } from './figures.js';
@@ -42,21 +43,27 @@ const progress = (step: string): void => console.error(`… ${step}`);
 
 async function benchmark(teardown: Teardown): Promise<void> {
   const [flag, text] = [{ type: 'boolean' }, { type: 'string' }] as const;
-  const options = { quick: flag, json: flag, only: text, chart: text };
-  const { quick = false, json, only, chart } = parseArgs({ options }).values;
+  const options = { quick: flag, json: flag, only: text, chart: text, 'commit-delay': text };
+  const { quick = false, json, only, chart, 'commit-delay': commitDelay } = parseArgs({ options }).values;
   const all = ['crowd', ...Object.keys(SECTIONS)];
   const names = quick || json ? ['crowd'] : (only?.split(',') ?? all);
   if (names.some((name) => !all.includes(name))) throw new Error(`--only takes some of: ${all.join(',')}.`);
+  if (commitDelay !== undefined && !(/^\d+(\.\d+)?$/.test(commitDelay) && Number(commitDelay) <= 100)) {
+    throw new Error('--commit-delay takes milliseconds, from 0 to 100.');
+  }
+  const commitDelaysMs = commitDelay ? [Number(commitDelay)] : quick ? [0] : [0, 2];
 
   const rig = await startRig(teardown);
   const figures: Figure[] = [];
   if (names.includes('crowd')) {
-    const crowd = await measureCrowd(rig, quick, json ? () => {} : progress);
-    const brief = crowd.rows.map(({ contender, callers, perSecond, p99Ms }) => ({
+    const crowd = await measureCrowd(rig, quick, commitDelaysMs, json ? () => {} : progress);
+    const brief = crowd.rows.map(({ contender, callers, groups, commitDelayMs, perSecond, p99Ms }) => ({
       contender,
       callers,
+      groups,
+      commitDelayMs,
       perSecond: rounded(perSecond),
-      p99Ms: rounded(p99Ms),
+      p99Ms: p99Ms === null ? null : rounded(p99Ms),
     }));
     console.log(json ? JSON.stringify(brief, null, 2) : `${crowdTables(crowd)}\n`);
     if (chart) await writeFile(chart, drawChart(crowd.rows));

@@ -33,8 +33,10 @@ export interface Rig {
   farRedisPort: number;
   /** A port that leads to the given one through the delay. */
   delayed(port: number): Promise<number>;
-  /** A new database with one sale in it. */
-  newSale(): Promise<Stage>;
+  /** How many there have been on the delayed connections to PostgreSQL and Redis. HTTP calls are not among them. */
+  roundTrips(): Promise<number>;
+  /** A new database with one sale in it. Its commits, and no other database's, take `commitDelayMs` longer. */
+  newSale(commitDelayMs?: number): Promise<Stage>;
 }
 
 export interface Stage {
@@ -96,11 +98,14 @@ export async function startRig(teardown: Teardown): Promise<Rig> {
     };
   }
 
+  const admin = poolOn(postgres.url);
   let databases = 0;
-  async function newSale(): Promise<Stage> {
+  async function newSale(commitDelayMs = 0): Promise<Stage> {
     const name = `bench${++databases}`;
     const databaseUrl = (port: number): string => `postgres://postgres@${LOOPBACK}:${port}/${name}`;
-    await poolOn(postgres.url).query(`CREATE DATABASE ${name}`);
+    await admin.query(`CREATE DATABASE ${name}`);
+    await admin.query(`ALTER DATABASE ${name} SET commit_delay = ${Math.round(commitDelayMs * 1_000)}`);
+    await admin.query(`ALTER DATABASE ${name} SET commit_siblings = 0`);
     await migrate(databaseUrl(postgres.port));
     const through = (postgresPort: number, upstashPort: number): Environment => ({
       DATABASE_URL: databaseUrl(postgresPort),
@@ -120,10 +125,19 @@ export async function startRig(teardown: Teardown): Promise<Rig> {
     };
   }
 
-  async function delayed(port: number): Promise<number> {
-    child.send(port);
+  async function askNetwork(question: number | 'roundTrips'): Promise<number> {
+    child.send(question);
     return (await once(child, 'message'))[0];
   }
 
-  return { folder, teardown, bundles, redis, farRedisPort: network.far.redis, delayed, newSale };
+  return {
+    folder,
+    teardown,
+    bundles,
+    redis,
+    farRedisPort: network.far.redis,
+    delayed: askNetwork,
+    roundTrips: () => askNetwork('roundTrips'),
+    newSale,
+  };
 }

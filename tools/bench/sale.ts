@@ -9,6 +9,7 @@ export const BATCH = 'batch';
 export class Sale {
   private loaded = 0;
   private taken = 0;
+  private groups = 1;
   acknowledged = 0;
 
   private constructor(readonly pool: pg.Pool) {}
@@ -22,6 +23,18 @@ export class Sale {
       INSERT INTO quotas VALUES ('${BATCH}', 'group', 1000000000);
       ANALYZE`);
     return new Sale(pool);
+  }
+
+  /** The reviewers of `count` groups, each with a quota of its own. Groups beyond the first are made as needed. */
+  async reviewers(count: number): Promise<string[]> {
+    for (; this.groups < count; this.groups++) {
+      await this.pool.query(`
+        INSERT INTO review_groups VALUES ('group${this.groups}', 'channel', 'Group');
+        INSERT INTO members VALUES ('${REVIEWER}${this.groups}', 'channel', 'group${this.groups}');
+        INSERT INTO quotas VALUES ('${BATCH}', 'group${this.groups}', 1000000000);
+        ANALYZE review_groups, members, quotas`);
+    }
+    return Array.from({ length: count }, (_, index) => `${REVIEWER}${index || ''}`);
   }
 
   /** Makes sure that `count` applications are there to take. */
@@ -65,11 +78,12 @@ export class Sale {
     return Array.from({ length: count }, () => `a${this.taken++}`);
   }
 
-  /** Adds approvals that callers were told of, and fails unless the counter, the rows and those answers agree. */
+  /** Adds approvals that callers were told of, and fails unless the counters, the rows and those answers agree. */
   async confirm(approvals: number): Promise<void> {
     this.acknowledged += approvals;
     const { rows } = await this.pool.query(
-      `SELECT used, (SELECT count(*)::integer FROM applications WHERE batch_id = $1 AND status = 'approved') AS rows
+      `SELECT sum(used)::integer AS used,
+         (SELECT count(*)::integer FROM applications WHERE batch_id = $1 AND status = 'approved') AS rows
        FROM quotas WHERE batch_id = $1`,
       [BATCH],
     );
