@@ -108,7 +108,7 @@ export class Client {
       const named = request.ids.filter((_, n) => n === 0 || random.percent(80));
       seen.revisions = Object.fromEntries(named.map((id) => [id, revisionOf(id)]));
     }
-    if (random.percent(40)) seen.batchId = (random.percent(85) ? batch : random.pick(sale.batches)).batchId;
+    if (random.percent(70)) seen.batchId = (random.percent(85) ? batch : random.pick(sale.batches)).batchId;
     return seen;
   }
 }

@@ -54,6 +54,17 @@ async function hold<Faults extends object>(wires: Wire<Faults>[], setting: Parti
   return struck;
 }
 
+async function withClock({ process, postgres }: Handler, wrong: object, right: object): Promise<boolean> {
+  const set = (clock: object) =>
+    process.invoke('clock', clock).then(
+      () => true,
+      () => false,
+    );
+  const began = await set(wrong);
+  const [used] = await Promise.all([next([postgres.events], 'committing'), sleep(WAIT_MS + 200)]);
+  return (await set(right)) && began && used;
+}
+
 /** Mostly one handler's way to the server, and now and then everyone's. */
 function ways<Server extends 'redis' | 'postgres'>({ handlers }: Stage, random: Random, server: Server) {
   return (random.percent(25) ? handlers : [random.pick(handlers)]).map((handler) => handler[server]);
@@ -112,18 +123,14 @@ export const FAULTS = {
     return waitedFor && freeze(handler, WAIT_MS + random.between(200, 600));
   },
 
-  async 'handler clock wrong'({ handlers }, random) {
-    const handler = random.pick(handlers);
-    const { process } = handler;
-    const set = (offsetMs: number) =>
-      process.invoke('clock', { offsetMs }).then(
-        () => true,
-        () => false,
-      );
-    const wrong = await set(random.pick([-1, 1]) * random.between(2, 30) * MINUTE_MS);
-    const [used] = await Promise.all([next([handler.postgres.events], 'committing'), sleep(800)]);
-    return (await set(0)) && wrong && used;
+  'handler clock wrong'({ handlers }, random) {
+    const offsetMs = random.pick([-1, 1]) * random.between(2, 30) * MINUTE_MS;
+    return withClock(random.pick(handlers), { offsetMs }, { offsetMs: 0 });
   },
+
+  // For longer than a wait, so that what the handler remembers of the database's clock makes its deadlines pass.
+  'handler clock stands still': ({ handlers }, random) =>
+    withClock(random.pick(handlers), { stopped: true }, { stopped: false }),
 
   async 'Redis restarted empty'(stage) {
     const struck = await someoneLocks(stage);

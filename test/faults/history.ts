@@ -102,6 +102,8 @@ export interface Commit {
 export interface Grant {
   lockKey: string;
   atMs: number;
+  /** Its holder had skipped the plan read. */
+  guessed?: boolean;
 }
 
 /** PostgreSQL reported one to a handler. */

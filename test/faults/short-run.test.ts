@@ -24,10 +24,11 @@ describe.runIf(realServers)(`a short fault run, seed ${SEED}`, () => {
 
     expect(check(history)).toEqual([]);
     expect(neverStruck(strikes)).toEqual([]);
-    const { outcomes, events } = tally(history);
+    const { outcomes, events, others } = tally(history);
     expect(outcomes.quota_exceeded).toBeGreaterThan(0);
     expect(outcomes.cap_exceeded).toBeGreaterThan(0);
     expect(outcomes.changed).toBeGreaterThan(0);
+    expect(others['locks taken on a guessed plan']).toBeGreaterThan(0);
     expect(events['application.updated']).toBeGreaterThan(0);
   });
 

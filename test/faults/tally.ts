@@ -10,7 +10,7 @@ export function count(names: string[], counts: Counts = {}): Counts {
 }
 
 /** What a run met, to show that its passing means something. */
-export function tally({ calls, commits, followed, published, deadlocks }: History) {
+export function tally({ calls, commits, grants, followed, published, deadlocks }: History) {
   const stored = commits.flatMap((commit) => rowsOf(commit, 'decisions').map(({ outcome }) => outcome));
   const told = calls.flatMap(({ results = [] }) => results.map(({ outcome }) => outcome));
   const unstored = told.filter((outcome) => outcome.startsWith('lock_') || outcome === 'outcome_unknown');
@@ -35,6 +35,8 @@ export function tally({ calls, commits, followed, published, deadlocks }: Histor
     others: {
       commits: commits.length,
       deadlocks: deadlocks.length,
+      'locks taken': grants.length,
+      'locks taken on a guessed plan': grants.filter(({ guessed }) => guessed).length,
       'commits that served several callers': shared.length,
       ...count(calls.filter(({ previous }) => previous).map(({ end }) => `calls to the previous release, ${end}`)),
       'events published again': published.length - new Set(published.map(({ id }) => id)).size,

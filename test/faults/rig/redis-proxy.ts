@@ -26,7 +26,7 @@ export async function startRedisProxy(sides: readonly [Redis, Redis], isSplit: (
     if (!granted) return result;
 
     const lockKey = args.find((arg) => arg.startsWith('Check_Lock_')) as string;
-    grants.push({ lockKey, atMs: Date.now() });
+    grants.push({ lockKey, atMs: Date.now(), guessed: args.some((arg) => arg.includes('"guessedGroupId"')) });
     if (isSplit() && (await other.exists(lockKey))) events.emit('two holders');
     // After the 1 come those who wait, of whom one may be the holder itself.
     if (Array.isArray(result) && result.length > 2) events.emit('granted with waiters');
