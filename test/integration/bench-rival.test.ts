@@ -48,7 +48,7 @@ describe.runIf(realServers)("the benchmark's postgres-function does the whole jo
     const decisions = await system.sql('SELECT quota_used FROM decisions WHERE batch_id = $1 ORDER BY 1', [batch]);
     expect(decisions.map((row) => row.quota_used)).toEqual([1, 2, 3, 4, ...Array(16).fill(5)]);
     const { body } = await system.operator.get(`/v1/events?batchId=${batch}&type=application.approved`);
-    expect(body.events.map(({ applicationId }) => applicationId).sort()).toEqual(approved.toSorted());
+    expect(body.items.map(({ subject }) => subject).sort()).toEqual(approved.toSorted());
   });
 
   test("applies checklock's rules, and waits for a change of set-up", async () => {
@@ -73,7 +73,7 @@ describe.runIf(realServers)("the benchmark's postgres-function does the whole jo
     ]);
     const waiting = approve(ann, last, batch);
     await expect.poll(waiters, { timeout: 10_000 }).toBe(1);
-    await system.sql('UPDATE batches SET closes_at = now() WHERE id = $1', [batch]);
+    await system.sql(`UPDATE batches SET closes_at = date_trunc('milliseconds', now()) WHERE id = $1`, [batch]);
     await release();
     expect(await waiting).toBe('batch_closed');
   });

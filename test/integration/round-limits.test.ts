@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { createLock } from '../../shared/lock/index.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { seedSale, succeeds } from '../support/sale.js';
@@ -7,28 +7,32 @@ import { realServers, useSystem } from '../support/system.js';
 const system = useSystem();
 const TIMEOUT = { timeoutMs: 80_000 };
 
-/** Handlers that join the queue, but are told that the lock is held until `wake`. */
-async function sleepers() {
-  const tap = await system.tapUpstash();
-  const forwarded = [];
-  tap.handle = (kind, forward) => {
-    if (kind === 'mget') return Response.json({ result: [null, '1'] });
-    forwarded.push(forward());
-    return forwarded.at(-1);
-  };
-  const settings = { UPSTASH_REDIS_REST_URL: tap.url, LOCK_WAIT_MS: '60000', LOCK_LEASE_MS: '60000' };
-  return {
-    ...(await system.deploy({ ...settings, LOCK_REQUIRED: 'true' })),
-    url: tap.url,
-    /** From now on, none of them reaches Redis. */
-    async doze() {
-      tap.handle = (kind) => Response.json({ result: { acquire: [0], mget: [null, '1'] }[kind] });
-      await Promise.all(forwarded);
-    },
-    wake() {
-      tap.handle = (_kind, forward) => forward();
-    },
-  };
+/** Each waiter sleeps from when it has joined the queue until the test calls its entry here. */
+const sleepers = vi.hoisted(() => [] as (() => void)[]);
+vi.mock(import('../../shared/lock/pacing.js'), async (original) => {
+  const { pace } = await original();
+  return { pace: (waitMs) => ({ ...pace(waitMs), pause: () => new Promise<void>((wake) => sleepers.push(wake)) }) };
+});
+beforeEach(() => void sleepers.splice(0));
+
+/** Starts the callers one after another, each once the last is asleep. Each function returned wakes one for its reply. */
+async function lineUp(count, call) {
+  const callers = [];
+  for (let n = 0; n < count; n++) {
+    const reply = call(n);
+    await expect.poll(() => sleepers.length, { interval: 1 }).toBe(n + 1);
+    callers.push(() => {
+      sleepers[n]();
+      return reply;
+    });
+  }
+  return callers;
+}
+
+async function inTurn(callers) {
+  const replies = [];
+  for (const wake of callers) replies.push(await wake());
+  return replies;
 }
 
 /**
@@ -40,33 +44,24 @@ async function serve({ commands, size }) {
   const [{ secret }] = await system.sql('SELECT secret FROM installation');
   const seal = new Seal(secret);
   const queueKey = seal.queueKey(sale.lockKey);
-  const [oldest, others] = [await sleepers(), await sleepers()];
+  const handlers = await system.deploy({ LOCK_WAIT_MS: '60000', LOCK_LEASE_MS: '60000', LOCK_REQUIRED: 'true' });
   await system.redis.set(sale.lockKey, '1');
 
-  const replies = [];
-  for (const upTo of [1, commands - 1, commands]) {
-    for (let n = replies.length; n < upTo; n++) {
-      const body = { applicationIds: sale.ids.slice(n * size, (n + 1) * size) };
-      const caller = (n === 0 ? oldest : others).as(sale.ann);
-      replies.push(succeeds(caller.post('/v1/applications/approve', body, { key: `k${n}`, ...TIMEOUT })));
-      // In tens, so that nobody times out while waiting for a connection to the database.
-      if (n % 10 === 0 || n === upTo - 1) await expect.poll(() => system.redis.zcard(queueKey)).toBe(n + 1);
-    }
-  }
+  const [oldest, ...others] = await lineUp(commands, (n) => {
+    const body = { applicationIds: sale.ids.slice(n * size, (n + 1) * size) };
+    return succeeds(handlers.as(sale.ann).post('/v1/applications/approve', body, { key: `k${n}`, ...TIMEOUT }));
+  });
   const entries = await system.redis.zrange<string[]>(queueKey, 0, -1);
   const line = entries.map((entry) => seal.open(queueKey, entry).task.requestId);
-  await others.doze();
   await system.redis.del(sale.lockKey);
-  oldest.wake();
-  await replies[0];
+  const first = await oldest();
 
   const decided = await system.sql('SELECT DISTINCT request_id AS id FROM decisions WHERE batch_id = $1', [sale.batch]);
   const taken = decided.length;
   expect(decided.map(({ id }) => id).sort()).toEqual(line.slice(0, taken).sort());
   expect(await system.redis.zrange(queueKey, 0, -1)).toEqual(entries.slice(taken));
 
-  others.wake();
-  const outcomes = (await Promise.all(replies)).map(({ results }) => [...new Set(results.map((r) => r.outcome))]);
+  const outcomes = [first, ...(await inTurn(others))].map(({ results }) => [...new Set(results.map((r) => r.outcome))]);
   expect(outcomes).toEqual([...Array(commands - 1).fill(['approved']), ['quota_exceeded']]);
   const rounds = await system.sql('SELECT DISTINCT xmin::text FROM decisions WHERE batch_id = $1', [sale.batch]);
   expect(rounds).toHaveLength(2);
@@ -85,26 +80,19 @@ describe.runIf(realServers)('a round leaves the newest commands to the next, whi
   // Over HTTP, 2,000 applications come first: only the exported lock takes tasks this large.
   test('once it has read 1 MB of entries', async () => {
     const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } = system.settings;
-    const waiters = await sleepers();
     const rounds = [];
     const work = async (tasks) => rounds.push(tasks.map(({ n }) => n)) && tasks.map(({ n }) => n);
     const options = { key: 'large', secret: 's', leaseMs: 60_000, waitMs: 60_000, work };
     await system.redis.set('large', '1');
-    const endings = [0, 1, 2, 3, 4, 5].map((n) =>
-      createLock({ url: n === 0 ? url : waiters.url, token }).combine({
-        ...options,
-        task: { n, text: 'x'.repeat(300_000) },
-        arrivalMs: n,
-      }),
+    const callers = await lineUp(6, (n) =>
+      createLock({ url, token }).combine({ ...options, task: { n, text: 'x'.repeat(300_000) }, arrivalMs: n }),
     );
-    await expect.poll(() => system.redis.zcard(new Seal('s').queueKey('large'))).toBe(6);
-    await waiters.doze();
     await system.redis.del('large');
-    await endings[0];
-    waiters.wake();
 
-    expect((await Promise.all(endings)).map(({ outcome }) => outcome)).toEqual([0, 1, 2, 3, 4, 5]);
-    expect(rounds[0]).toEqual([0, 1, 2, 3]);
-    expect(rounds[1].slice(-2)).toEqual([4, 5]);
+    expect((await inTurn(callers)).map(({ outcome }) => outcome)).toEqual([0, 1, 2, 3, 4, 5]);
+    expect(rounds).toEqual([
+      [0, 1, 2, 3],
+      [4, 5],
+    ]);
   });
 });

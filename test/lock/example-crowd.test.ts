@@ -9,7 +9,9 @@ test.runIf(withPostgres && withRedis)('200 waiters hold at most 2 database conne
   const tokens = new Set();
   const monitor = await sale.redis.monitor();
   onTestFinished(() => monitor.disconnect());
-  monitor.on('monitor', (_time, [command, key, token]) => command === 'SET' && key === KEY && tokens.add(token));
+  monitor.on('monitor', (_time, [command, _script, _keyCount, key, token]) => {
+    if (/^eval/i.test(command) && key === KEY) tokens.add(token);
+  });
 
   let [retries, ended, peak] = [0, false, 0];
   const crowd = Promise.all(
