@@ -1,8 +1,8 @@
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A waiter is served by the round after the one under way, so its first look comes about that much later. */
-const FIRST_LOOK_MS = 25;
-const TRIPS_TO_FIRST_LOOK = 3;
+const FIRST_LOOK_MS = 30;
+const TRIPS_TO_FIRST_LOOK = 2;
 const TRIPS_BETWEEN_LOOKS = 1.5;
 const MIN_PAUSE_MS = 10;
 const MAX_PAUSE_MS = 250;
