@@ -132,7 +132,7 @@ async function run(action: Action, given: string[], options: Options, filtered =
   const counts = countOutcomes(results);
   print(options, { requestId: key, dryRun, replayed, counts, results, job }, () => describe(results, counts));
   if (dryRun) note('This was a dry run: nothing changed.');
-  else if (replayed && !job) note('This key was used before, so these are the outcomes that were stored then.');
+  else if (replayed && !job) note('These outcomes were already stored under this key, by an earlier run or try.');
   // The other outcomes speak for themselves.
   for (const outcome of ['forbidden', 'invalid_state'] as const) {
     const first = results.find((result) => result.outcome === outcome);

@@ -12,6 +12,8 @@ import { mayCharge } from './rules.js';
 /** What a wait leaves of the invocation, for one transaction and for learning what became of the command. */
 const WAIT_RESERVE_MS = 5_000;
 const REPLY_RESERVE_MS = 100;
+/** A guess may be waiting for the wrong lock, so it leaves some of the wait for the right one. */
+const GUESS_SHARE = 0.5;
 
 /** A command, split by the locks that it needs. Only a hint: the transaction reads everything again, after locking. */
 export interface Plan {
@@ -36,12 +38,12 @@ export async function plan({ db, lock }: Review, command: Command, remainingMs: 
 
   const guessed = planFrom(guess, command, answerBy, lock.waitMs);
   for (const task of guessed.tasks) task.guessedGroupId = guess.batches[0]?.chargedGroupId as string;
-  return guessed;
+  return { ...guessed, waitMs: guessed.waitMs * GUESS_SHARE };
 }
 
 /** Replaces a guess, within what is left of its time. */
 export function planAgain({ db }: Review, command: Command, { answerBy, madeAt, waitMs }: Plan): Promise<Plan> {
-  return readPlan(db, command, answerBy, madeAt + waitMs - performance.now());
+  return readPlan(db, command, answerBy, madeAt + waitMs / GUESS_SHARE - performance.now());
 }
 
 async function readPlan(db: Database, command: Command, answerBy: number, maxWaitMs: number): Promise<Plan> {

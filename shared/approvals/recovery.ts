@@ -70,7 +70,7 @@ export function guessFailed({ plan, telemetry }: Deciding, [verdict]: Verdict[])
   const [task] = plan.tasks;
   if (!task?.guessedGroupId || verdict?.unknown || !CAUSED_BY_GUESSING.includes(verdict?.cause)) return false;
   if (performance.now() > plan.answerBy) return false;
-  telemetry.info('planning again', { requestId: task.requestId, cause: verdict?.cause });
+  telemetry.info('planning again', { requestId: task.requestId, guessedGroupId: task.guessedGroupId });
   return true;
 }
 

@@ -20,8 +20,8 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
       };
     case 'changed':
       return {
-        en: `Application "${id}" was edited or moved after you saw it. Read it again, and decide under a new Idempotency-Key.`,
-        zh: `報名「${id}」在您查看之後已被修改或移動。請重新查看，再以新的 Idempotency-Key 審核。`,
+        en: `Application "${id}" is not at the revision, or not in the batch, that you named: it may have been edited or moved. Read it again, and decide under a new Idempotency-Key.`,
+        zh: `報名「${id}」與您指定的版本或檔期不符，可能已被修改或移動。請重新查看，再以新的 Idempotency-Key 審核。`,
       };
     case 'forbidden':
       return {

@@ -76,6 +76,21 @@ describe('a request that names its batch', () => {
     expect(outcomes(await approve([sale.ids[1]]))).toEqual(['approved']);
   });
 
+  test("has time left to wait for the new group's lock", async () => {
+    const { sale, upstash, approve } = await warm({ LOCK_WAIT_MS: '4000' });
+    await moveAnn(sale);
+    const newLock = `Check_Lock_${sale.other}_${sale.batch}`;
+    await system.redis.set(sale.lockKey, '1');
+    await system.redis.set(newLock, '1');
+    // The new lock comes free only for a caller that has missed it, waited, and looks again.
+    upstash.handle = async (kind, forward, body) => {
+      if (kind === 'mget' && body.includes(newLock)) await system.redis.del(newLock);
+      return forward();
+    };
+
+    expect(outcomes(await approve([sale.ids[1]]))).toEqual(['approved']);
+  });
+
   test('still times out at its own lock, and changes nothing', async () => {
     const { sale, approve } = await warm({ LOCK_WAIT_MS: '100' });
     await system.redis.set(sale.lockKey, '1');
