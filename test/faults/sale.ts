@@ -1,3 +1,4 @@
+import { lockKeyOf } from '../../shared/approvals/plan.js';
 import type { Call, Caps, LogEvent, Request, Row } from './history.js';
 import { count } from './tally.js';
 
@@ -31,9 +32,6 @@ const FIRST_CAPS = { perSeller: 5, perProduct: 2 };
 /** Few, so that they meet across groups and batches. `north` with `K-1` must not count as `northK` with `-1`. */
 export const SELLERS = ['north', 'north', 'northK', 'south', 'east', 'west', '', null];
 export const SKUS = ['K-1', 'K-1', '-1', 'T-1', 'T-2', null];
-
-/** A pattern for the locks of the batches that last the whole run, which are named after days. */
-export const STANDING_LOCKS = 'Check_Lock_*day';
 
 /** Each group has two reviewers who stay in it. */
 export const reviewerOf = (groupId: string, n = 0): string => `${groupId}-${n}`;
@@ -125,3 +123,8 @@ export class Sale {
     }
   }
 }
+
+/** The locks of the quotas that last the whole run. A guessed plan takes others, which recovery does not probe. */
+export const STANDING_LOCKS = new Sale().limited.flatMap(({ batchId, groups }) =>
+  groups.map((groupId) => lockKeyOf(groupId, batchId)),
+);

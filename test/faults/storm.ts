@@ -9,7 +9,7 @@ const LANES = 2;
 const MAX_GAP_MS = 1_600;
 /** Tries that a kind of fault gets to strike during a call, once the operations are done. */
 const MAX_EXTRA_TRIES = 6;
-const MAX_LAST_KILLS = 3;
+const MAX_LAST_KILLS = 8;
 
 export type Strikes = Record<FaultName, number>;
 
@@ -71,8 +71,7 @@ async function orphanLock({ handlers, servers }: Stage): Promise<number> {
   let struck = 0;
   for (let tries = 0; tries < MAX_LAST_KILLS; tries++) {
     if (await kill(holder, () => lockTaken(holder))) struck += 1;
-    const keys = await redis.keys(STANDING_LOCKS).catch(() => []);
-    const leasesMs = await Promise.all(keys.map((key) => redis.pttl(key)));
+    const leasesMs = await Promise.all(STANDING_LOCKS.map((key) => redis.pttl(key))).catch(() => []);
     if (leasesMs.some((ms) => ms > SHORT_LEASE_MS)) break;
   }
   return struck;
