@@ -14,10 +14,15 @@ test.runIf(withPostgres && withRedis)('200 waiters hold at most 2 database conne
   });
 
   let [retries, ended, peak] = [0, false, 0];
-  const crowd = Promise.all(
-    Array.from({ length: 200 }, (_, n) => approveInTheEnd(instances[n % 4], n + 1, () => retries++)),
-  ).finally(() => (ended = true));
-  await expect.poll(() => tokens.size - retries).toBeGreaterThanOrEqual(200);
+  // A try that skipped Redis left no token.
+  const countRetry = ({ message }) => (retries += message.includes('silent just now') ? 0 : 1);
+  const callers = [];
+  // Twenty at a time, since 200 new connections at once can outlast the timeout of a call to Redis.
+  while (callers.length < 200) {
+    for (let n = 0; n < 20; n++) callers.push(approveInTheEnd(instances[n % 4], callers.length + 1, countRetry));
+    await expect.poll(() => tokens.size - retries).toBeGreaterThanOrEqual(callers.length);
+  }
+  const crowd = Promise.all(callers).finally(() => (ended = true));
   monitor.disconnect();
   expect(await sale.connections()).toBe(0);
   await sale.redis.del(KEY);

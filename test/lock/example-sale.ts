@@ -13,13 +13,13 @@ export async function startSale(variant, used) {
 }
 
 /** Asks again when the handler never ran, as a caller would. */
-export async function approveInTheEnd(instance, id, onRetry = () => {}) {
+export async function approveInTheEnd(instance, id, onRetry = (_error) => {}) {
   for (let tries = 1; ; tries++) {
     try {
       return await approve(instance, id);
     } catch (error) {
       if (tries === 30 || !/LockTimeout|RedisUnavailable/.test(error.message)) throw error;
-      onRetry();
+      onRetry(error);
       await sleep(1_000);
     }
   }
