@@ -202,6 +202,7 @@ test.each([
   ['1.234', { semicolons: true }, FAULT],
   ['1,234', { decimal: 'point' }, 1234],
   ['1,234', { decimal: 'comma' }, 1.234],
+  ['1.234', { decimal: 'comma' }, 1234],
   ['12.5', { decimal: 'comma' }, FAULT],
 ])('the number in %s with %j is %j', (text, style, number) => {
   expect(readNumber(text, style)).toEqual(number);
