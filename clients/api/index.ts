@@ -39,11 +39,13 @@ type Body<Value> = Value extends undefined
     ? { body?: Value }
     : { body: Value };
 
-/** The path's parameters by name, and beside them the query, the body, the Idempotency-Key and a signal. */
+/** The path's parameters by name, and beside them the query, the body, the headers and a signal. */
 export type Input<Id extends OperationId> = PathParams<Operations[Id]> &
   Body<Sent<Operations[Id], 'body'>> & {
     query?: Query<Sent<Operations[Id], 'query'>>;
     key?: Operations[Id] extends { keyed: boolean } ? string : never;
+    /** The `etag` that was read, or null if there was no such record. Sent as If-Match or If-None-Match. */
+    etag?: Operations[Id] extends { conditional: boolean } ? string | null : never;
     signal?: AbortSignal;
   };
 export type Reply<Id extends OperationId> = Parsed<Operations[Id], 'reply'>;
@@ -51,7 +53,7 @@ export type ListId = { [Id in OperationId]: Reply<Id> extends Page<unknown> ? Id
 export type Item<Id extends ListId> = Reply<Id> extends Page<infer One> ? One : never;
 
 type Arguments<Id extends OperationId> = object extends Input<Id> ? [input?: Input<Id>] : [input: Input<Id>];
-type AnyInput = { query?: object; body?: unknown; key?: string; signal?: AbortSignal };
+type AnyInput = { query?: object; body?: unknown; key?: string; etag?: string | null; signal?: AbortSignal };
 
 export class Client {
   constructor(private readonly options: ClientOptions) {}
@@ -104,7 +106,8 @@ export class Client {
     }
   }
 
-  private send(operation: Operation, { query = {}, body, key, signal, ...params }: AnyInput = {}): Promise<unknown> {
+  private send(operation: Operation, input: AnyInput = {}): Promise<unknown> {
+    const { query = {}, body, key, etag, signal, ...params } = input;
     const { url, token, language, retryPausesMs = RETRY_PAUSES_MS, onError } = this.options;
     const search = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined)));
     const path = fillPath(operation.path, params) + (search && `?${search}`);
@@ -113,6 +116,8 @@ export class Client {
       'content-type': 'application/json',
       ...(language && { 'accept-language': language }),
       ...(operation.keyed && { 'idempotency-key': key ?? crypto.randomUUID() }),
+      ...(etag && { 'if-match': etag }),
+      ...(etag === null && { 'if-none-match': '*' }),
     };
     const request = { url: url.replace(/\/$/, ''), path, headers, body: JSON.stringify(body), signal };
     return send(operation, request, retryPausesMs).catch((error) => {

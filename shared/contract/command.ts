@@ -6,6 +6,7 @@ const ALREADY = ['already_approved', 'already_rejected', 'already_pending', 'alr
 const REFUSED = [
   'quota_exceeded',
   'cap_exceeded',
+  'incomplete',
   'batch_closed',
   'invalid_state',
   'changed',
@@ -61,6 +62,8 @@ export interface Command {
   /** What the caller saw. An application that is at another revision or in another batch by now is `changed`. */
   revisions?: Record<string, number>;
   batchId?: string;
+  /** The `decidedAt` of each decision that a revoke undoes, in ms. One that has another decision is `changed`. */
+  decisions?: Record<string, number | null>;
   /** All or nothing, within one batch. */
   atomic?: boolean;
   dryRun?: boolean;
@@ -92,7 +95,7 @@ export interface Result {
   outcome: Outcome;
   /** The quota just after the decision, where one was charged, refunded or exceeded. */
   quota: Quota | null;
-  /** Set with `cap_exceeded`. */
+  /** Set with `cap_exceeded` and `incomplete`. */
   cap?: Cap;
 }
 

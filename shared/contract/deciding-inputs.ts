@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Command } from './command.js';
-import { id, idList, LIMITS, reason, revision, revisions } from './fields.js';
+import { decidedAt, decisions, id, idList, LIMITS, reason, revision, revisions } from './fields.js';
 import { fieldProblem } from './problem.js';
 
 // Apart from inputs.ts, so that the deciding functions load no other schema.
@@ -9,6 +9,7 @@ const why = { reason: v.nullish(reason) };
 
 export const SingleInput = v.strictObject({ revision: v.optional(revision), batchId: v.optional(id) });
 export const SingleReasonInput = v.strictObject({ ...SingleInput.entries, ...why });
+export const SingleRevokeInput = v.strictObject({ ...SingleReasonInput.entries, decidedAt: v.optional(decidedAt) });
 export const BulkInput = v.strictObject({
   applicationIds: idList(LIMITS.bulkIds),
   revisions: v.optional(revisions),
@@ -17,24 +18,25 @@ export const BulkInput = v.strictObject({
   dryRun: v.optional(v.boolean()),
 });
 export const BulkReasonInput = v.strictObject({ ...BulkInput.entries, ...why });
+export const BulkRevokeInput = v.strictObject({ ...BulkReasonInput.entries, decisions: v.optional(decisions) });
 
-/**
- * What a request says its caller saw, for its fingerprint: nothing if it says nothing, so that older fingerprints still
- * match. Refuses a revision for an id that is not listed, since a slip there would leave the real one unprotected.
- */
-export function seenBy({
-  applicationIds,
-  revisions,
-  batchId,
-}: Pick<Command, 'applicationIds' | 'revisions' | 'batchId'>): unknown[] {
-  const listed = new Set(applicationIds);
-  const named = Object.entries(revisions ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+type Seen = Pick<Command, 'applicationIds' | 'revisions' | 'batchId' | 'decisions'>;
+
+/** What a request says its caller saw, for its fingerprint. What it does not say is left out, as in stored ones. */
+export function seenBy(seen: Seen): unknown[] {
+  const [revisions, decisions] = [sortedEntries(seen, 'revisions'), sortedEntries(seen, 'decisions')];
+  if (decisions.length > 0) return [revisions, seen.batchId ?? null, decisions];
+  return revisions.length > 0 || seen.batchId ? [revisions, seen.batchId ?? null] : [];
+}
+
+/** Refuses an id that is not listed, since a slip there would leave the real one unprotected. */
+function sortedEntries(seen: Seen, field: 'revisions' | 'decisions'): [string, unknown][] {
+  const listed = new Set(seen.applicationIds);
+  const named = Object.entries(seen[field] ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   const stray = named.find(([id]) => !listed.has(id));
-  if (stray) {
-    throw fieldProblem('invalid_request', `revisions.${stray[0]}`, {
-      en: 'is not among applicationIds.',
-      zh: '不在 applicationIds 之中。',
-    });
-  }
-  return named.length > 0 || batchId ? [named, batchId ?? null] : [];
+  if (!stray) return named;
+  throw fieldProblem('invalid_request', `${field}.${stray[0]}`, {
+    en: 'is not among applicationIds.',
+    zh: '不在 applicationIds 之中。',
+  });
 }

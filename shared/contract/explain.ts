@@ -11,6 +11,8 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
       };
     case 'cap_exceeded':
       return explainCap(cap as Cap);
+    case 'incomplete':
+      return explainIncomplete(id, cap as Cap);
     case 'batch_closed':
       return { en: `The batch of application "${id}" is closed.`, zh: `報名「${id}」所屬的檔期已關閉。` };
     case 'invalid_state':
@@ -20,8 +22,8 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
       };
     case 'changed':
       return {
-        en: `Application "${id}" is not at the revision, or not in the batch, that you named: it may have been edited or moved. Read it again, and decide under a new Idempotency-Key.`,
-        zh: `報名「${id}」與您指定的版本或檔期不符，可能已被修改或移動。請重新查看，再以新的 Idempotency-Key 審核。`,
+        en: `Application "${id}" is not as you saw it: it has been edited, moved or decided since. Read it again, and decide under a new Idempotency-Key.`,
+        zh: `報名「${id}」與您看到的不符：它已被修改、移動或重新審核。請重新查看，再以新的 Idempotency-Key 審核。`,
       };
     case 'forbidden':
       return {
@@ -61,6 +63,14 @@ export function explainCap({ scope, id, per, limit, used, applicationId }: Cap):
   return {
     en: `${en} "${id}" has a cap of ${limit} ${CAP_KINDS[per].en}, with ${used} approved.${applicationId ? ` Application "${applicationId}" holds a place.` : ''}`,
     zh: `${zh}「${id}」${CAP_KINDS[per].zh}最多核准 ${limit} 件，已核准 ${used} 件。${applicationId ? `報名「${applicationId}」佔用了名額。` : ''}`,
+  };
+}
+
+export function explainIncomplete(applicationId: string, { scope, id, per }: Cap): Text {
+  const [en, zh] = per === 'seller' ? ['seller', '賣家'] : ['SKU', ' SKU'];
+  return {
+    en: `Application "${applicationId}" needs a ${en}, since ${scope} "${id}" has a cap ${CAP_KINDS[per].en}.`,
+    zh: `${scope === 'batch' ? '檔期' : '活動'}「${id}」對${CAP_KINDS[per].zh}設有上限，報名「${applicationId}」必須填寫${zh}。`,
   };
 }
 

@@ -103,9 +103,21 @@ export const attributes = v.intersect([
 export const revision = wholeNumber(1, 2 ** 31 - 1);
 export const revisions = v.intersect([flatObject, v.record(idText, revision)]);
 
+/** Names a decision by its time. Null where the caller saw none, or history that came without a time. */
+export const decidedAt = v.nullable(
+  v.pipe(
+    instant,
+    v.transform((time) => time.getTime()),
+  ),
+);
+export const decisions = v.intersect([flatObject, v.record(idText, decidedAt)]);
+
+/** Stock changes as things sell. */
+export const DEFAULT_REVIEWED_FIELDS = ['*', '!attributes.stock'];
+
 export const reviewedField = v.pipe(
-  text(LIMITS.chars.name + 'attributes.'.length),
-  v.regex(/^(?:title|sku|seller|url|attributes\.[\s\S]+)$/, 'reviewedField'),
+  text(LIMITS.chars.name + '!attributes.'.length),
+  v.regex(/^(?:\*|!?(?:title|sku|seller|url|attributes\.[\s\S]+))$/, 'reviewedField'),
 );
 
 function isTimeZone(timeZone: string): boolean {

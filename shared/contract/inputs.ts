@@ -34,11 +34,13 @@ export const BatchInput = v.strictObject({
   startsAt: v.nullish(field.instant),
   endsAt: v.nullish(field.instant),
   closesAt: v.nullish(field.instant),
-  reviewedFields: v.nullish(v.pipe(v.array(field.reviewedField), v.maxLength(LIMITS.attributes + 4))),
+  /** Null is the default, and `[]` none. */
+  reviewedFields: v.nullish(v.pipe(v.array(field.reviewedField), v.maxLength(LIMITS.attributes + 5))),
   caps: v.nullish(v.strictObject({ total: v.nullish(limit), ...CampaignCaps.entries })),
 });
 
-export const QuotaInput = v.strictObject({ limit, ifLimit: v.optional(limit) });
+/** `ifLimit` is the limit that the caller saw, or null if none was stored. */
+export const QuotaInput = v.strictObject({ limit, ifLimit: v.nullish(limit) });
 export const QuotasInput = v.strictObject({
   quotas: v.pipe(
     v.array(v.strictObject({ batchId: id, groupId: id, ...QuotaInput.entries })),
@@ -65,6 +67,8 @@ export const ApplicationInput = v.strictObject({
   url: v.nullish(field.webUrl),
   attributes: v.nullish(field.attributes),
   assignedGroupId: v.nullish(id),
+  /** The revision that the sender saw. A row that would change an application at another one is `changed`. */
+  ifRevision: v.optional(field.revision),
   // History from an older system; read only for an id that is new.
   status: v.optional(v.picklist(STATUSES)),
   chargedGroupId: v.nullish(id),
@@ -75,7 +79,7 @@ export const ApplicationInput = v.strictObject({
 
 export const LoadInput = v.strictObject({
   applications: v.pipe(v.array(ApplicationInput), v.maxLength(LIMITS.loadedApplications)),
-  merge: v.optional(v.boolean()),
+  merge: v.optional(v.boolean(), true),
   dryRun: v.optional(v.boolean()),
 });
 
@@ -83,15 +87,17 @@ export const JobInput = v.strictObject({
   action: v.picklist(ACTIONS),
   applicationIds: field.idList(LIMITS.jobIds),
   revisions: v.optional(field.revisions),
+  decisions: v.optional(field.decisions),
   batchId: v.optional(id),
   reason: v.nullish(field.reason),
 });
 
 export const DEFAULT_PAGE_ITEMS = 100;
 
+const digits = v.pipe(v.string(), v.regex(/^\d+$/, 'digits'));
 const paging = {
   limit: v.pipe(
-    v.optional(v.pipe(v.string(), v.regex(/^\d+$/, 'digits')), String(DEFAULT_PAGE_ITEMS)),
+    v.optional(digits, String(DEFAULT_PAGE_ITEMS)),
     v.transform(Number),
     v.minValue(1),
     v.maxValue(LIMITS.pageItems),
@@ -111,7 +117,12 @@ export const ChangeQuery = v.strictObject({
   kind: v.optional(ChangeRecord.entries.kind),
   ...paging,
 });
-export const MemberQuery = v.strictObject({ userId: field.text(LIMITS.chars.userId) });
+export const MemberQuery = v.strictObject({
+  userId: field.text(LIMITS.chars.userId),
+  /** The group of the channel in which the caller saw the user, or empty for none. */
+  ifGroupId: v.optional(v.union([v.literal(''), field.idText])),
+});
+export const QuotaQuery = v.strictObject({ ifLimit: v.optional(v.pipe(digits, v.transform(Number))) });
 export const OwnerQuery = v.strictObject({ userId: byUser });
 export const OwnerPageQuery = v.strictObject({ userId: byUser, ...paging });
 const applicationFilters = {

@@ -20,6 +20,8 @@ interface Details {
   keyed?: boolean;
   /** A POST that is safe to send twice even without a key. */
   repeatable?: boolean;
+  /** It reads `If-Match` and `If-None-Match`. */
+  conditional?: boolean;
 }
 
 /** What a route takes and gives. The router, the OpenAPI document and the client all work from it. */

@@ -1,13 +1,15 @@
 import * as v from 'valibot';
-import { BulkInput, BulkReasonInput, SingleInput, SingleReasonInput } from './deciding-inputs.js';
+import * as deciding from './deciding-inputs.js';
 import * as input from './inputs.js';
 import { operation, pageOf } from './operation.js';
 import * as record from './records.js';
 
-const single = { keyed: true, body: SingleInput, reply: record.SingleAnswerRecord };
-const reasoned = { ...single, body: SingleReasonInput };
-const bulk = { keyed: true, body: BulkInput, reply: record.BulkAnswerRecord };
-const bulkReasoned = { ...bulk, body: BulkReasonInput };
+const single = { keyed: true, body: deciding.SingleInput, reply: record.SingleAnswerRecord };
+const reasoned = { ...single, body: deciding.SingleReasonInput };
+const bulk = { keyed: true, body: deciding.BulkInput, reply: record.BulkAnswerRecord };
+const bulkReasoned = { ...bulk, body: deciding.BulkReasonInput };
+const revoking = { ...single, body: deciding.SingleRevokeInput };
+const bulkRevoking = { ...bulk, body: deciding.BulkRevokeInput };
 const ofJob = { query: input.OwnerQuery, reply: record.JobRecord };
 const jobChange = { ...ofJob, repeatable: true };
 const ONE = 'one application. A refusal is a problem whose code is the outcome';
@@ -19,8 +21,8 @@ const DECIDING = {
   approveMany: operation('POST /v1/applications/approve', 'user', `Approve ${MANY}`, bulk),
   reject: operation('POST /v1/applications/{id}/reject', 'user', `Reject ${ONE}`, reasoned),
   rejectMany: operation('POST /v1/applications/reject', 'user', `Reject ${MANY}`, bulkReasoned),
-  revoke: operation('POST /v1/applications/{id}/revoke', 'user', `Revoke ${ONE}`, reasoned),
-  revokeMany: operation('POST /v1/applications/revoke', 'user', `Revoke ${MANY}`, bulkReasoned),
+  revoke: operation('POST /v1/applications/{id}/revoke', 'user', `Revoke ${ONE}`, revoking),
+  revokeMany: operation('POST /v1/applications/revoke', 'user', `Revoke ${MANY}`, bulkRevoking),
   withdraw: operation('POST /v1/applications/{id}/withdraw', 'user', `Withdraw ${ONE}`, reasoned),
   withdrawMany: operation('POST /v1/applications/withdraw', 'user', `Withdraw ${MANY}`, bulkReasoned),
 };
@@ -29,6 +31,7 @@ const DECIDING = {
 export const OPERATIONS = {
   getMe: operation('GET /v1/me', 'user', 'The caller, their role and their groups', { reply: record.MeRecord }),
   putChannel: operation('PUT /v1/channels/{id}', 'operator', 'Create or update a channel', {
+    conditional: true,
     body: input.ChannelInput,
     reply: record.ChannelRecord,
   }),
@@ -38,6 +41,7 @@ export const OPERATIONS = {
     reply: pageOf(record.ChannelRecord),
   }),
   putGroup: operation('PUT /v1/groups/{id}', 'operator', 'Create or update a review group', {
+    conditional: true,
     body: input.GroupInput,
     reply: record.GroupRecord,
   }),
@@ -46,18 +50,17 @@ export const OPERATIONS = {
     query: input.ChannelQuery,
     reply: pageOf(record.GroupRecord),
   }),
-  putMember: operation('PUT /v1/groups/{id}/members/{userId}', 'operator', 'Move a user into a group', {
-    reply: record.GroupRecord,
-  }),
-  removeMember: operation('DELETE /v1/groups/{id}/members/{userId}', 'operator', 'Remove a user from a group', {}),
-  joinGroup: operation('PUT /v1/groups/{id}/members', 'operator', 'Move a user into a group, whatever the id holds', {
+  joinGroup: operation('PUT /v1/groups/{id}/members', 'operator', 'Move a user into a group', {
+    conditional: true,
     query: input.MemberQuery,
     reply: record.GroupRecord,
   }),
-  leaveGroup: operation('DELETE /v1/groups/{id}/members', 'operator', 'Remove a user, whatever the id holds', {
+  leaveGroup: operation('DELETE /v1/groups/{id}/members', 'operator', 'Remove a user from a group', {
+    conditional: true,
     query: input.MemberQuery,
   }),
   putCampaign: operation('PUT /v1/campaigns/{id}', 'operator', 'Create or update a campaign', {
+    conditional: true,
     body: input.CampaignInput,
     reply: record.CampaignRecord,
   }),
@@ -75,6 +78,7 @@ export const OPERATIONS = {
     reply: pageOf(record.CampaignRecord),
   }),
   putBatch: operation('PUT /v1/batches/{id}', 'operator', 'Create, update, close or reopen a batch', {
+    conditional: true,
     body: input.BatchInput,
     reply: record.BatchRecord,
   }),
@@ -87,7 +91,10 @@ export const OPERATIONS = {
   }),
   putQuota: operation('PUT /v1/batches/{id}/quotas/{groupId}', 'operator', "Set a group's quota", {
     body: input.QuotaInput,
-    reply: record.SavedQuotaRecord,
+    reply: record.QuotaRecord,
+  }),
+  deleteQuota: operation('DELETE /v1/batches/{id}/quotas/{groupId}', 'operator', 'Remove a quota that is unused', {
+    query: input.QuotaQuery,
   }),
   putQuotas: operation('PUT /v1/quotas', 'operator', 'Set many quotas, all or none', {
     body: input.QuotasInput,

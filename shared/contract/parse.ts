@@ -51,8 +51,8 @@ const CHECKS = new Map<string, Text>(
       zh: '必須是實際存在且帶時區的時間，例如 2026-11-11T09:30:00+08:00（網址中的 + 須寫成 %2B）。',
     },
     reviewedField: {
-      en: 'must be title, sku, seller, url or attributes.NAME.',
-      zh: '必須是 title、sku、seller、url 或 attributes.名稱。',
+      en: 'must be "*", or title, sku, seller, url or attributes.NAME, or one of those after "!".',
+      zh: '必須是「*」，或 title、sku、seller、url、attributes.名稱（前面加「!」表示排除）。',
     },
     flat: {
       en: 'must be a flat object, with no key named __proto__, prototype or constructor.',

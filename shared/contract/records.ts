@@ -13,13 +13,19 @@ const time = v.pipe(v.string(), v.isoTimestamp());
 export const ChannelKind = v.picklist(['flash_sale', 'regular']);
 export const BatchState = v.picklist(['open', 'closed']);
 
-export const ChannelRecord = v.object({ id: text, name: text, kind: ChannelKind });
+/** Changes with the settings, and not with the counts. It is the `ETag`, to be sent back as `If-Match`. */
+const etag = text;
+
+export const ChannelRecord = v.object({ id: text, name: text, kind: ChannelKind, etag });
 export const GroupRecord = v.object({
   id: text,
   channelId: text,
   name: text,
   parentId: maybeText,
   members: v.array(text),
+  /** Where it has no quota its limit is 0, as a leaf in a flash sale. Any other group is exempt there. */
+  needsQuota: v.boolean(),
+  etag,
   /** The members are left out, because no reply could hold them. */
   truncated: flag,
 });
@@ -30,8 +36,9 @@ export const CampaignRecord = v.object({
   name: text,
   timeZone: maybeText,
   caps: v.object(campaignCaps),
+  etag,
 });
-export const BatchRecord = v.object({
+const BatchSettings = v.object({
   id: text,
   channelId: text,
   name: text,
@@ -43,18 +50,11 @@ export const BatchRecord = v.object({
   reviewedFields: v.array(text),
   caps: v.object({ total: v.nullable(count), ...campaignCaps }),
 });
+export const BatchRecord = v.object({ ...BatchSettings.entries, etag });
 export const QuotaRecord = v.object({ groupId: text, batchId: text, limit: count, used: count });
 
-/** A limit was given to a group that it does not bind. */
-const warning = v.optional(text);
-export const SavedQuotaRecord = v.object({ ...QuotaRecord.entries, warning });
-export const SavedQuotasRecord = v.object({
-  updated: count,
-  unchanged: count,
-  warnings: v.array(v.object({ groupId: text, warning: text })),
-  dryRun: v.boolean(),
-});
-export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: flag, warning });
+export const SavedQuotasRecord = v.object({ updated: count, unchanged: count, dryRun: v.boolean() });
+export const TransferRecord = v.object({ from: QuotaRecord, to: QuotaRecord, replayed: flag });
 
 export const CapRecord = v.object({
   scope: v.picklist(['batch', 'campaign']),
@@ -171,9 +171,9 @@ export const EventRecord = v.object({
   sequence: text,
   data: v.object({
     application: v.optional(v.partial(ApplicationRecord, ['attributes'])),
-    batch: v.optional(BatchRecord),
+    batch: v.optional(BatchSettings),
     /** The fields that changed, as they were. */
-    previous: v.optional(v.partial(v.object({ ...ApplicationRecord.entries, ...BatchRecord.entries }))),
+    previous: v.optional(v.partial(v.object({ ...ApplicationRecord.entries, ...BatchSettings.entries }))),
     userId: v.optional(text),
     reason: v.optional(text),
     /** Attributes of over 4 KB are left out. */
@@ -204,7 +204,7 @@ const GroupSummary = v.object({
   name: text,
   limit: count,
   used: count,
-  enforced: v.boolean(),
+  enforced: v.literal(true),
   /** The pending applications that are assigned to it. */
   pending: count,
 });
@@ -218,6 +218,8 @@ export const SummaryRecord = v.object({
   groups: v.array(GroupSummary),
   /** Groups that have pending applications here, but no quota, and so a limit of 0. */
   groupsWithoutQuota: v.array(GroupSummary),
+  /** The quota to which the caller's approvals here are charged, or null if to none. */
+  callerQuota: v.nullable(QuotaRecord),
 });
 export const CampaignSummaryRecord = v.object({ batches: v.array(SummaryRecord) });
 
@@ -270,6 +272,10 @@ export const ProblemRecord = /* @__PURE__ */ (() =>
     groupId: v.optional(text),
     batchId: v.optional(text),
     groups: v.optional(v.array(v.object({ groupId: text, limit: v.number(), needed: v.number() }))),
+    /** Every row of a load that is refused, by its index. The problem's own fields are those of the first. */
+    refusals: v.optional(
+      v.array(v.object({ index: count, applicationId: text, code: text, field: v.optional(text), detail: text })),
+    ),
     ...v.partial(ResultRecord).entries,
     ...remarks,
   }))();
@@ -280,6 +286,7 @@ export type ChannelRecord = v.InferOutput<typeof ChannelRecord>;
 export type GroupRecord = v.InferOutput<typeof GroupRecord>;
 export type CampaignRecord = v.InferOutput<typeof CampaignRecord>;
 export type BatchRecord = v.InferOutput<typeof BatchRecord>;
+export type BatchSettings = v.InferOutput<typeof BatchSettings>;
 export type TransferRecord = v.InferOutput<typeof TransferRecord>;
 export type ApplicationRecord = v.InferOutput<typeof ApplicationRecord>;
 export type LoadRecord = v.InferOutput<typeof LoadRecord>;
