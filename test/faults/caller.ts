@@ -59,7 +59,7 @@ export class Caller {
   }
 
   private async invoke(
-    { index, previous, process }: Handler,
+    { index, process }: Handler,
     requests: Request[],
     name: string,
     event: unknown,
@@ -81,7 +81,7 @@ export class Caller {
     clearTimeout(timer);
     process.calls -= 1;
     // Date.now() rounds down, and the span must cover the whole call.
-    const span = { handler: index, previous, sentMs, answeredMs: Date.now() + 1 };
+    const span = { handler: index, sentMs, answeredMs: Date.now() + 1 };
     const calls = requests.map((request, n) => ({ request, ...span, ...(endings[n] as Ending) }));
     this.calls.push(...calls);
     return calls;

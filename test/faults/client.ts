@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Action, isUndecided } from '../../shared/contract/command.js';
 import type { Caller } from './caller.js';
-import { type Call, type Deciding, type Loaded, type Request, wasTooNew } from './history.js';
+import type { Call, Deciding, Loaded, Request } from './history.js';
 import type { Random } from './random.js';
 import type { Handler, Stage } from './rig/stage.js';
 import { type Batch, reviewerOf, type Sale, SELLERS, SKUS } from './sale.js';
@@ -15,10 +15,7 @@ const NEWEST = 60;
 export const ROAMERS = ['roamer-0', 'roamer-1', 'roamer-2'];
 
 export const isSettled = (call: Call): boolean =>
-  call.end !== 'unknown' &&
-  call.code !== 'unavailable' &&
-  !wasTooNew(call) &&
-  !call.results?.some(({ outcome }) => isUndecided(outcome));
+  call.end !== 'unknown' && call.code !== 'unavailable' && !call.results?.some(({ outcome }) => isUndecided(outcome));
 
 /** One impatient user. Keeping to one handler leaves the others at work while that one is stopped. */
 export class Client {

@@ -72,8 +72,6 @@ export type Request =
 export interface Call {
   request: Request;
   handler: number;
-  /** The previous release served it. */
-  previous?: boolean;
   sentMs: number;
   answeredMs: number;
   /** `refused` promises that nothing changed. With `results`, each application has its own word. */
@@ -92,8 +90,6 @@ export type Row = Record<string, any>;
 
 export interface Commit {
   beganMs: number;
-  /** The previous release made it. */
-  previous?: boolean;
   atMs: number;
   writes: { table: string; row: Row; deleted?: boolean }[];
 }
@@ -139,36 +135,6 @@ export interface History {
 }
 
 export const isOperator = (user: string): boolean => user.startsWith('operator');
-
-const NEW_FIELDS: Partial<Record<Request['kind'], string[]>> = {
-  single: ['revisions', 'batchId'],
-  bulk: ['revisions', 'batchId'],
-  job: ['revisions', 'batchId'],
-  batch: ['reviewedFields', 'campaignId', 'closesAt', 'caps'],
-  load: ['merge'],
-};
-
-const NEW_ROUTES: Request['kind'][] = ['campaign', 'quotas', 'move', 'rejectRemaining'];
-
-/** The previous release refused a field or a route that it does not know. */
-export const wasTooNew = ({ previous, code, request }: Call): boolean =>
-  Boolean(
-    previous &&
-      (NEW_ROUTES.includes(request.kind)
-        ? code === 'not_found'
-        : code === 'invalid_request' && NEW_FIELDS[request.kind]?.some((field) => field in request)),
-  );
-
-/**
- * The database stops the previous release from editing a reviewed field, passing a cap or approving after a closing
- * time. That must change nothing.
- */
-export const wasBarred = ({ previous, code, request }: Call): boolean =>
-  Boolean(
-    previous &&
-      code === 'internal_error' &&
-      (request.kind === 'load' || ('action' in request && request.action === 'approve' && request.kind !== 'job')),
-  );
 
 export const requestName = (request: Request): string =>
   'key' in request ? `${request.user}/${request.key}` : request.user;

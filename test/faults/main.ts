@@ -16,7 +16,6 @@ const USAGE = `Usage: npm run faults -- [options]
   --seeds N       how many seeds to run (20, or 1 with --seed)
   --seed N        the first seed (1)
   --operations N  calls and messages per seed, at least (5000)
-  --previous REV  also serve with the bundles of that commit, as during a deployment
   --classic       approve with the classic SETNX recipe, to see it caught`;
 const SHOWN_PER_KIND = 2;
 const SHOWN_CALLS = 6;
@@ -25,7 +24,7 @@ const SHOWN_CHARS = 600;
 function readOptions() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
   const { values } = parseArgs({
-    options: { seeds: text, seed: text, operations: text, previous: text, classic: flag, help: flag },
+    options: { seeds: text, seed: text, operations: text, classic: flag, help: flag },
   });
   function whole(name: 'seeds' | 'seed' | 'operations', fallback: number): number {
     if (!/^[1-9]\d{0,8}$/.test(values[name] ?? '1'))
@@ -57,7 +56,6 @@ async function main(teardown: Teardown): Promise<boolean> {
     return true;
   }
   const servers = await startServers(teardown);
-  const previous = options.previous === undefined ? undefined : await servers.buildRelease(options.previous);
   const totals: Record<string, Counts> = {};
   const failed: number[] = [];
   let [operations, slowestMs] = [0, 0];
@@ -66,7 +64,7 @@ async function main(teardown: Teardown): Promise<boolean> {
     const started = performance.now();
     const own = new Teardown();
     teardown.add({ stop: () => own.run() });
-    const { history, strikes } = await runSeed(servers, { ...options, seed, previous }, own);
+    const { history, strikes } = await runSeed(servers, { ...options, seed }, own);
     const violations = check(history);
     const { ends, requests, outcomes, caps, refusals, events, others } = tally(history);
     const tables = {

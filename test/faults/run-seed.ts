@@ -25,8 +25,6 @@ export interface SeedOptions {
   /** Single approvals go to the classic recipe. */
   classic?: boolean;
   faultless?: boolean;
-  /** The previous release's bundles, to serve beside this one's. */
-  previous?: Record<string, string> | undefined;
 }
 
 /** Runs one seed on a new database: the mix under faults, then recovery, then the jobs to their end. */
@@ -71,7 +69,7 @@ async function play(
   const users = Promise.all(Array.from({ length: CLIENTS }, (_, n) => work(client('user', n))));
   const background = Promise.all([
     ...handlers.map((_, n) => poll(client('poller', n), () => working)),
-    ...handlers.flatMap(({ previous }, n) => (previous ? [] : pollWakeUps(client('publisher', n), () => working))),
+    ...handlers.map((_, n) => pollWakeUps(client('publisher', n), () => working)),
     expireLeaseOften(client('lease', 0), () => working),
     sweepOften(client('sweep', 0), () => working),
   ]);

@@ -38,7 +38,6 @@ export function tally({ calls, commits, grants, followed, published, deadlocks }
       'locks taken': grants.length,
       'locks taken on a guessed plan': grants.filter(({ guessed }) => guessed).length,
       'commits that served several callers': shared.length,
-      ...count(calls.filter(({ previous }) => previous).map(({ end }) => `calls to the previous release, ${end}`)),
       'events published again': published.length - new Set(published.map(({ id }) => id)).size,
       'answers replayed': calls.filter(({ replayed }) => replayed).length,
       'answers of unavailable': calls.filter(({ code }) => code === 'unavailable').length,

@@ -1,5 +1,5 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type History, type Request, requestName, wasBarred, wasTooNew } from '../history.js';
+import { type Call, type History, type Request, requestName } from '../history.js';
 import { groupBy, type Ledger, rowsOf } from './ledger.js';
 import { LOAD_REFUSALS } from './loading.js';
 import { inWords, resultOf } from './model.js';
@@ -43,7 +43,6 @@ function judgeCode(call: Call, ledger: Ledger, report: Report): void {
     report('unexpected reply', 'the results are not one for each id, in order', [call]);
   }
   if (!code || results || (['sweep', 'publish'].includes(request.kind) && OUTAGE.test(code))) return;
-  if (wasTooNew(call) || wasBarred(call)) return;
   if (![...ANY_REQUEST, ...(OWN_CODES[request.kind] ?? [])].includes(code)) report('unexpected reply', code, [call]);
 
   const others = ledger.callsOf(requestName(request)).filter((other) => !sameRequest(other, call));
@@ -75,8 +74,7 @@ function judgeStored(call: Call, ledger: Ledger, report: Report): void {
       report('answer not stored', `${name} was told ${inWords(result)}`, calls);
       continue;
     }
-    // The previous release replays a cap_exceeded without its cap.
-    if (inWords({ ...resultOf(stored.row), ...(call.previous && { cap: undefined }) }) !== inWords(result)) {
+    if (inWords(resultOf(stored.row)) !== inWords(result)) {
       const detail = `${name} was told ${inWords(result)}, but ${inWords(resultOf(stored.row))} is stored`;
       report('two outcomes for one request', detail, calls);
     }
@@ -114,7 +112,7 @@ function mayHaveDecided(call: Call, id: string, atMs: number): boolean {
 
 function mayHaveCommitted(call: Call, atMs: number): boolean {
   const { request, end, sentMs, answeredMs } = call;
-  if (('dryRun' in request && request.dryRun) || wasBarred(call) || atMs < sentMs) return false;
+  if (('dryRun' in request && request.dryRun) || atMs < sentMs) return false;
   return end === 'unknown' || (end === 'done' && atMs <= answeredMs);
 }
 

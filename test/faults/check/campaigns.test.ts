@@ -17,7 +17,6 @@ const kinds = (history) => check(history).map(({ kind }) => kind);
 const KETTLE = { seller: 'north', sku: 'K-1', revision: 2 };
 const IN_FRIDAY = { kind: 'batch', batchId: 'friday', channelId: 'flash' };
 const CLOSES_AT = new Date(1_000).toISOString();
-const BARRED = { end: 'unknown', code: 'internal_error', previous: true };
 
 let operators = 0;
 function change(s, request, writes, told = {}) {
@@ -58,10 +57,10 @@ function outside(s) {
   return change(s, setCap(1), [seasonRow(1)]);
 }
 const capped = (s) => join(outside(s));
-const stores = (s, key, one, writes = [], told = {}) =>
-  s.call(approve(key, one.applicationId), { results: [one], ...told }, [...writes, decisionRow(key, one)]);
-const takes = (s, id, used, counters = [], told = {}) =>
-  stores(s, id, result(id, 'approved', used), [kettle(id), quotaRow(used), ...counters], told);
+const stores = (s, key, one, writes = []) =>
+  s.call(approve(key, one.applicationId), { results: [one] }, [...writes, decisionRow(key, one)]);
+const takes = (s, id, used, counters = []) =>
+  stores(s, id, result(id, 'approved', used), [kettle(id), quotaRow(used), ...counters]);
 const full = (s) => takes(capped(s), 'a', 1, [counter(['a'])]);
 const bothOutside = (s) => takes(takes(outside(s), 'a', 1), 'b', 2);
 const exceeded = (cap) => ({ ...result('b', 'cap_exceeded'), cap });
@@ -101,8 +100,6 @@ test.each(
     'a joining that is refused by a cap': (s) =>
       refuse(bothOutside(s), { ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', heldBy('b', 2)),
     'a joining that is counted': (s) => join(takes(outside(s), 'a', 1), [counter(['a'])]),
-    'the previous release stopped at a cap': (s) => full(s).call(approve('k', 'b'), BARRED),
-    'the previous release stopped by the clock': (s) => past(s).call(approve('k', 'b'), BARRED),
     'an approval before the closing time': (s) => closing(s).approved('k', 'a', 1),
     'batch_closed after the closing time': (s) => stores(past(s), 'k', result('a', 'batch_closed')),
     'a refused opening after the closing time': (s) => refuse(past(s), { ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
@@ -117,7 +114,6 @@ test.each(
 const PLANTED = {
   'cap passed': {
     'by an approval': (s) => takes(full(s), 'b', 2, [counter(['a', 'b'])]),
-    'by the previous release': (s) => takes(full(s), 'b', 2, [counter(['a', 'b'])], { previous: true }),
     'by history': (s) => change(full(s), HISTORY, [kettle('d')]),
     'by an edit': (s) =>
       change(full(s).approved('k', 'c', 2), load({ id: 'c', seller: 'north', sku: 'K-1' }), [
@@ -161,15 +157,13 @@ const PLANTED = {
       refuse(outside(s), { ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', heldBy('b', 2)),
     'from a dry run that misses a cap': (s) =>
       full(s).call({ ...approve('k', 'b'), kind: 'bulk', dryRun: true }, { results: [result('b', 'approved', 2)] }),
-    'of 500 from the previous release, with room left': (s) => capped(s).call(approve('k', 'b'), BARRED),
     'that the closing time has passed': (s) => refuse(closing(s), { ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
     'that a pending application cannot move': (s) => refuse(s, MOVE, 'invalid_state'),
     'from a job that leaves one of the rest out': (s) => rejectRemaining(s, ['a', 'b']),
   },
   'decided after closing': {
-    'by this release': (s) => past(s).approved('k', 'a', 1),
+    'by an approval': (s) => past(s).approved('k', 'a', 1),
     'at that very moment': (s) => approvedAsOf(closing(s), 1_000),
-    'by the previous release': (s) => takes(past(outside(s)), 'a', 1, [], { previous: true }),
   },
   'outcome against the rules': {
     'as an approval that is dated back': (s) => approvedAsOf(past(s), 999),

@@ -50,8 +50,6 @@ const retitled = (s, status = 'pending', writes = []) =>
   s.call(RETITLE, {}, [applicationRow('a', status, RETITLED), ...writes, changeBy('operator')]);
 const seeing = (seen) => ({ ...approve('k', 'a'), ...seen });
 const closed = (s) => s.call({ ...close, user: 'operator-c' }, {}, [batchRow('closed'), changeBy('operator-c')]);
-const BARRED = { end: 'unknown', code: 'internal_error', previous: true } as const;
-const TOO_NEW = { end: 'refused', code: 'invalid_request', previous: true } as const;
 
 const stores = (s, request, results, writes = []) =>
   s.call(request, { results }, [...writes, ...results.map((one) => decisionRow(request.key, one))]);
@@ -85,11 +83,6 @@ test.each(
           applicationRow('a', 'approved', { attributes: { stock: 1 }, revision: 2 }),
           changeBy('operator'),
         ]),
-    'the previous release refusing what it cannot do': (s) =>
-      s
-        .call(seeing({ revisions: { a: 1 } }), TOO_NEW)
-        .approved('other', 'a', 1)
-        .call(RETITLE, BARRED),
     'a job that ends': (s) =>
       s
         .call(job, {}, [jobRow('queued')])
@@ -134,8 +127,6 @@ const PLANTED = {
     'after unavailable': (s) => s.call(approve('k', 'a'), UNAVAILABLE, approvalRows('k', 'a', 1)),
     'in a dry run': (s) =>
       s.call({ ...approve('k', 'a'), kind: 'bulk', dryRun: true }, A_APPROVED, approvalRows('k', 'a', 1)),
-    'by a load that the database stopped': (s) =>
-      s.call(RETITLE, BARRED, [applicationRow('a', 'pending', RETITLED), changeBy('operator')]),
     'in the set-up': (s) => s.call(close, UNAVAILABLE, [batchRow('closed'), changeBy('operator')]),
     'as a job': (s) => s.call(job, UNAVAILABLE, [jobRow('queued')]).call(cancel, {}, [jobRow('cancelled')]),
     'by a cancel': (s) => s.call(job, {}, [jobRow('queued')]).call(cancel, UNAVAILABLE, [jobRow('cancelled')]),
@@ -186,7 +177,6 @@ const PLANTED = {
     'that a quota is in use': (s) => s.call(setLimit(1), { end: 'refused', code: 'quota_in_use' }),
     'from a dry run': (s) =>
       s.call({ ...approve('k', 'a'), kind: 'bulk', dryRun: true }, { results: [result('a', 'quota_exceeded', 2)] }),
-    'that an edit was stopped, with nothing decided': (s) => s.call(RETITLE, BARRED),
     'that an edit is too late, in an open batch': (s) =>
       s.approved('k', 'a', 1).call(RETITLE, { end: 'refused', code: 'batch_closed' }),
     'that a message became a job': (s) => s.call({ ...job, kind: 'message' }, {}),
@@ -222,8 +212,6 @@ const PLANTED = {
   },
   'unexpected reply': {
     'of 500': (s) => s.call(approve('k', 'a'), { end: 'unknown', code: 'internal_error' }),
-    'of 500 to a load, from this release': (s) => s.approved('k', 'a', 1).call(RETITLE, { ...BARRED, previous: false }),
-    'from the previous release, to a request that it knows': (s) => s.call(approve('k', 'a'), TOO_NEW),
     'that never comes': (s) => s.call(approve('k', 'a'), { end: 'unknown', code: 'hung' }),
     'with a result missing': (s) => s.call(approve('k', 'a', 'b'), A_APPROVED, approvalRows('k', 'a', 1)),
   },

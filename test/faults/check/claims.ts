@@ -1,8 +1,8 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type Deciding, type Request, requestName, wasBarred, wasTooNew } from '../history.js';
+import { type Call, type Deciding, type Request, requestName } from '../history.js';
 import { capsPassed, namesOneOf, recounted } from './caps.js';
 import type { Ledger } from './ledger.js';
-import { capsPassedBy, described, description, LOAD_REFUSALS, reopens } from './loading.js';
+import { capsPassedBy, described, description, LOAD_REFUSALS } from './loading.js';
 import { batchAfter, inWords, Model, settingsOf, withCaps } from './model.js';
 import { isPast, type Tables } from './tables.js';
 
@@ -11,16 +11,6 @@ export type Claim = (tables: Tables, nowMs: number) => boolean;
 /** What an answer says of the database. It must have been so at some moment between the call and its answer. */
 export function claimOf(call: Call, ledger: Ledger): Claim | undefined {
   const { request, end, results, sentMs } = call;
-  if (wasTooNew(call)) return undefined;
-  if (request.kind === 'load' && wasBarred(call))
-    return (t) =>
-      request.applications.some((given) => reopens(t, given, request)) || capsPassedBy(t, request).length > 0;
-  if ('action' in request && wasBarred(call)) {
-    return (t, nowMs) =>
-      new Model(t)
-        .decide(request, [...new Set(request.ids)], { nowMs, told: [], unseen: [] })
-        .some(({ outcome }) => outcome === 'cap_exceeded' || outcome === 'batch_closed');
-  }
   if (request.kind === 'rejectRemaining' && end === 'done' && !call.replayed)
     return listsThePending(ledger.firstDeciding(requestName(request))?.request as Deciding);
   if (request.kind === 'bulk' && request.dryRun && results) {
@@ -28,7 +18,7 @@ export function claimOf(call: Call, ledger: Ledger): Claim | undefined {
     const told = [...new Set(results.map(inWords))].join();
     const ids = [...new Set(request.ids)];
     return (tables, nowMs) =>
-      new Model(tables, call.previous)
+      new Model(tables)
         .decide(request, ids, { nowMs, told: results, unseen: ledger.unseen(results, sentMs) })
         .map(inWords)
         .join() === told;

@@ -3,18 +3,18 @@ import { type Ledger, requestOf, rowsOf } from './ledger.js';
 import { isPast, type Tables } from './tables.js';
 import type { Report } from './violation.js';
 
+const BARRED = ['approved', 'rejected', 'revoked'];
+
 export const decidedMs = (decision: Row): number => Date.parse(decision.decided_at);
 
 /** A decision counts by its own time, which must lie within its transaction. So must a closing that is logged. */
 export function judgeClosing(commit: Commit, tables: Tables, ledger: Ledger, blame: Report): void {
-  const { beganMs, atMs, previous } = commit;
-  // The previous release knows no closing time, and the database stops only its approvals.
-  const barred = previous ? ['approved'] : ['approved', 'rejected', 'revoked'];
+  const { beganMs, atMs } = commit;
   for (const row of rowsOf(commit, 'decisions')) {
     const what = `${requestOf(row)} stored ${row.outcome} for ${row.application_id} as of ${row.decided_at}`;
     if (!(decidedMs(row) >= Math.floor(beganMs) && decidedMs(row) <= atMs))
       blame('outcome against the rules', `${what}, outside its transaction`);
-    if (!barred.includes(row.outcome) || ledger.firstDeciding(requestOf(row))?.request.evenIfClosed) continue;
+    if (!BARRED.includes(row.outcome) || ledger.firstDeciding(requestOf(row))?.request.evenIfClosed) continue;
     const batch = tables.get('batches', tables.get('applications', row.application_id)?.batch_id);
     if (isPast(batch, decidedMs(row))) blame('decided after closing', `${what}, and closesAt is ${batch?.closes_at}`);
   }

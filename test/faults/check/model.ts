@@ -32,11 +32,7 @@ export class Model {
   changed = new Map<string, Row>();
   private used = new Map<string, number>();
 
-  /** The `previous` release knows neither caps nor closing times. The database stops it, which is judged elsewhere. */
-  constructor(
-    private readonly tables: Tables,
-    private readonly previous = false,
-  ) {}
+  constructor(private readonly tables: Tables) {}
 
   decide(request: Deciding, ids: string[], { nowMs, told, unseen }: Occasion): Result[] {
     const named = new Map(told.map(({ applicationId, cap }) => [applicationId, cap]));
@@ -80,11 +76,11 @@ export class Model {
     }
     if (status === TARGET[action]) return [`already_${TARGET[action]}`];
     if (action !== 'withdraw') {
-      if (!tables.isOpen(batchId, this.previous ? 0 : nowMs) && !request.evenIfClosed) return ['batch_closed'];
+      if (!tables.isOpen(batchId, nowMs) && !request.evenIfClosed) return ['batch_closed'];
       if (action === 'revoke' ? !decided : status !== 'pending') return ['invalid_state'];
     }
     if (!isAsSeen(request, application)) return ['changed'];
-    if (action === 'approve' && !this.previous) {
+    if (action === 'approve') {
       const caps = capsOf(application, tables, { applications: this.changed });
       const full = caps.filter(({ holders, limit }) => holders.length >= limit);
       const cap = full.find(({ scope, per }) => scope === named?.scope && per === named.per) ?? full[0];

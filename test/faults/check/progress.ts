@@ -1,5 +1,5 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type History, requestName, wasBarred, wasTooNew } from '../history.js';
+import { type Call, type History, requestName } from '../history.js';
 import { groupBy, type Ledger, requestOf, rowsOf } from './ledger.js';
 import type { Tables } from './tables.js';
 import type { Report } from './violation.js';
@@ -26,14 +26,10 @@ export function judgeJobs(tables: Tables, ledger: Ledger, report: Report): void 
 }
 
 function approvalsSince({ calls }: History, sinceMs: number): Call[] {
-  return calls
-    .filter((call) => !wasTooNew(call))
-    .filter(({ request: r, sentMs }) => sentMs >= sinceMs && r.kind === 'single' && r.action === 'approve');
+  return calls.filter(({ request: r, sentMs }) => sentMs >= sinceMs && r.kind === 'single' && r.action === 'approve');
 }
 
-/** The previous release's 500 at a full cap is its answer, and is checked as one. */
-const failed = (call: Call): boolean =>
-  !wasBarred(call) && (!call.results || call.results.some(({ outcome }) => isUndecided(outcome)));
+const failed = (call: Call): boolean => !call.results || call.results.some(({ outcome }) => isUndecided(outcome));
 
 /** How long after the last fault the last approval that failed was sent. */
 export function recoveryMs(history: History): number {

@@ -88,7 +88,7 @@ function setUpRows({ writes }: Commit, tables: Tables): string {
 }
 
 function judgeDecisions(commit: Commit, tables: Tables, ledger: Ledger, blame: Report): Model {
-  const model = new Model(tables, commit.previous);
+  const model = new Model(tables);
   for (const rows of groupBy(rowsOf(commit, 'decisions'), ({ attempt }) => attempt).values()) {
     const name = requestOf(rows[0] as Row);
     const first = ledger.firstDeciding(name);
@@ -169,7 +169,7 @@ function judgeSetUp(commit: Commit, tables: Tables, setUp: Request | undefined, 
     const wanted = setUp.kind === 'batch' ? batchAfter(before, setUp) : withCaps(before, setUp.caps);
     if (settingsOf(row) !== settingsOf(wanted))
       blame('write that nobody asked for', `${row.id} is ${JSON.stringify(row)}`);
-    if ('state' in setUp && setUp.state === 'open' && !commit.previous && isPast(row, commit.beganMs))
+    if ('state' in setUp && setUp.state === 'open' && isPast(row, commit.beganMs))
       blame('outcome against the rules', `${row.id} was opened after its closing time`);
   }
 }

@@ -85,18 +85,18 @@ export class Story {
   /** A call, what it was told, and what was committed while it ran. */
   call(request: Request, told: Partial<Call>, writes?: Write[]): this {
     const sentMs = ++this.nowMs;
-    if (writes) this.commit(writes, told.previous);
+    if (writes) this.commit(writes);
     this.calls.push({ request, handler: 0, sentMs, answeredMs: ++this.nowMs, end: 'done', ...told });
     return this;
   }
 
   /** Its decisions are made at that moment, unless they have a time. */
-  commit(writes: Write[], previous = false): this {
+  commit(writes: Write[]): this {
     const atMs = ++this.nowMs;
     const dated = writes.map((one) =>
       one.table === 'decisions' ? write(one.table, { decided_at: new Date(atMs).toISOString(), ...one.row }) : one,
     );
-    this.commits.push({ beganMs: atMs, atMs, previous, writes: dated });
+    this.commits.push({ beganMs: atMs, atMs, writes: dated });
     return this;
   }
 

@@ -10,7 +10,6 @@ import { LOOPBACK } from '../../../tools/local/loopback.js';
 import { startPostgres } from '../../../tools/local/postgres.js';
 import { startRedis } from '../../../tools/local/redis.js';
 import type { Teardown } from '../../../tools/local/teardown.js';
-import { buildRelease } from '../../support/previous-release.js';
 import { installWitness } from './witness.js';
 
 // The server is crashed but the machine never is, so what was written survives without fsync.
@@ -56,7 +55,6 @@ export async function startServers(teardown: Teardown) {
   return {
     issuer: teardown.add(await startIssuer()),
     bundles: await buildFunctions(join(folder, 'functions')),
-    buildRelease: (revision: string) => buildRelease(revision, join(folder, 'previous')),
     postgresPort: postgres.port,
     /** Two key spaces. The second stands for the other half of a split Redis. */
     redisSides: [await connectRedis(0), await connectRedis(1)] as const,

@@ -16,17 +16,13 @@ export const SHORT_LEASE_MS = 400;
 export const WAIT_MS = 600;
 const FUNCTIONS = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep', 'publish'];
 
-type Profile = { leaseMs: number; required: boolean; previous?: boolean };
+type Profile = { leaseMs: number; required: boolean };
 
 // Short leases fit many lost ones into a run. One handler keeps the default, so that recovery is judged against that.
 const PROFILES: Profile[] = [
   { leaseMs: DEFAULT_LEASE_MS, required: false },
   { leaseMs: SHORT_LEASE_MS, required: false },
   { leaseMs: SHORT_LEASE_MS, required: true },
-];
-const PREVIOUS_PROFILES = [
-  { leaseMs: DEFAULT_LEASE_MS, required: false, previous: true },
-  { leaseMs: SHORT_LEASE_MS, required: false, previous: true },
 ];
 
 export type Stage = Awaited<ReturnType<typeof startStage>>;
@@ -39,7 +35,7 @@ export async function startStage(
   servers: Servers,
   teardown: Teardown,
   random: Random,
-  { classic, faultless, previous: previousBundles }: SeedOptions,
+  { classic, faultless }: SeedOptions,
 ) {
   const database = teardown.add(await servers.createDatabase());
   // The recipe has nothing but its lock between it and an overshoot.
@@ -47,20 +43,18 @@ export async function startStage(
   const queue = teardown.add(await startUnrulyQueue(random));
   const topic = teardown.add(await startUnrulyTopic(random.fork('topic')));
   const { issuer } = servers;
-  const bundlesOf = (built: Record<string, string>) => ({
+  const bundles = {
     clock: beside('clock.mjs'),
-    ...Object.fromEntries(FUNCTIONS.filter((name) => name in built).map((name) => [name, built[name] as string])),
+    ...Object.fromEntries(FUNCTIONS.map((name) => [name, servers.bundles[name] as string])),
     ...(classic && { 'approve-single': beside('classic-recipe.mjs') }),
-  });
+  };
   const redisState = { split: false };
 
-  async function startHandler({ leaseMs, required, previous = false }: Profile, index: number) {
-    const bundles = bundlesOf((previous && previousBundles) || servers.bundles);
+  async function startHandler({ leaseMs, required }: Profile, index: number) {
     const postgres = teardown.add(await startPostgresProxy(servers.postgresPort));
     const redis = teardown.add(await startRedisProxy(servers.redisSides, () => redisState.split));
     const env = {
-      // The name tells the witness which release wrote.
-      DATABASE_URL: `${database.urlOn(postgres.port)}?application_name=${previous ? 'previous' : 'current'}`,
+      DATABASE_URL: database.urlOn(postgres.port),
       DATABASE_POOL_SIZE: '4',
       UPSTASH_REDIS_REST_URL: `http://${LOOPBACK}:${redis.port}`,
       UPSTASH_REDIS_REST_TOKEN: 'local',
@@ -77,16 +71,15 @@ export async function startStage(
       ...LOCAL_AWS,
     };
     const spawn = async () => ({ ...teardown.add(await startFunctionProcess(bundles, env)), calls: 0, killed: false });
-    return { index, leaseMs, previous, postgres, redis, spawn, process: await spawn() };
+    return { index, leaseMs, postgres, redis, spawn, process: await spawn() };
   }
 
-  const profiles = previousBundles ? [...PROFILES, ...PREVIOUS_PROFILES] : PROFILES;
   return {
     servers,
     db: database.pool,
     queue,
     topic,
     redisState,
-    handlers: await Promise.all(profiles.map(startHandler)),
+    handlers: await Promise.all(PROFILES.map(startHandler)),
   };
 }

@@ -4,8 +4,7 @@ CREATE TABLE witness (
   source text NOT NULL,
   deleted boolean NOT NULL,
   content json NOT NULL,
-  began timestamptz NOT NULL DEFAULT now(),
-  previous boolean NOT NULL DEFAULT current_setting('application_name') = 'previous'
+  began timestamptz NOT NULL DEFAULT now()
 );
 
 CREATE FUNCTION witness() RETURNS trigger LANGUAGE plpgsql AS $$

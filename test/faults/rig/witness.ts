@@ -4,10 +4,10 @@ import type { Commit, History } from '../history.js';
 
 // A commit's time is taken while the transaction still holds its locks, so those that conflict sort as they ran.
 const COMMITS = `
-  SELECT (extract(epoch FROM at) * 1000)::float8 AS "atMs", (extract(epoch FROM began) * 1000)::float8 AS "beganMs", previous,
+  SELECT (extract(epoch FROM at) * 1000)::float8 AS "atMs", (extract(epoch FROM began) * 1000)::float8 AS "beganMs",
     json_agg(json_build_object('table', source, 'row', content, 'deleted', deleted) ORDER BY seq) AS writes
   FROM (SELECT xmin::text AS transaction, pg_xact_commit_timestamp(xmin) AS at, * FROM witness) w
-  GROUP BY transaction, at, began, previous ORDER BY at, min(seq)`;
+  GROUP BY transaction, at, began ORDER BY at, min(seq)`;
 
 const QUOTAS = `
   SELECT batch_id AS "batchId", group_id AS "groupId", coalesce(quota_limit, 0) AS "limit", coalesce(used, 0) AS used,
