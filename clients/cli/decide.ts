@@ -3,12 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import * as v from 'valibot';
 import { type Action, countOutcomes, isRefusal, isUndecided, type Result } from '../../shared/contract/command.js';
-import { explain, explainCap } from '../../shared/contract/explain.js';
+import { explain, explainCap, explainIncomplete } from '../../shared/contract/explain.js';
 import { idText, LIMITS } from '../../shared/contract/fields.js';
-import type { JobInput } from '../../shared/contract/inputs.js';
 import { explainIssue } from '../../shared/contract/parse.js';
 import type { JobRecord } from '../../shared/contract/records.js';
-import { ApiError, type Client } from '../api/index.js';
+import { ApiError, type Client, type Input } from '../api/index.js';
 import { type Filter, selectToWithdraw } from '../sheets/filter.js';
 import { type Listed, readIds } from '../sheets/read-ids.js';
 import { type ApiOptions, connect } from './api.js';
@@ -44,6 +43,9 @@ const DESCRIPTIONS: Record<Action, string> = {
   revoke: 'undo approvals and rejections',
   withdraw: 'take applications out for good (operators and submitters)',
 };
+
+/** The column of a file that says what its reader saw. A withdrawal vouches for nothing. */
+const SEEN = { approve: 'revision', reject: 'revision', revoke: 'decidedAt', withdraw: undefined } as const;
 
 function readId(value: string): string {
   const [issue] = v.safeParse(idText, value).issues ?? [];
@@ -93,16 +95,11 @@ async function withdrawFiltered(filter: Filter, options: Options): Promise<void>
 }
 
 async function run(action: Action, given: string[], options: Options, filtered = false): Promise<void> {
-  // A revocation or a withdrawal vouches for nothing that was seen.
-  const revisions = action === 'approve' || action === 'reject';
   const file: Listed = options.file
-    ? await readIds(await openFile(options.file), { ...options, columns: options.column, revisions })
+    ? await readIds(await openFile(options.file), { ...options, columns: options.column, seen: SEEN[action] })
     : { ids: [] };
-  if (file.revisionIsAttribute) {
-    note('No revisions are checked: in an export without decidedRevision, the column revision is an attribute.');
-  }
   // The file's batch says nothing about ids that are given beside it.
-  const seen = given.length > 0 ? { revisions: file.seen?.revisions } : file.seen;
+  const seen = given.length > 0 ? { ...file.seen, batchId: undefined } : file.seen;
   const listed = [...given, ...file.ids];
   const applicationIds = [...new Set(listed)];
   if (applicationIds.length < listed.length) note(`Repeated ids left out: ${listed.length - applicationIds.length}.`);
@@ -140,11 +137,11 @@ async function run(action: Action, given: string[], options: Options, filtered =
   }
   if (counts.changed) {
     note(
-      'Those marked changed were edited or moved since the file was made. Export them again, review, and use a new --key or none.',
+      `Those marked changed were ${action === 'revoke' ? 'decided' : 'edited or moved'} since the file was made. Export them again, review, and use a new --key or none.`,
     );
   }
   if (results.some(({ outcome, quota }) => outcome === 'approved' && !quota)) {
-    note('Some approvals count against no quota: operators, groups with children and regular channels are exempt.');
+    note('Some approvals count against no quota.');
   }
 
   if (job?.state === 'cancelled') throw new Error(`The job was cancelled after ${job.decided} of ${job.total}.`);
@@ -154,7 +151,7 @@ async function run(action: Action, given: string[], options: Options, filtered =
   if (results.some(({ outcome }) => isRefusal(outcome))) process.exitCode = EXIT.refused;
 }
 
-async function runJob(api: Client, key: string, body: JobInput, filtered: boolean): Promise<Decided> {
+async function runJob(api: Client, key: string, body: Input<'createJob'>['body'], filtered: boolean): Promise<Decided> {
   const created = await api.call('createJob', { body, key });
   let job: JobRecord = created.state === 'failed' ? await api.call('retryJob', { id: key }) : created;
   const follow = filtered ? '' : `; the same command with --key ${key} follows it again`;
@@ -174,10 +171,11 @@ function describe(results: Result[], counts: Record<string, number>): string[] {
   const shown = results.length > MAX_LISTED ? results.filter(wrong).slice(0, MAX_LISTED) : results;
   const rows = shown.map((result) => {
     const { applicationId, outcome, quota, cap } = result;
+    const capped = cap && (outcome === 'incomplete' ? explainIncomplete(applicationId, cap) : explainCap(cap));
     return [
       `${wrong(result) ? '✗' : '✓'} ${applicationId}`,
       outcome,
-      cap ? explainCap(cap).en : quota ? `${quota.groupId}: ${quota.used} of ${quota.limit}` : '',
+      capped ? capped.en : quota ? `${quota.groupId}: ${quota.used} of ${quota.limit}` : '',
     ];
   });
   return [...table(rows), countsInWords(counts) + (shown.length < results.length ? ' (--json lists them all)' : '')];

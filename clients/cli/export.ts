@@ -73,9 +73,8 @@ export function exportCommand(): Command {
     .addArgument(new Argument('<what>', 'what to export').choices(EXPORTS))
     .option('--channel <id>', 'everything in this channel')
     .option('--out <file>', 'a .csv or .xlsx file for Excel, in place of CSV on standard output')
-    .option('--revisions', "add each application's revision, so that approve --file decides only what the file shows")
+    .option('--no-revisions', 'leave out the last columns, by which import and approve --file notice later changes')
     .action(async (kind: ExportKind, options: Options) => {
-      if (options.revisions && kind !== 'applications') throw new Error('--revisions goes only with applications.');
       const filter = filterOf(options);
       const { batchId, campaignId, channelId } = filter;
       if (!(batchId || campaignId || channelId)) throw new Error('Give --batch, --campaign or --channel.');

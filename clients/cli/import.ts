@@ -25,8 +25,8 @@ function describeDecided({ approved = 0, rejected = 0, withdrawn = 0, uncharged 
   const total = approved + rejected + withdrawn;
   return (
     total > 0 &&
-    `Warning: new applications that arrive decided: ${total} (${approved} approved, ${uncharged} of them against no quota; ` +
-      `${rejected} rejected; ${withdrawn} withdrawn). With --skip-history, new applications are pending.`
+    `New applications that arrive decided: ${total} (${approved} approved, ${uncharged} of them against no quota; ` +
+      `${rejected} rejected; ${withdrawn} withdrawn).`
   );
 }
 
@@ -35,9 +35,13 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
   return [
     `${dryRun ? 'Would import' : 'Imported'} ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
     describeDecided(result.arriveDecided),
-    result.otherBatchRows &&
-      `Warning: rows whose batchId names another batch: ${result.otherBatchRows}. --batch ignores that column; --campaign sends each row to its own batch.`,
-    ...(result.warnings ?? []).map(({ warning }) => `Warning: ${warning}`),
+    result.valuesCleared &&
+      `Stored values ${dryRun ? 'that would be ' : ''}erased by a blank cell: ${result.valuesCleared}.`,
+    result.conflictsSkipped && `Conflicts left out: ${result.conflictsSkipped}.`,
+    result.conflictsOverwritten &&
+      `Conflicts ${dryRun ? 'that would be ' : ''}overwritten: ${result.conflictsOverwritten}.`,
+    result.capsUnsummed &&
+      'Caps per seller and product were checked for each load alone. If the loads pass one together, the import stops there.',
     result.variantsSkipped && `Variant rows passed over: ${result.variantsSkipped}.`,
     result.reopened &&
       `${dryRun ? 'Would go' : 'Went'} back to pending, as a reviewed field changes: ${result.reopened}.`,
@@ -63,6 +67,9 @@ const decimalOption = (): Option =>
     'comma',
   ]);
 
+const blanksOption = (): Option =>
+  new Option('--blanks <answer>', 'what a blank cell does to a stored value').choices(['keep', 'clear']);
+
 function importOf(kind: string, columns: string, intos: [Into, ...Into[]], run: Importer): Command {
   const target = `--${intos[0]} ${EXAMPLE_IDS[intos[0]]}`;
   const command = apiCommand(kind, `create or update ${kind}. Columns: ${columns}.`, [
@@ -76,6 +83,12 @@ function importOf(kind: string, columns: string, intos: [Into, ...Into[]], run: 
     .option('--encoding <name>', 'of a text file that is not UTF-8, such as big5, gb18030 or utf-16le')
     .option('--sheet <name>', 'the sheet to read, where several fit')
     .addOption(columnOption())
+    .addOption(
+      new Option('--conflicts <answer>', 'for rows that changed since the export, or name another seller').choices([
+        'skip',
+        'overwrite',
+      ]),
+    )
     .option('--skip <header>', 'leave this column out; repeats', (header, skip: string[] = []) => [...skip, header]);
   for (const into of intos) command.option(`--${into} <id>`, `the ${into} to import into`);
   return command.action(async (file: string, options: Options) => {
@@ -107,6 +120,10 @@ export function importCommand(): Command {
       )
         .addOption(decimalOption())
         .option('--utc-offset <offset>', 'for times in decidedAt that have none, such as +08:00', utcOffset)
+        .addOption(blanksOption())
+        .addOption(
+          new Option('--history', 'store the decisions that the file gives to new rows').conflicts('skipHistory'),
+        )
         .option('--skip-history', 'leave out status, chargedGroupId, decidedBy, decidedAt and reason')
         .option('--skip-variants', 'leave out rows that repeat an id and have no title'),
     )
@@ -115,6 +132,16 @@ export function importCommand(): Command {
         importQuotas(api, file, targetOf(id, options), options),
       ).addOption(decimalOption()),
     )
-    .addCommand(importOf('groups', 'id, name, parentId, userId, with a row per member', ['channel'], importGroups))
-    .addCommand(importOf('batches', batchColumns, ['campaign'], importBatches).addOption(decimalOption()));
+    .addCommand(
+      importOf('groups', 'id, name, parentId, userId, with a row per member', ['channel'], importGroups)
+        .addOption(blanksOption())
+        .addOption(
+          new Option('--members <answer>', 'whether members whom the file leaves out stay').choices(['add', 'replace']),
+        ),
+    )
+    .addCommand(
+      importOf('batches', batchColumns, ['campaign'], importBatches)
+        .addOption(decimalOption())
+        .addOption(blanksOption()),
+    );
 }

@@ -12,13 +12,14 @@ import { importCommand } from './import.js';
 import { demoCommand, devCommand, tokenCommand } from './local-commands.js';
 import { migrateCommand } from './migrate.js';
 import { EXIT, note, showProgress } from './output.js';
+import { quotaCommand } from './quota.js';
 import { auditCommand, reindexCommand } from './reports.js';
 import { batchCommand, campaignCommand, channelCommand } from './set-up.js';
 import { statusCommand } from './status.js';
 
 const SECTIONS = {
   'Try it:': [demoCommand(), devCommand(), tokenCommand()],
-  'Set up a sale:': [channelCommand(), campaignCommand(), batchCommand(), importCommand()],
+  'Set up a sale:': [channelCommand(), campaignCommand(), batchCommand(), quotaCommand(), importCommand()],
   'Run it:': [...ACTIONS.map(decideCommand), statusCommand(), eventsCommand(), exportCommand(), auditCommand()],
   'Operate:': [migrateCommand(), doctorCommand(), reindexCommand()],
 };

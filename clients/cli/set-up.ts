@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_REVIEWED_FIELDS } from '../../shared/contract/fields.js';
 import { BatchState, ChannelKind } from '../../shared/contract/records.js';
 import { type BatchRecord, type CampaignRecord, type ChannelRecord, unlessNotFound } from '../api/index.js';
-import { CAP_FIELDS, TIMES } from '../sheets/import-batches.js';
+import { CAP_FIELDS, deadlineOf, NONE, splitList, TIMES } from '../sheets/import-batches.js';
+import { isOvertaken } from '../sheets/importing.js';
 import { readTime, writeTime } from '../sheets/times.js';
 import { type ApiOptions, connect } from './api.js';
 import { type Caps, describeCaps } from './caps.js';
@@ -18,8 +20,21 @@ type BatchOptions = ApiOptions &
   Texts<'channel' | 'campaign' | (typeof TIMES)[number]>;
 
 /** A word clears a setting, and not the empty text, which an unset variable would give too. */
-const NONE = 'none';
 const orNone = (value: string | undefined): string | null | undefined => (value === NONE ? null : value);
+
+/** For `.catch`. Each command sends back what it read, so that it never undoes a change that it has not seen. */
+export const explainOvertaken =
+  (what: string) =>
+  (error: unknown): never => {
+    if (!isOvertaken(error)) throw error;
+    throw new Error(`Someone else changed ${what} just now, and their change stands. Look at it before you try again.`);
+  };
+
+function readReviewedFields(list: string): string[] {
+  if (list === 'default') return DEFAULT_REVIEWED_FIELDS;
+  if (list === NONE || splitList(list).length > 0) return splitList(list);
+  throw new InvalidArgumentError(`It must name fields, or be default or ${NONE}.`);
+}
 
 const capOption = (name: string, what: string): Option =>
   new Option(`--cap-${name} <count>`, `the most approved applications ${what}, or ${NONE}`).argParser((value) => {
@@ -49,8 +64,9 @@ function timeOf(given: string | undefined, campaign: CampaignRecord | undefined)
 
 export function describeTimes(batch: BatchRecord, campaign: CampaignRecord | undefined): string[] {
   const labels = { startsAt: 'Starts', endsAt: 'Ends', closesAt: 'Reviewing ends' };
+  const times = { ...batch, closesAt: deadlineOf(batch) };
   return TIMES.flatMap((name) =>
-    batch[name] ? `${labels[name]} at ${writeTime(batch[name], campaign?.timeZone ?? null)}.` : [],
+    times[name] ? `${labels[name]} at ${writeTime(times[name], campaign?.timeZone ?? null)}.` : [],
   );
 }
 
@@ -69,7 +85,9 @@ export function campaignCommand(): Command {
     const { channel: channelId = before?.channelId, name = before?.name ?? id } = options;
     if (!channelId) throw new Error(`There is no campaign "${id}". To create it, add --channel.`);
     const body = { channelId, name, timeZone: orNone(options.timeZone), caps: capsOf(options) };
-    const campaign = await api.call('putCampaign', { id, body });
+    const campaign = await api
+      .call('putCampaign', { id, body, etag: before?.etag ?? null })
+      .catch(explainOvertaken(`campaign "${id}"`));
     print(options, campaign, () => [
       `${before ? 'Saved' : 'Created'} campaign ${id}: ${name}, ${campaign.timeZone ?? 'no time zone'}.`,
       ...describeCaps(campaign.caps),
@@ -82,14 +100,18 @@ export function channelCommand(): Command {
     .argument('<id>', "the channel's id")
     .option('--name <name>', 'a new channel is named after its id without this')
     .addOption(
-      new Option('--kind <kind>', 'quotas apply only in a flash sale, the default').choices(ChannelKind.options),
+      new Option('--kind <kind>', 'in a flash sale, the default, a leaf group needs a quota to approve').choices(
+        ChannelKind.options,
+      ),
     )
     .action(async (id: string, options: ChannelOptions) => {
       const api = await connect(options);
       // A PUT needs the required fields again, also to change another one.
       const before = await api.call('getChannel', { id }).catch(unlessNotFound);
       const { name = before?.name ?? id, kind = before?.kind ?? 'flash_sale' } = options;
-      const channel = await api.call('putChannel', { id, body: { name, kind } });
+      const channel = await api
+        .call('putChannel', { id, body: { name, kind }, etag: before?.etag ?? null })
+        .catch(explainOvertaken(`channel "${id}"`));
       print(options, channel, () => [`${before ? 'Saved' : 'Created'} channel ${id}: ${name}, ${kind}.`]);
     });
 }
@@ -107,13 +129,13 @@ export function batchCommand(): Command {
     .addOption(new Option('--state <state>', 'a new batch is open without this').choices(BatchState.options))
     .option(
       '--reviewed-fields <fields>',
-      'a change to these sends a decided application back to pending: title, sku, seller, url or attributes.NAME, with commas; "" for none',
-      (list) => list.split(',').flatMap((name) => name.trim() || []),
+      `a change to these sends a decided application back to pending: *, title, sku, seller, url or attributes.NAME, with commas and ! to take one out; or default, or ${NONE}`,
+      readReviewedFields,
     )
     .option('--campaign <id>', `the campaign that it is part of, or ${NONE}`)
     .option('--starts-at <time>', `the start of its slot, with an offset or in the campaign's time zone, or ${NONE}`)
     .option('--ends-at <time>', 'the end of its slot')
-    .option('--closes-at <time>', 'the end of reviewing')
+    .option('--closes-at <time>', 'the end of reviewing, if not that of its slot')
     .addOption(capOption('total', 'in all'));
   return withCaps(command).action(async (id: string, options: BatchOptions) => {
     const api = await connect(options);
@@ -130,7 +152,9 @@ export function batchCommand(): Command {
     if (!channelId) throw new Error(`There is no batch "${id}". To create it, add --channel.`);
     const [startsAt, endsAt, closesAt] = TIMES.map((each) => timeOf(options[each], campaign));
     const settings = { state, reviewedFields, campaignId, startsAt, endsAt, closesAt, caps: capsOf(options) };
-    const batch = await api.call('putBatch', { id, body: { channelId, name, ...settings } });
+    const batch = await api
+      .call('putBatch', { id, body: { channelId, name, ...settings }, etag: before?.etag ?? null })
+      .catch(explainOvertaken(`batch "${id}"`));
     print(options, batch, () => [
       `${before ? 'Saved' : 'Created'} batch ${id}: ${name}, ${batch.state}.`,
       ...(reviewedFields ? [`Reviewed fields: ${batch.reviewedFields.join(', ') || 'none'}.`] : []),

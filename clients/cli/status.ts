@@ -12,8 +12,8 @@ import { describeTimes } from './set-up.js';
 const MAX_NAMED_GROUPS = 5;
 
 function drawBatch(batch: SummaryRecord, campaign: CampaignRecord | undefined): string[] {
-  const rows = batch.groups.map(({ groupId, name, used, limit, enforced }) => {
-    return [groupId, bar(used, limit), `${used}/${limit}`, enforced ? name : `${name} (exempt)`];
+  const rows = batch.groups.map(({ groupId, name, used, limit }) => {
+    return [groupId, bar(used, limit), `${used}/${limit}`, name];
   });
   return [
     `${batch.name} (${batch.id}), ${batch.state}`,
@@ -38,7 +38,7 @@ function drawCampaign({ id, name, timeZone, caps }: CampaignRecord, batches: Sum
     batch.counts.approved,
     ...groupIds.map((groupId) => {
       const quota = groupsOf(batch).find((each) => each.groupId === groupId);
-      return quota ? `${quota.used}/${quota.limit}${quota.enforced ? '' : '*'}` : '-';
+      return quota ? `${quota.used}/${quota.limit}` : '-';
     }),
     capsInWords(batch.caps),
   ]);
@@ -50,7 +50,7 @@ function drawCampaign({ id, name, timeZone, caps }: CampaignRecord, batches: Sum
     '',
     ...table([['batch', 'starts', 'state', 'pending', 'approved', ...headers, capped ? 'caps' : ''], ...rows]),
     '',
-    'Each group shows used/limit; * is exempt from its limit.',
+    'Each group shows used/limit.',
     ...(numbered ? groupIds.map((groupId, index) => `#${index + 1} ${groupId}`) : []),
   ];
 }

@@ -3,7 +3,7 @@ import type { ApplicationRecord, BatchRecord, Client, DecisionRecord, GroupRecor
 import { FileError } from './faults.js';
 import type { Filter } from './filter.js';
 import { attributeHeader, REVISION_HEADERS } from './headers.js';
-import { CAP_FIELDS, TIMES } from './import-batches.js';
+import { CAP_FIELDS, cellsOf, TIMES } from './import-batches.js';
 import { say } from './messages.js';
 import { APPLICATION_LAYOUT, SLOT_HEADERS } from './read-applications.js';
 import { writeTime } from './times.js';
@@ -73,20 +73,19 @@ async function readSlots(api: Client, campaignId: string | undefined, timeZone: 
   return { headers: SLOT_HEADERS, of: (batchId) => times.get(batchId ?? '') ?? [null, null] };
 }
 
-async function* rowsOf<Item>(items: AsyncIterable<Item>, toRow: (item: Item) => ExportRow): AsyncGenerator<ExportRow> {
+async function* rowsOf<Item>(
+  items: Iterable<Item> | AsyncIterable<Item>,
+  toRow: (item: Item) => ExportRow,
+): AsyncGenerator<ExportRow> {
   for await (const item of items) yield toRow(item);
 }
 
 /** Held in memory, since the header must name the last row's attributes too. */
-async function applications(
-  records: AsyncIterable<ApplicationRecord>,
-  numbers: string[],
-  slots: Slots,
-): Promise<ExportTable> {
-  const texts = [...Object.keys(APPLICATION_LAYOUT.fields), 'batchId', 'channelId'];
-  const fields = [...texts, ...numbers];
+async function applications(records: AsyncIterable<ApplicationRecord>, slots: Slots): Promise<ExportTable> {
+  const fields = [...Object.keys(APPLICATION_LAYOUT.fields), 'batchId', 'channelId'];
   const places = new Map<string, number>();
   const rows: ExportRow[] = [];
+  const ends: ExportRow[] = [];
   for await (const { attributes, ...record } of records) {
     const row: ExportRow = fields.map((name) => record[name as keyof typeof record]);
     row.push(...slots.of(record.batchId));
@@ -96,17 +95,15 @@ async function applications(
       row[place] = value;
     }
     rows.push(row);
+    ends.push([record.revision, record.decidedRevision]);
   }
-  const headers = [...places.keys()].map((name) => attributeHeader(name, [...numbers, ...slots.headers]));
-  return {
-    columns: [
-      ...columnsOf('text', texts),
-      ...columnsOf('number', numbers),
-      ...columnsOf('text', slots.headers),
-      ...columnsOf('attribute', headers),
-    ],
-    rows,
-  };
+  const headers = [...places.keys()].map((name) => attributeHeader(name, slots.headers));
+  const columns = [...columnsOf('text', [...fields, ...slots.headers]), ...columnsOf('attribute', headers)];
+  for (const [index, row] of rows.entries()) {
+    row.length = columns.length;
+    row.push(...(ends[index] as ExportRow));
+  }
+  return { columns: [...columns, ...columnsOf('number', REVISION_HEADERS)], rows };
 }
 
 function quotas(records: AsyncIterable<Quota>, slots: Slots): ExportTable {
@@ -115,8 +112,16 @@ function quotas(records: AsyncIterable<Quota>, slots: Slots): ExportTable {
       ...columnsOf('text', ['groupId', 'batchId']),
       ...columnsOf('number', ['limit', 'used']),
       ...columnsOf('text', slots.headers),
+      ...columnsOf('number', ['exportedLimit']),
     ],
-    rows: rowsOf(records, ({ groupId, batchId, limit, used }) => [groupId, batchId, limit, used, ...slots.of(batchId)]),
+    rows: rowsOf(records, ({ groupId, batchId, limit, used }) => [
+      groupId,
+      batchId,
+      limit,
+      used,
+      ...slots.of(batchId),
+      limit,
+    ]),
   };
 }
 
@@ -149,13 +154,13 @@ function decisions(records: AsyncIterable<DecisionRecord>, slots: Slots): Export
 
 function groups(records: AsyncIterable<GroupRecord>): ExportTable {
   async function* rows(): AsyncGenerator<ExportRow> {
-    for await (const { id, name, parentId, members, channelId, truncated } of records) {
+    for await (const { id, name, parentId, members, channelId, etag, truncated } of records) {
       // Imported again, a group without its members would lose them.
       if (truncated) throw new FileError(say('group_too_large', { groupId: id }));
-      for (const userId of members.length > 0 ? members : [null]) yield [id, name, parentId, userId, channelId];
+      for (const userId of members.length > 0 ? members : [null]) yield [id, name, parentId, userId, channelId, etag];
     }
   }
-  return { columns: columnsOf('text', ['id', 'name', 'parentId', 'userId', 'channelId']), rows: rows() };
+  return { columns: columnsOf('text', ['id', 'name', 'parentId', 'userId', 'channelId', 'etag']), rows: rows() };
 }
 
 function batches(records: AsyncIterable<BatchRecord>, timeZone: string | null): ExportTable {
@@ -164,6 +169,7 @@ function batches(records: AsyncIterable<BatchRecord>, timeZone: string | null): 
     columns: [
       ...columnsOf('text', [...fields, ...TIMES, 'reviewedFields']),
       ...columnsOf('number', Object.keys(CAP_FIELDS)),
+      ...columnsOf('text', ['etag']),
     ],
     rows: rowsOf(records, (batch) => [
       ...fields.map((name) => batch[name]),
@@ -171,24 +177,20 @@ function batches(records: AsyncIterable<BatchRecord>, timeZone: string | null): 
         TIMES.map((name) => batch[name]),
         timeZone,
       ),
-      batch.reviewedFields.join(',') || null,
+      cellsOf(batch).reviewedFields,
       ...Object.values(CAP_FIELDS).map((name) => batch.caps[name]),
+      batch.etag,
     ]),
   };
 }
 
-export async function exportTable(
-  api: Client,
-  kind: ExportKind,
-  filter: Filter,
-  revisions = false,
-): Promise<ExportTable> {
+async function wholeTable(api: Client, kind: ExportKind, filter: Filter): Promise<ExportTable> {
   const { campaignId } = filter;
   const timeZone = campaignId ? (await api.call('getCampaign', { id: campaignId })).timeZone : null;
   const slots = await readSlots(api, campaignId, timeZone);
   switch (kind) {
     case 'applications':
-      return applications(RECORDS[kind](api, filter), revisions ? REVISION_HEADERS : [], slots);
+      return applications(RECORDS[kind](api, filter), slots);
     case 'quotas':
       return quotas(RECORDS[kind](api, filter), slots);
     case 'decisions':
@@ -198,4 +200,19 @@ export async function exportTable(
     case 'batches':
       return batches(RECORDS[kind](api, filter), timeZone);
   }
+}
+
+/** How many columns at the end of each export tell an import what it showed. */
+const SEEN_COLUMNS = { applications: REVISION_HEADERS.length, quotas: 1, decisions: 0, groups: 1, batches: 1 };
+
+export async function exportTable(
+  api: Client,
+  kind: ExportKind,
+  filter: Filter,
+  revisions = true,
+): Promise<ExportTable> {
+  const { columns, rows } = await wholeTable(api, kind, filter);
+  if (revisions) return { columns, rows };
+  const width = columns.length - SEEN_COLUMNS[kind];
+  return { columns: columns.slice(0, width), rows: rowsOf(rows, (row) => row.slice(0, width)) };
 }

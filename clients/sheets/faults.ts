@@ -40,6 +40,11 @@ export class FileError extends Error {
 
 export type Fault = Message & { line: number; column?: Column };
 
+export function describeFault({ line, column, text }: Fault): string {
+  const header = column?.header ? ` (${column.header.slice(0, MAX_HEADER_CHARS)})` : '';
+  return `  line ${line}${column ? `, column ${columnLetters(column.index)}${header}` : ''}: ${text}`;
+}
+
 /** The file has wrong rows or cells. Nothing was changed. */
 export class FaultsError extends Error {
   constructor(
@@ -50,10 +55,7 @@ export class FaultsError extends Error {
     /** The headers of columns with faults that the import can do without. */
     readonly skippable: string[],
   ) {
-    const lines = faults.map(({ line, column, text }) => {
-      const header = column?.header ? ` (${column.header.slice(0, MAX_HEADER_CHARS)})` : '';
-      return `  line ${line}${column ? `, column ${columnLetters(column.index)}${header}` : ''}: ${text}`;
-    });
+    const lines = faults.map(describeFault);
     if (count > faults.length) lines.push(`  and ${count - faults.length} more.`);
     if (skippable.length > 0) {
       lines.push(`To leave a column out, add ${skippable.map((header) => `--skip ${quoted(header)}`).join(' or ')}.`);
@@ -65,10 +67,10 @@ export class FaultsError extends Error {
 /** Gathers what is wrong with a file, so that all of it can be mended in one go. */
 export class Faults {
   readonly skippable = new Set<string>();
-  private count = 0;
+  count = 0;
   private readonly byColumn = new Map<number, Fault[]>();
 
-  constructor(private readonly source: string) {}
+  constructor(readonly source: string) {}
 
   add(line: number, column: Column | undefined, message: Message): void {
     this.count++;

@@ -10,10 +10,10 @@ export const headerKey = (header: string): string =>
     .toLowerCase()
     .replace(/[\s_\p{Pd}\p{Cf}]/gu, '');
 
-/** What `export --revisions` adds. Without the second beside it, the first is an attribute like any other. */
+/** What an export of applications ends with. The second shows that the first is checklock's, and not a seller's. */
 export const REVISION_HEADERS = ['revision', 'decidedRevision'];
 
-const FIELDS = Object.keys(ApplicationRecord.entries).filter((name) => name !== 'revision');
+const FIELDS = Object.keys(ApplicationRecord.entries);
 const TAKEN = new Set([...FIELDS, 'applicationId', 'groupId'].map(headerKey));
 
 /** `Unit Price` and `UNIT_PRICE` are both `unitPrice`. A header with other than such words stays as it is. */

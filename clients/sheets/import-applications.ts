@@ -1,134 +1,144 @@
-import { ApiError, type ApplicationRecord, type Client, type Input, type LoadRecord } from '../api/index.js';
-import { checkCaps, checkQuotas } from './check-loads.js';
+import type { Status } from '../../shared/contract/command.js';
+import type { Client, LoadRecord } from '../api/index.js';
+import { approvalsIn, checkSums, hasUnsummedCaps } from './check-loads.js';
+import type { Column } from './faults.js';
 import {
   asZonedTime,
   headersOf,
   type ImportOptions,
   type ImportResult,
-  listGroups,
   readScope,
   type Scope,
   sendSteps,
   type Target,
 } from './importing.js';
-import { addToLoads, type Load } from './loads.js';
+import { addKnown, addMoved, type Stored } from './known.js';
 import { say } from './messages.js';
+import { Questions } from './questions.js';
 import {
   type ApplicationField,
   type ApplicationTable,
+  type ApplicationValues,
   applicationLayout,
   attributeColumns,
-  checkHistory,
-  readAttributes,
+  cellsOver,
+  DESCRIPTION,
+  type GivenRow,
+  readRows,
   SLOT_HEADERS,
 } from './read-applications.js';
 import type { SheetFile } from './read-file.js';
 import { Table } from './table.js';
+import { postLoad, type Trial, tryLoads } from './try-loads.js';
+import type { Value } from './values.js';
 
-type Known = Map<string, Pick<ApplicationRecord, 'batchId' | 'attributes'>>;
-
-interface Plan {
-  loads: Load[];
-  /** A file without titles can only edit what is known, and sends only its own attributes. */
-  merge: boolean;
-  known: Known;
-  found: Partial<ImportResult>;
+interface Planned {
+  line: number;
+  batchId: string;
+  application: ApplicationValues & { attributes?: object; ifRevision?: number };
+  given: GivenRow;
+  before: Stored | undefined;
 }
 
-async function listKnown(api: Client, target: Target): Promise<Known> {
-  const known: Known = new Map();
-  const all =
-    'batchId' in target
-      ? api.list('listApplications', { id: target.batchId })
-      : api.list('findApplications', { query: target });
-  for await (const { id, batchId, attributes } of all) known.set(id, { batchId, attributes });
-  return known;
+interface Run {
+  api: Client;
+  table: ApplicationTable;
+  /** The columns of attributes. */
+  columns: Map<string, Column>;
+  questions: Questions;
+  options: ImportOptions;
 }
 
-/** Undefined for a submitter, who may not list groups. The API then refuses an unknown one in the trial load. */
-function readableGroups(api: Client, channelId: string): Promise<Map<string, unknown> | undefined> {
-  return listGroups(api, { channelId }).catch((error) => {
-    if (!(error instanceof ApiError && error.problem?.code === 'forbidden')) throw error;
-    return undefined;
-  });
-}
-
-async function plan(
-  api: Client,
+function batchOf(
   table: ApplicationTable,
-  target: Target,
-  { channelId, batches }: Scope,
-  { skipVariants }: ImportOptions,
-): Promise<Plan> {
-  const [groups, known] = await Promise.all([readableGroups(api, channelId), listKnown(api, target)]);
-  const slotColumns = 'campaignId' in target ? SLOT_HEADERS.flatMap((header) => table.other(header) ?? []) : [];
-  const columns = attributeColumns(table, slotColumns);
-  const merge = !table.columns.has('title');
-  const idLines = new Map<string, number>();
-  const loads = new Map<string, Load[]>([...batches.keys()].map((batchId) => [batchId, []]));
-  const arriveDecided = { approved: 0, rejected: 0, withdrawn: 0, uncharged: 0 };
-  const counts = { variantsSkipped: 0, otherBatchRows: 0 };
+  scope: Scope,
+  { line, id, values }: GivenRow,
+  before?: Stored,
+): string | undefined {
+  const { campaign, batches } = scope;
+  if (!campaign) return [...batches.keys()][0];
+  const named = values.batchId as string | null | undefined;
+  const batchId = named ?? before?.batchId;
+  if (batchId && batches.has(batchId)) return batchId;
+  if (named === undefined) throw table.missing('batchId');
+  const message = named
+    ? say('no_batch', { campaignId: campaign.id, batchId: named })
+    : say('needs_batch', { value: id });
+  table.fault(line, 'batchId', message);
+  return undefined;
+}
 
-  const batchOf = (line: number, id: string, named: unknown): string | undefined => {
-    if ('batchId' in target) return target.batchId;
-    const stored = known.get(id)?.batchId;
-    if (typeof named !== 'string') {
-      if (!stored && !table.columns.has('batchId')) throw table.missing('batchId');
-      if (!stored && named === null) table.fault(line, 'batchId', say('needs_batch', { value: id }));
-      return stored;
-    }
-    if (!batches.has(named)) table.fault(line, 'batchId', say('no_batch', { ...target, batchId: named }));
-    else if (stored && stored !== named) table.fault(line, 'id', say('in_other_batch', { value: id, batchId: stored }));
-    return named;
-  };
-
-  for await (const row of table.rawRows()) {
-    const [{ line }, id] = [row, table.field(row, 'id') as string | undefined];
-    const earlier = id === undefined ? undefined : idLines.get(id);
-    if (id !== undefined && earlier) {
-      const variant = !merge && table.text(row, table.columns.get('title')) === '';
-      if (variant && skipVariants) counts.variantsSkipped++;
-      else table.fault(line, 'id', say(variant ? 'variant_row' : 'duplicate', { value: id, line: earlier }));
-      if (variant) continue;
-    }
-    const { batchId: named, ...values } = table.values(row, { id });
-    const { status, chargedGroupId } = values;
-    const before = id === undefined ? undefined : known.get(id);
-    for (const name of ['assignedGroupId', 'chargedGroupId'] as const) {
-      const groupId = values[name];
-      if (typeof groupId !== 'string' || !groups || groups.has(groupId)) continue;
-      table.fault(line, name, say('no_group', { channelId, groupId }));
-      delete values[name];
-    }
-    checkHistory(table, line, values);
-    const attributes = columns.size > 0 ? readAttributes(table, row, columns, before?.attributes, merge) : undefined;
-    if (id === undefined) continue;
-
-    if (!earlier) idLines.set(id, line);
-    if (!before && merge) throw table.missing('title');
-    if (!before && status && status !== 'pending') arriveDecided[status as keyof typeof arriveDecided]++;
-    if (!before && status === 'approved' && !chargedGroupId) arriveDecided.uncharged++;
-    if ('batchId' in target && table.namesOtherBatch(row, target.batchId)) counts.otherBatchRows++;
-    const batchId = batchOf(line, id, named) ?? '';
-    addToLoads(loads.get(batchId) ?? [], line, { ...values, status: status ?? undefined, attributes }, batchId);
-  }
-  const found = { ...counts, arriveDecided, attributes: [...columns.keys()].sort() };
+/**
+ * A blank cell is sent only over a value that was seen. While that question is open it is tried as clearing, which
+ * brings out every conflict that an answer could lead to.
+ */
+function toApplication(
+  { columns, options }: Run,
+  given: GivenRow,
+  before: Stored | undefined,
+  operator: boolean,
+): Planned['application'] {
+  const { batchId: _, status, chargedGroupId, decidedBy, decidedAt, reason, ...described } = given.values;
+  const clears = (stored: Value | null | undefined): boolean => options.blanks !== 'keep' && (stored ?? '') !== '';
+  for (const name of DESCRIPTION) if (described[name] === null && !clears(before?.[name])) delete described[name];
+  const cleared = Object.entries(before?.attributes ?? {}).flatMap(([name, stored]) =>
+    columns.has(name) && !Object.hasOwn(given.attributes, name) && clears(stored) ? [[name, null]] : [],
+  );
+  const attributes = cleared.length > 0 ? { ...given.attributes, ...Object.fromEntries(cleared) } : given.attributes;
+  // A known application keeps its decision. Its status is sent to be counted, by whoever may name it.
+  const history = before
+    ? { status: (operator || status === 'pending' ? status : null) ?? undefined }
+    : { status: status ?? undefined, chargedGroupId, decidedBy, decidedAt, reason };
   return {
-    loads: [...loads.values()].flat(),
-    merge,
-    known,
-    found: { ...found, ignoredColumns: headersOf(slotColumns) },
+    ...described,
+    ...history,
+    attributes: columns.size > 0 ? attributes : undefined,
+    ifRevision: given.revision,
   };
 }
 
-/** Turns the API's refusal of one application into a fault at its line. */
-function noteRefusal(table: ApplicationTable, load: Load, error: unknown): undefined {
-  const { field = '', detail = '' } = (error instanceof ApiError && error.problem) || {};
-  const [, index, name] = /^applications\[(\d+)]\.(\w+)/.exec(field) ?? [];
-  const line = load.lines[Number(index)];
-  if (line === undefined) throw error;
-  const why = detail.replace(field, '').replace(/^[:：]?\s*/, '');
-  table.fault(line, name as ApplicationField, say('refused', { why }));
+/** Has the API try the rows, and again once its conflicts are settled as the options say. */
+async function settleConflicts(run: Run, rows: Planned[]): Promise<{ rows: Planned[]; trial: Trial }> {
+  const { api, table, columns, questions, options } = run;
+  const trial = await tryLoads(api, rows, options);
+  const conflicts = new Map(
+    trial.refusals.flatMap(({ line, code }) => (['changed', 'seller_mismatch'].includes(code) ? [[line, code]] : [])),
+  );
+  const settled = rows.flatMap((row) => {
+    const { line, given, before, application } = row;
+    if (!before || !conflicts.has(line)) return row;
+    if (conflicts.get(line) === 'changed') {
+      const differences = cellsOver(table, columns, given, before)
+        .filter(({ value, stored }) => value !== stored && (value !== null || options.blanks !== 'keep'))
+        .map(({ column, value, stored }) => ({ header: column.header, file: value, stored }));
+      questions.add('conflicts', line, undefined, say('changed_since', { value: given.id, differences }));
+    } else {
+      const sellers = { value: given.id, stored: before.seller ?? '', file: String(given.values.seller ?? '') };
+      questions.add('conflicts', line, table.columns.get('seller'), say('other_seller', sellers));
+    }
+    return options.conflicts === 'skip' ? [] : { ...row, application: { ...application, ifRevision: before.revision } };
+  });
+  if (conflicts.size === 0 || !options.conflicts) return { rows, trial };
+  return { rows: settled, trial: await tryLoads(api, settled, options) };
+}
+
+/** Notes the new rows that are decided and the blanks over stored values, and counts the former. */
+function askOfRows({ table, columns, questions }: Run, rows: Planned[]): ImportResult['arriveDecided'] {
+  const decided = { approved: 0, rejected: 0, withdrawn: 0, uncharged: 0 };
+  for (const { line, given, before } of rows) {
+    const { status, chargedGroupId } = given.values;
+    for (const { column, value, stored } of before ? cellsOver(table, columns, given, before) : []) {
+      if (value !== null || stored === null || stored === '') continue;
+      questions.add('blanks', line, column, say('blank_over', { value: given.id, stored }));
+    }
+    if (before || !status || status === 'pending') continue;
+    const uncharged = status === 'approved' && !chargedGroupId;
+    decided[status as keyof typeof decided]++;
+    if (uncharged) decided.uncharged++;
+    const message = say('arrives_decided', { value: given.id, status: status as Status, uncharged });
+    questions.add('history', line, table.columns.get('status'), message);
+  }
+  return decided;
 }
 
 function sum(answers: (LoadRecord | undefined)[]): ImportResult {
@@ -144,6 +154,21 @@ function sum(answers: (LoadRecord | undefined)[]): ImportResult {
   };
 }
 
+async function store({ api, options }: Run, { loads, answers }: Trial): Promise<void> {
+  const steps = loads.flatMap((load, index) => {
+    const { batchId, lines } = load;
+    const size = lines.length - (answers[index]?.unchanged ?? 0);
+    // A decision since the trial changes what a load reopens, so the stored load's counts replace the trial's.
+    const send = async (): Promise<void> => {
+      const stored = await postLoad(api, load, false);
+      // A load that was sent again after a lost reply finds nothing left to change.
+      if (stored.unchanged !== lines.length) answers[index] = stored;
+    };
+    return size > 0 ? { line: lines[0] ?? 0, size, batchId, send } : [];
+  });
+  await sendSteps(steps, 'new and changed rows', options);
+}
+
 export async function importApplications(
   api: Client,
   file: SheetFile,
@@ -153,38 +178,51 @@ export async function importApplications(
   const scope = await readScope(api, target);
   const layout = applicationLayout(scope.campaign && asZonedTime(scope.campaign), options.skipHistory);
   return Table.read(file, layout, options, async (table) => {
-    const planned = await plan(api, table, target, scope, options);
-    const { loads, merge, found } = planned;
-    checkQuotas(table, scope, planned);
-    await checkCaps(api, table, scope, planned);
-    table.faults.throwIfAny();
-    const post = ({ batchId, applications }: Load, dryRun: boolean): Promise<LoadRecord> =>
-      api.call('loadApplications', {
-        id: batchId,
-        body: { applications, dryRun, merge: merge || undefined } as Input<'loadApplications'>['body'],
-      });
+    const [{ operator }, known] = await Promise.all([api.call('getMe'), addKnown(api, new Map(), target)]);
+    const slotColumns = scope.campaign ? SLOT_HEADERS.flatMap((header) => table.other(header) ?? []) : [];
+    const columns = attributeColumns(table, slotColumns);
+    const questions = new Questions(table.faults.source, options);
+    const run = { api, table, columns, questions, options };
 
-    // Only the API knows whether an id is taken in some other batch, so every load is tried before any is stored.
-    const answers: (LoadRecord | undefined)[] = [];
-    for (const [index, load] of loads.entries()) {
-      options.showProgress?.(index, loads.length, 'checking');
-      answers.push(await post(load, true).catch((error) => noteRefusal(table, load, error)));
-    }
-    options.showProgress?.();
-    table.faults.throwIfAny();
-
-    const steps = loads.flatMap((load, index) => {
-      const { batchId, lines } = load;
-      const size = lines.length - (answers[index]?.unchanged ?? 0);
-      // A decision since the trial changes what a load reopens, so the stored load's counts replace the trial's.
-      const send = async (): Promise<void> => {
-        const stored = await post(load, false);
-        // A load that was sent again after a lost reply finds nothing left to change.
-        if (stored.unchanged !== lines.length) answers[index] = stored;
-      };
-      return size > 0 ? { line: lines[0] ?? 0, size, batchId, send } : [];
+    const { rows: givenRows, variantsSkipped } = await readRows(table, columns, known, options.skipVariants);
+    await addMoved(
+      api,
+      known,
+      scope,
+      givenRows.map(({ id }) => id),
+    );
+    const planned = givenRows.flatMap((given) => {
+      const { line, id, ignoredBatch } = given;
+      const before = known.get(id);
+      if (!before && !table.columns.has('title')) throw table.missing('title');
+      const batchId = batchOf(table, scope, given, before);
+      if (ignoredBatch && ignoredBatch !== batchId) {
+        questions.add('batch', line, undefined, say('names_batch', { value: id, batchId: ignoredBatch }));
+      }
+      return batchId ? { line, batchId, given, before, application: toApplication(run, given, before, operator) } : [];
     });
-    if (!options.dryRun) await sendSteps(steps, 'new and changed rows', options);
-    return { ...sum(answers), ...found };
+    const { rows, trial } = await settleConflicts(run, planned);
+    const arriveDecided = askOfRows(run, rows);
+
+    const approvals = approvalsIn(trial.loads, known);
+    // What the API refuses under one reading it may take under the other.
+    if (questions.open().length === 0) {
+      for (const { line, field, why } of trial.refusals)
+        table.fault(line, field as ApplicationField, say('refused', { why }));
+      checkSums(table, scope, approvals);
+    }
+    table.faults.throwIfAny();
+    questions.throwIfOpen();
+
+    if (!options.dryRun) await store(run, trial);
+    return {
+      ...sum(trial.answers),
+      ...questions.counts(),
+      variantsSkipped,
+      arriveDecided,
+      capsUnsummed: options.dryRun && (await hasUnsummedCaps(api, scope, approvals)),
+      attributes: [...columns.keys()].sort(),
+      ignoredColumns: headersOf(slotColumns),
+    };
   });
 }

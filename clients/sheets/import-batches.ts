@@ -1,25 +1,41 @@
 import * as v from 'valibot';
 import * as field from '../../shared/contract/fields.js';
 import { BatchInput, QuotaInput } from '../../shared/contract/inputs.js';
-import { BatchState } from '../../shared/contract/records.js';
-import type { BatchRecord, CampaignRecord, Client } from '../api/index.js';
-import { CapCounts, hasCaps, isOver } from './caps.js';
+import { type BatchSettings, BatchState } from '../../shared/contract/records.js';
+import type { CampaignRecord, Client } from '../api/index.js';
 import { asZonedTime, byId, headersOf, type ImportOptions, type ImportResult, sendSteps } from './importing.js';
 import type { Field, Layout } from './layout.js';
-import { say } from './messages.js';
+import { type Difference, say } from './messages.js';
+import { Questions } from './questions.js';
 import type { SheetFile } from './read-file.js';
 import { Table, type Values } from './table.js';
 import type { Zoned } from './times.js';
-import { asCode, asCount, asKeyword, asText } from './values.js';
+import { asCode, asCount, asKeyword, asText, type Value } from './values.js';
 
 export const TIMES = ['startsAt', 'endsAt', 'closesAt'] as const;
 export const CAP_FIELDS = { capTotal: 'total', capPerSeller: 'perSeller', capPerProduct: 'perProduct' } as const;
 
 type CapField = keyof typeof CAP_FIELDS;
-type BatchField = 'id' | 'name' | 'state' | 'reviewedFields' | (typeof TIMES)[number] | CapField;
-type BatchTable = Table<BatchField>;
+type Setting = 'name' | 'state' | 'reviewedFields' | (typeof TIMES)[number] | CapField;
+type BatchField = 'id' | 'etag' | Setting;
 
-export const splitList = (list: string): string[] => list.split(/[,;]/).flatMap((name) => name.trim() || []);
+/** Stands for a list of no reviewed fields, since a blank gives the default ones. */
+export const NONE = 'none';
+
+export const splitList = (list: string): string[] =>
+  list.toLowerCase() === NONE ? [] : list.split(/[,;]/).flatMap((name) => name.trim() || []);
+
+/** A batch's settings as the cells of a sheet. */
+export function cellsOf(batch: BatchSettings): Record<Setting, Value | null> {
+  const { name, state, startsAt, endsAt, closesAt, reviewedFields, caps } = batch;
+  return {
+    ...{ name, state, startsAt, endsAt, closesAt, reviewedFields: reviewedFields.join(',') || NONE },
+    ...{ capTotal: caps.total, capPerSeller: caps.perSeller, capPerProduct: caps.perProduct },
+  };
+}
+
+/** When the clock closes it. */
+export const deadlineOf = ({ closesAt, endsAt }: BatchSettings): string | null => closesAt ?? endsAt;
 
 export function batchLayout(zoned: Zoned): Layout<BatchField> {
   const time: Field = { read: asZonedTime(zoned), schema: field.instant };
@@ -45,28 +61,39 @@ export function batchLayout(zoned: Zoned): Layout<BatchField> {
   };
   // An id alone makes no header: a sheet of applications would become batches, and no batch can be deleted.
   const needs = (Object.keys(fields) as BatchField[]).slice(1).map((name): BatchField[] => ['id', name]);
-  return { fields, needs, readOnly: ['campaignId', 'channelId'] };
+  return {
+    fields: { ...fields, etag: { read: asText, schema: field.name } },
+    needs,
+    readOnly: ['campaignId', 'channelId'],
+  };
 }
 
 interface Change {
   line: number;
-  before: BatchRecord | undefined;
-  after: BatchRecord;
+  before: (BatchSettings & { etag: string }) | undefined;
+  after: BatchSettings;
   /** Left out of the request unless the row sets it, so that a batch which the clock closed can open with its time. */
-  state?: BatchRecord['state'];
+  state?: BatchSettings['state'];
 }
 
-function applyRow(values: Values<BatchField>, before: BatchRecord | undefined, campaign: CampaignRecord): BatchRecord {
+function applyRow(
+  values: Values<BatchField>,
+  before: BatchSettings | undefined,
+  campaign: CampaignRecord,
+): BatchSettings {
   const { id, name, state, reviewedFields } = values as Partial<Record<BatchField, string | null>> & { id: string };
-  const after: BatchRecord = {
-    ...{ id, channelId: campaign.channelId, startsAt: null, endsAt: null, closesAt: null, reviewedFields: [] },
+  const after: BatchSettings = {
+    ...{ id, channelId: campaign.channelId, startsAt: null, endsAt: null, closesAt: null },
+    reviewedFields: field.DEFAULT_REVIEWED_FIELDS,
     ...before,
     name: name ?? before?.name ?? id,
-    state: (state as BatchRecord['state'] | null) ?? before?.state ?? 'open',
+    state: (state as BatchSettings['state'] | null) ?? before?.state ?? 'open',
     campaignId: campaign.id,
     caps: { total: null, perSeller: null, perProduct: null, ...before?.caps },
   };
-  if (reviewedFields !== undefined) after.reviewedFields = [...new Set(splitList(reviewedFields ?? ''))];
+  if (reviewedFields !== undefined) {
+    after.reviewedFields = reviewedFields ? [...new Set(splitList(reviewedFields))] : field.DEFAULT_REVIEWED_FIELDS;
+  }
   for (const name of TIMES) {
     const time = values[name];
     if (time !== undefined) after[name] = time === null ? null : new Date(time).toISOString();
@@ -85,25 +112,10 @@ function difference<Settings extends object>(before: Settings | undefined, after
   return Object.fromEntries(Object.entries(after).filter(differs)) as Partial<Settings>;
 }
 
-/** A cap must hold what is approved already, also where a batch brings its approvals into the campaign. */
-async function checkCaps(api: Client, table: BatchTable, campaign: CampaignRecord, changes: Change[]): Promise<void> {
-  const counts = new CapCounts();
-  const approved = (query: { batchId: string } | { campaignId: string }) =>
-    api.all('findApplications', { query: { ...query, status: 'approved' } });
-  const joins = ({ before }: Change): boolean => before?.campaignId === null && hasCaps(campaign);
-  if (changes.some(joins)) {
-    for (const each of await approved({ campaignId: campaign.id })) counts.add('campaign', campaign, each);
-  }
-  for (const change of changes) {
-    const { line, before, after } = change;
-    if (!before || !(joins(change) || (difference(before, after).caps && hasCaps(after)))) continue;
-    const counters = (await approved({ batchId: after.id })).flatMap((each) => [
-      ...counts.add('batch', after, each),
-      ...(joins(change) ? counts.add('campaign', campaign, each) : []),
-    ]);
-    const cap = counters.find(isOver);
-    if (cap) table.faults.add(line, undefined, say('over_cap', { cap: { ...cap } }));
-  }
+function cellsChanged(before: BatchSettings, after: BatchSettings): (Difference & { header: Setting })[] {
+  const [stored, file] = [cellsOf(before), cellsOf(after)];
+  const headers = Object.keys(difference(stored, file)) as Setting[];
+  return headers.map((header) => ({ header, stored: stored[header], file: file[header] }));
 }
 
 export async function importBatches(
@@ -117,6 +129,7 @@ export async function importBatches(
     const stored = byId(await api.all('listBatches', {}));
     const lines = new Map<string, number>();
     const changes: Change[] = [];
+    const questions = new Questions(table.faults.source, options);
     for await (const { row, values } of table.rows()) {
       const [{ line }, { id: value }] = [row, values];
       if (typeof value !== 'string') continue;
@@ -133,26 +146,41 @@ export async function importBatches(
       const isGiven = (name: BatchField): boolean => table.text(row, table.columns.get(name)) !== '';
       if (!before && !isGiven('name') && !isGiven('startsAt')) table.fault(line, 'id', say('bare_batch', { value }));
 
+      const changed = before ? cellsChanged(before, applyRow(values, before, campaign)) : [];
+      const blanks = changed.filter(({ header }) => values[header] === null);
+      const differences = options.blanks === 'keep' ? changed.filter((each) => !blanks.includes(each)) : changed;
+      if (values.etag && values.etag !== before?.etag && differences.length > 0) {
+        questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
+        if (options.conflicts === 'skip') continue;
+      }
+      for (const { header, stored } of blanks) {
+        questions.add('blanks', line, table.columns.get(header), say('blank_over', { value, stored: stored as Value }));
+        if (options.blanks !== 'clear') delete values[header];
+      }
+
       const after = applyRow(values, before, campaign);
-      const { startsAt, endsAt, closesAt } = after;
+      const [{ startsAt, endsAt }, closesAt] = [after, deadlineOf(after)];
       if (startsAt && endsAt && endsAt <= startsAt) table.fault(line, 'endsAt', say('ends_before_start'));
       if (values.state === 'open' && closesAt && Date.parse(closesAt) <= Date.now()) {
-        table.fault(line, 'state', say('closed_by_the_clock', { closesAt }));
+        // An export that was made before the batch closed by itself asks for nothing.
+        if (before && values.etag && closesAt === deadlineOf(before)) after.state = before.state;
+        else table.fault(line, 'state', say('closed_by_the_clock', { closesAt }));
       }
       if (Object.keys(difference(before, after)).length === 0) continue;
-      const setsState = values.state && (after.state !== before?.state || closesAt !== before.closesAt);
+      const setsState = values.state && (after.state !== before?.state || closesAt !== deadlineOf(before));
       changes.push({ line, before, after, state: setsState ? after.state : undefined });
     }
-    await checkCaps(api, table, campaign, changes);
     table.faults.throwIfAny();
+    questions.throwIfOpen();
 
     const steps = changes.map(({ line, before, after: { id, ...after }, state }) => {
       const body = { ...difference(before, after), state, caps: difference(before?.caps, after.caps) };
-      return { line, batchId: id, send: () => api.call('putBatch', { id, body }) };
+      return { line, batchId: id, send: () => api.call('putBatch', { id, body, etag: before?.etag ?? null }) };
     });
     if (!options.dryRun) await sendSteps(steps, 'new and changed batches', options);
     const created = changes.filter(({ before }) => !before).length;
-    const [updated, unchanged] = [changes.length - created, lines.size - changes.length];
-    return { created, updated, unchanged, ignoredColumns: headersOf(table.others) };
+    const counts = questions.counts();
+    const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
+    return { created, updated, unchanged, ...counts, ignoredColumns: headersOf(table.others) };
   });
 }

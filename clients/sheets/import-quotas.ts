@@ -14,17 +14,18 @@ import {
 } from './importing.js';
 import type { Field, Layout } from './layout.js';
 import { say } from './messages.js';
+import { Questions } from './questions.js';
 import type { SheetFile } from './read-file.js';
 import { Table } from './table.js';
 import { asCode, asCount } from './values.js';
 
-type QuotaField = 'batchId' | 'groupId' | 'limit';
+type QuotaField = 'batchId' | 'groupId' | 'limit' | 'exportedLimit';
 type QuotaTable = Table<QuotaField>;
 type Named = Map<string, { id: string; name: string }>;
 
 const ID: Field = { read: asCode, schema: id, required: true };
 const LIMIT: Field = { read: asCount, schema: QuotaInput.entries.limit };
-const fields = { groupId: ID, limit: { ...LIMIT, required: true } };
+const fields = { groupId: ID, limit: { ...LIMIT, required: true }, exportedLimit: LIMIT };
 
 export function quotaLayout(acrossBatches: boolean): Layout<QuotaField> {
   const layout = acrossBatches
@@ -44,7 +45,10 @@ interface Given {
   batchId?: string;
   groupId?: string;
   limit?: number;
+  exportedLimit?: number | null;
 }
+
+type Change = { line: number; quota: { batchId: string; groupId: string; limit: number; ifLimit: number | null } };
 
 /** A grid's columns by the id that each stands for. A header is an id or, in any case and spacing, one id or name. */
 function gridColumns(table: QuotaTable, of: 'group' | 'batch', named: Named): Map<string, Column> {
@@ -61,16 +65,17 @@ function gridColumns(table: QuotaTable, of: 'group' | 'batch', named: Named): Ma
   return columns;
 }
 
-function inRequests(quotas: Required<Given>[]): Required<Given>[][] {
-  const requests: Required<Given>[][] = [];
+function inRequests(changes: Change[]): Change[][] {
+  const requests: Change[][] = [];
   const batchIds = new Set<string>();
-  for (const quota of quotas) {
+  for (const change of changes) {
+    const { quota } = change;
     const last = requests.at(-1);
     if (last && last.length < LIMITS.quotasAtOnce && batchIds.add(quota.batchId).size <= LIMITS.batchesAtOnce) {
-      last.push(quota);
+      last.push(change);
       continue;
     }
-    requests.push([quota]);
+    requests.push([change]);
     batchIds.clear();
     batchIds.add(quota.batchId);
   }
@@ -92,12 +97,12 @@ export async function importQuotas(
     const across = table.columns.has('batchId') ? 'group' : 'batch';
     const grid = isGrid ? gridColumns(table, across, across === 'group' ? groups : batches) : undefined;
 
-    const counts = { created: 0, updated: 0, unchanged: 0, otherBatchRows: 0 };
+    const counts = { created: 0, updated: 0, unchanged: 0 };
+    const questions = new Questions(table.faults.source, options);
     const lines = new Map<string, number>();
-    const all: Required<Given>[] = [];
-    const changed = new Set<Given>();
+    const changes: Change[] = [];
     const add = (given: Given): void => {
-      const { line, column, batchId, groupId, limit } = given;
+      const { line, column, batchId, groupId, limit, exportedLimit } = given;
       if (!batchId || !groupId) return;
       const earlier = lines.get(`${batchId}/${groupId}`);
       const value = campaign ? `${batchId}/${groupId}` : groupId;
@@ -111,12 +116,17 @@ export async function importQuotas(
       if (limit === undefined) return;
 
       const before = batches.get(batchId)?.groups.find((quota) => quota.groupId === groupId);
+      if (before && before.limit !== limit && before.limit !== (exportedLimit ?? before.limit)) {
+        const differences = [{ header: 'limit', stored: before.limit, file: limit }];
+        questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
+        if (options.conflicts !== 'overwrite') return;
+      }
       if (before && limit < before.used) {
         table.faults.add(line, column, say('below_used', { limit, used: before.used, groupId }));
       }
       counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
-      all.push(given as Required<Given>);
-      if (before?.limit !== limit) changed.add(given);
+      if (before?.limit !== limit)
+        changes.push({ line, quota: { batchId, groupId, limit, ifLimit: before?.limit ?? null } });
     };
 
     for await (const { row, values } of table.rows()) {
@@ -126,7 +136,13 @@ export async function importQuotas(
       if (campaign && batchId && !batches.has(batchId)) {
         table.fault(line, 'batchId', say('no_batch', { campaignId: campaign.id, batchId }));
       }
-      if ('batchId' in target && table.namesOtherBatch(row, target.batchId)) counts.otherBatchRows++;
+      const named = campaign ? batchId : table.ignoredBatch(row);
+      if (named && named !== batchId) {
+        questions.add('batch', line, undefined, say('names_batch', { value: groupId ?? '', batchId: named }));
+        continue;
+      }
+      // A copy of another batch's quotas says nothing of what this batch had.
+      if (!named) given.exportedLimit = undefined;
       if (!grid) add(given);
       for (const [id, column] of grid ?? []) {
         const limit = table.value(row, column, LIMIT);
@@ -134,21 +150,14 @@ export async function importQuotas(
       }
     }
     table.faults.throwIfAny();
+    questions.throwIfOpen();
 
-    const put = (some: Required<Given>[], dryRun: boolean) =>
-      api.call('putQuotas', {
-        body: { quotas: some.map(({ batchId, groupId, limit }) => ({ batchId, groupId, limit })), dryRun },
-      });
-    const warnings = new Map<string, { groupId: string; warning: string }>();
-    for (const some of inRequests(all)) {
-      for (const warning of (await put(some, true)).warnings) warnings.set(warning.groupId, warning);
-    }
-    const steps = inRequests(all.filter((quota) => changed.has(quota))).map((some) => ({
+    const steps = inRequests(changes).map((some) => ({
       line: some[0]?.line ?? 0,
       size: some.length,
-      send: () => put(some, false),
+      send: () => api.call('putQuotas', { body: { quotas: some.map(({ quota }) => quota) } }),
     }));
     if (!options.dryRun) await sendSteps(steps, 'new and changed quotas', options);
-    return { ...counts, warnings: [...warnings.values()], ignoredColumns: grid ? [] : headersOf(table.others) };
+    return { ...counts, ...questions.counts(), ignoredColumns: grid ? [] : headersOf(table.others) };
   });
 }

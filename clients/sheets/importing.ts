@@ -1,13 +1,12 @@
 import { ApiError, type CampaignRecord, type Client, type GroupRecord, type SummaryRecord } from '../api/index.js';
 import type { Column } from './faults.js';
+import type { Answers } from './questions.js';
 import type { ReadOptions } from './table.js';
 import { readTime, type Zoned } from './times.js';
 import { asText, type CellReader } from './values.js';
 
-export interface ImportOptions extends ReadOptions {
+export interface ImportOptions extends ReadOptions, Answers {
   dryRun?: boolean;
-  /** Of applications: leaves out the status and the rest of the history, so that new ones are pending. */
-  skipHistory?: boolean;
   /** Of applications: leaves out rows that repeat an earlier id and have no title. */
   skipVariants?: boolean;
   /** Called before each request that tries or stores something, and without arguments after the last. */
@@ -34,10 +33,12 @@ export interface ImportResult extends Counts {
   reopened?: number;
   editedAfterDecision?: number;
   variantsSkipped?: number;
-  /** Rows that go to the one batch, though their `batchId` names another. */
-  otherBatchRows?: number;
-  /** Groups that get a limit which does not bind them. */
-  warnings?: { groupId: string; warning: string }[];
+  /** What came of the answers about blanks and conflicts. */
+  valuesCleared?: number;
+  conflictsSkipped?: number;
+  conflictsOverwritten?: number;
+  /** Of a dry run: approvals in several loads may together pass a cap per seller or product, which it cannot tell. */
+  capsUnsummed?: boolean;
   /** Headers that name no field. */
   ignoredColumns?: string[];
   /** Users who leave a group for another, or for none. */
@@ -90,6 +91,10 @@ export interface Step {
 const sizeOf = (steps: Step[]): number => steps.reduce((sum, { size = 1 }) => sum + size, 0);
 const batchesOf = (steps: Step[]): string[] => [...new Set(steps.flatMap(({ batchId }) => batchId ?? []))];
 
+/** The API refused a change because what it would replace is not what the caller had read. */
+export const isOvertaken = (error: unknown): boolean =>
+  error instanceof ApiError && ['changed', 'quota_changed'].includes(error.problem?.code ?? '');
+
 /** The file passed its check, and then a request to store some of it failed. */
 export class ImportStopped extends Error {
   constructor(
@@ -102,11 +107,15 @@ export class ImportStopped extends Error {
     cause: Error,
   ) {
     const { stored, unknown, notStored } = counts;
+    const again =
+      stored + unknown === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.';
     const lines = [
       `The import stopped at line ${line}: ${cause.message}`,
       `Of the ${unit} to store, ${stored} were stored${unknown ? `, ${unknown} may have been` : ''} and ${notStored} were not.`,
       unfinishedBatchIds.length > 0 && `Unfinished batches: ${unfinishedBatchIds.join(', ')}.`,
-      stored + unknown === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.',
+      isOvertaken(cause)
+        ? 'Someone else changed this while the import ran, and their change stands. Look at it before you import again.'
+        : again,
     ];
     super(lines.filter(Boolean).join('\n'), { cause });
   }

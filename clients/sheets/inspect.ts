@@ -11,8 +11,7 @@ import { asTime } from './values.js';
 const SAMPLES = 3;
 
 const LAYOUTS = {
-  applications: (acrossBatches: boolean, skipHistory?: boolean) =>
-    applicationLayout(acrossBatches ? asTime : undefined, skipHistory),
+  applications: (acrossBatches: boolean) => applicationLayout(acrossBatches ? asTime : undefined),
   quotas: quotaLayout,
   groups: () => GROUP_LAYOUT,
   batches: () => batchLayout({ timeZone: null }),
@@ -32,9 +31,9 @@ export interface Inspection {
 export async function inspect(
   file: SheetFile,
   kind: keyof typeof LAYOUTS,
-  options: FileOptions & Matching & { acrossBatches?: boolean; skipHistory?: boolean } = {},
+  options: FileOptions & Matching & { acrossBatches?: boolean } = {},
 ): Promise<Inspection> {
-  const layout: Layout<string> = LAYOUTS[kind](options.acrossBatches ?? false, options.skipHistory);
+  const layout: Layout<string> = LAYOUTS[kind](options.acrossBatches ?? false);
   const matcher = new Matcher(layout, options);
   const heads = await readHeads(await readGrids(file, options));
   const { grid, header: row, missing } = matcher.guess(file.name, heads);

@@ -1,5 +1,4 @@
-import type { Cap } from '../../shared/contract/command.js';
-import { explainCap } from '../../shared/contract/explain.js';
+import type { Status } from '../../shared/contract/command.js';
 import type { Text } from '../../shared/contract/problem.js';
 
 const MAX_QUOTED_CHARS = 70;
@@ -12,7 +11,10 @@ export function quoted(value: string | number): string {
 
 const list = (texts: string[], between = ', '): string => texts.map(quoted).join(between);
 
+const shown = (value: string | number | null): string => (value === null ? 'blank' : quoted(value));
+
 type Valued = { value: string };
+export type Difference = { header: string } & Record<'file' | 'stored', string | number | null>;
 type Headers = { headers: string[] };
 
 /** The English for each code. Another language needs a table of the type `Wording`. */
@@ -49,6 +51,8 @@ const ENGLISH = {
   bad_attribute_name: (v: { why: Text }) => `is no attribute's name: it ${v.why.en}`,
   // As an attribute it would leave the applications open to every group, which nobody who wrote it meant.
   which_group: () => 'reads several ways. Name it assignedGroupId, chargedGroupId or attributes.groupId.',
+  which_revision: () =>
+    'reads two ways. If it is from an export, keep the column decidedRevision beside it. If not, name it attributes.revision.',
   not_in_grid: (v: { header: string; of: 'group' | 'batch' }) =>
     `is the id or name of no one ${v.of} of this campaign. To leave it out, add --skip ${quoted(v.header)}.`,
 
@@ -62,6 +66,8 @@ const ENGLISH = {
   looks_rounded: (v: Valued) => `${quoted(v.value)} looks rounded by a spreadsheet. If it is right, put ' before it.`,
   rounded: (v: { value: string | number }) =>
     `${quoted(v.value)} has been rounded by a spreadsheet. Format the column as text and enter it again.`,
+  lost_zeros: (v: Valued & { stored: string }) =>
+    `${quoted(v.value)} is stored as ${quoted(v.stored)}, and a spreadsheet may have dropped the zeros. Export as .xlsx, or if it is right, put ' before it.`,
   made_date: (v: { date: string }) =>
     `a spreadsheet has made this a date (${v.date}). Format the column as text and enter it again.`,
   not_whole: (v: Valued) => `${quoted(v.value)} must be a whole number.`,
@@ -75,26 +81,25 @@ const ENGLISH = {
   variant_row: (v: Valued & { line: number }) =>
     `${quoted(v.value)} is a duplicate of line ${v.line}, without a title. If it is a variant, give it an id and a title of its own, or add --skip-variants.`,
   other_revision: (v: Valued) => `an earlier line has "${v.value}" at another revision.`,
+  other_decision: (v: Valued) => `an earlier line has "${v.value}" with another decision.`,
   too_many_attributes: (v: { limit: number }) =>
     `is over the limit of ${v.limit} attributes. Leave columns out with --skip.`,
-  stray_history: (v: { status: string }) => `does not go with the status "${v.status}".`,
   no_group: (v: { channelId: string; groupId: string }) => `channel "${v.channelId}" has no group "${v.groupId}".`,
   no_batch: (v: { campaignId: string; batchId: string }) => `campaign "${v.campaignId}" has no batch "${v.batchId}".`,
   needs_batch: (v: Valued) => `is needed, because "${v.value}" is new to the campaign.`,
-  in_other_batch: (v: Valued & { batchId: string }) =>
-    `"${v.value}" is already in batch "${v.batchId}". An import moves nothing.`,
   in_other_channel: (v: Valued & { channelId: string }) => `"${v.value}" is in channel "${v.channelId}".`,
   in_other_campaign: (v: Valued & { campaignId: string }) => `"${v.value}" is in campaign "${v.campaignId}".`,
   over_quota: (v: { groupId: string; needed: number; limit: number }) =>
     `these approvals would put "${v.groupId}" over its limit (${v.needed}/${v.limit}). Import or raise its quota first.`,
-  over_cap: (v: { cap: Cap }) => `would pass a cap. ${explainCap(v.cap).en}`,
+  over_cap: (v: { batchId: string; needed: number; limit: number }) =>
+    `these approvals would put batch "${v.batchId}" over its cap (${v.needed}/${v.limit}).`,
   below_used: (v: { limit: number; used: number; groupId: string }) =>
     `${v.limit} is below the ${v.used} that "${v.groupId}" has used.`,
   bare_batch: (v: Valued) =>
     `"${v.value}" is new, so it needs a name or a start time. If it is no batch, delete the row.`,
   ends_before_start: () => 'the slot must end after it starts.',
   closed_by_the_clock: (v: { closesAt: string }) =>
-    `cannot be open, since reviewing ended at ${v.closesAt}. Move or clear closesAt.`,
+    `cannot be open, since reviewing ended at ${v.closesAt}. Give it a later closesAt.`,
   differs: (v: Valued & { earlier: string; groupId: string }) =>
     `${quoted(v.value)} differs from ${quoted(v.earlier)} on an earlier line of "${v.groupId}".`,
   repeated_member: (v: Valued & { line: number }) =>
@@ -104,8 +109,22 @@ const ENGLISH = {
   cycle: (v: { groupId: string }) => `this would put "${v.groupId}" below itself.`,
   no_parent: (v: { channelId: string; groupId: string }) =>
     `neither the file nor channel "${v.channelId}" has a group "${v.groupId}".`,
-  would_exempt: (v: { groupId: string; batchId: string }) =>
-    `a child would free "${v.groupId}" from its quota in batch "${v.batchId}".`,
+
+  // A case of a question.
+  names_batch: (v: Valued & { batchId: string }) => `"${v.value}" is for batch ${quoted(v.batchId)}.`,
+  arrives_decided: (v: Valued & { status: Status; uncharged: boolean }) =>
+    `"${v.value}" would arrive ${v.status}${v.uncharged ? ', against no quota' : ''}.`,
+  blank_over: (v: Valued & { stored: string | number }) => `"${v.value}" has ${quoted(v.stored)}.`,
+  changed_since: (v: Valued & { differences: Difference[] }) =>
+    [
+      `"${v.value}" has changed since the export.`,
+      ...v.differences.map(
+        ({ header, stored, file }) => `${header} is ${shown(stored)}, and ${shown(file)} in the file.`,
+      ),
+    ].join(' '),
+  other_seller: (v: Valued & { stored: string; file: string }) =>
+    `"${v.value}" belongs to ${quoted(v.stored)}, and the row names ${v.file ? quoted(v.file) : 'no seller'}.`,
+  member_left_out: (v: Valued & { groupId: string }) => `${quoted(v.value)} is a member of "${v.groupId}".`,
 
   // A time.
   not_a_time: (v: Valued) => `${quoted(v.value)} must be a time with its offset, such as ${TIME}.`,

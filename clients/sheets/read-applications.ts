@@ -2,20 +2,20 @@ import * as v from 'valibot';
 import * as field from '../../shared/contract/fields.js';
 import { ApplicationInput } from '../../shared/contract/inputs.js';
 import { explainIssue } from '../../shared/contract/parse.js';
-import type { ApplicationRecord } from '../../shared/contract/records.js';
 import type { Row } from './cell.js';
 import type { Column } from './faults.js';
 import { attributeName, headerKey, REVISION_HEADERS } from './headers.js';
+import type { Known, Stored } from './known.js';
 import type { Field, Layout } from './layout.js';
 import { say } from './messages.js';
 import type { Table, Values } from './table.js';
-import { asAttribute, asCode, asKeyword, asText, asTime, type CellReader, type Value } from './values.js';
+import { asAttribute, asCode, asCount, asKeyword, asText, asTime, type CellReader, type Value } from './values.js';
 
-type OwnField = Exclude<keyof ApplicationInput, 'attributes'>;
+type OwnField = Exclude<keyof ApplicationInput, 'attributes' | 'ifRevision'>;
 export type ApplicationField = OwnField | 'batchId';
 export type ApplicationTable = Table<ApplicationField>;
 export type ApplicationValues = Values<ApplicationField>;
-type Attributes = ApplicationRecord['attributes'];
+type Attributes = Stored['attributes'];
 
 const { entries } = ApplicationInput;
 
@@ -39,6 +39,7 @@ export const APPLICATION_LAYOUT: Layout<OwnField> = {
   attributes: true,
 };
 
+export const DESCRIPTION = ['title', 'sku', 'seller', 'url', 'assignedGroupId'] as const;
 const HISTORY = ['status', 'chargedGroupId', 'decidedBy', 'decidedAt', 'reason'];
 /** What an export of a campaign adds from each application's batch. */
 export const SLOT_HEADERS = ['startsAt', 'endsAt'];
@@ -64,6 +65,8 @@ const ATTRIBUTE: Field = {
   schema: v.union([field.text(field.LIMITS.chars.attribute, 0), v.number()]),
 };
 
+const REVISION: Field = { read: asCount, schema: field.revision };
+
 /** The columns that are no field, by the name of the attribute that each becomes. */
 export function attributeColumns(table: ApplicationTable, unread: Column[] = []): Map<string, Column> {
   const columns = new Map<string, Column>();
@@ -76,47 +79,104 @@ export function attributeColumns(table: ApplicationTable, unread: Column[] = [])
     const [issue] = v.safeParse(field.attributes, { [name]: '' }).issues ?? [];
     if (issue) table.faults.add(table.headerLine, column, say('bad_attribute_name', { why: explainIssue(issue) }));
     else if (headerKey(header) === headerKey('groupId')) table.faults.add(table.headerLine, column, say('which_group'));
+    else if (headerKey(header) === 'revision') table.faults.add(table.headerLine, column, say('which_revision'));
     else if (earlier) table.repeatsColumn(column, earlier);
     else columns.set(name, column);
   }
   return columns;
 }
 
-/**
- * Like a field, a stored attribute is cleared by a blank cell and left alone by a file without its column.
- * Returns all that the application is to have or, for a load that merges, what the row sets and removes.
- */
-export function readAttributes(
-  table: ApplicationTable,
-  row: Row,
-  columns: Map<string, Column>,
-  stored: Attributes | undefined,
-  merge = false,
-): Record<string, Value | null> {
-  const attributes = { ...stored };
+/** The attributes whose cells are not blank. */
+export function readAttributes(table: ApplicationTable, row: Row, columns: Map<string, Column>): Attributes {
+  const attributes: Attributes = {};
   for (const [name, column] of columns) {
     const value = table.value(row, column, ATTRIBUTE);
     if (value !== null && value !== undefined) attributes[name] = value;
-    else if (Object.hasOwn(attributes, name)) delete attributes[name];
   }
   if (Object.keys(attributes).length > field.LIMITS.attributes) {
     table.faults.add(row.line, undefined, say('too_many_attributes', { limit: field.LIMITS.attributes }));
   }
-  if (!merge) return attributes;
-  const touched = [...columns.keys()].filter(
-    (name) => Object.hasOwn(attributes, name) || Object.hasOwn(stored ?? {}, name),
-  );
-  return Object.fromEntries(
-    touched.map((name) => [name, Object.hasOwn(attributes, name) ? (attributes[name] as Value) : null]),
-  );
+  return attributes;
 }
 
-export function checkHistory(table: ApplicationTable, line: number, values: ApplicationValues): void {
-  // A status that is at fault has been reported, and says nothing about the rest.
-  if (table.columns.has('status') && values.status === undefined) return;
-  const status = values.status ?? 'pending';
-  for (const name of ['chargedGroupId', 'decidedBy', 'decidedAt'] as const) {
-    const fits = name === 'chargedGroupId' ? status === 'approved' : status !== 'pending';
-    if (values[name] && !fits) table.fault(line, name, say('stray_history', { status: String(status) }));
+export interface GivenRow {
+  line: number;
+  id: string;
+  values: ApplicationValues;
+  attributes: Attributes;
+  /** At which it was exported. */
+  revision: number | undefined;
+  ignoredBatch: string;
+}
+
+/** Each cell of a row that describes its application, beside what is stored there. Null is blank, or nothing. */
+export function cellsOver(
+  table: ApplicationTable,
+  columns: Map<string, Column>,
+  { values, attributes }: GivenRow,
+  before: Stored,
+): { column: Column; value: Value | null; stored: Value | null }[] {
+  const own = (from: Attributes, name: string): Value | null =>
+    Object.hasOwn(from, name) ? (from[name] ?? null) : null;
+  return [
+    ...DESCRIPTION.flatMap((name) => {
+      const column = table.columns.get(name);
+      return column ? { column, value: values[name] ?? null, stored: before[name] } : [];
+    }),
+    ...[...columns].map(([name, column]) => ({
+      column,
+      value: own(attributes, name),
+      stored: own(before.attributes, name),
+    })),
+  ];
+}
+
+const withoutZeros = (value: Value | null): string | undefined => /^0+(\d+)$/.exec(String(value))?.[1];
+
+/** The rows that have no fault. */
+export async function readRows(
+  table: ApplicationTable,
+  columns: Map<string, Column>,
+  known: Known,
+  skipVariants = false,
+): Promise<{ rows: GivenRow[]; variantsSkipped: number }> {
+  const revisionColumn = table.other('decidedRevision') && table.other('revision');
+  const zeroIds = new Map([...known.keys()].map((id) => [withoutZeros(id), id]));
+  const idLines = new Map<string, number>();
+  const rows: GivenRow[] = [];
+  let variantsSkipped = 0;
+
+  /** Excel opens 007 in an exported CSV file as 7, and saves it so. */
+  function checkZeros(row: Row, given: GivenRow): void {
+    const before = known.get(given.id);
+    const cells = before
+      ? cellsOver(table, columns, given, before)
+      : [{ column: table.columns.get('id') as Column, value: given.id, stored: zeroIds.get(given.id) ?? null }];
+    for (const { column, value, stored } of cells) {
+      if (withoutZeros(stored) !== String(value) || String(row.cells[column.index]).trim().startsWith("'")) continue;
+      table.faults.add(row.line, column, say('lost_zeros', { value: String(value), stored: String(stored) }));
+    }
   }
+
+  for await (const row of table.rawRows()) {
+    const faults = table.faults.count;
+    const [{ line }, id] = [row, table.field(row, 'id') as string | undefined];
+    const earlier = id === undefined ? undefined : idLines.get(id);
+    if (id !== undefined && earlier) {
+      const variant = table.columns.has('title') && table.text(row, table.columns.get('title')) === '';
+      if (variant && skipVariants) variantsSkipped++;
+      else table.fault(line, 'id', say(variant ? 'variant_row' : 'duplicate', { value: id, line: earlier }));
+      if (variant) continue;
+    }
+    const [values, attributes] = [table.values(row, { id }), readAttributes(table, row, columns)];
+    const revision = ((revisionColumn && table.value(row, revisionColumn, REVISION)) ?? undefined) as
+      | number
+      | undefined;
+    if (id === undefined) continue;
+    if (!earlier) idLines.set(id, line);
+    const given = { line, id, values, attributes, revision, ignoredBatch: table.ignoredBatch(row) };
+    if (revision) checkZeros(row, given);
+    if (table.faults.count === faults) rows.push(given);
+  }
+  return { rows, variantsSkipped };
 }

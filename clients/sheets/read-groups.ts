@@ -4,7 +4,7 @@ import { say } from './messages.js';
 import type { Table } from './table.js';
 import { asCode, asText } from './values.js';
 
-type GroupField = 'id' | 'name' | 'parentId' | 'userId';
+export type GroupField = 'id' | 'name' | 'parentId' | 'userId' | 'etag';
 export type GroupTable = Table<GroupField>;
 
 export const GROUP_LAYOUT: Layout<GroupField> = {
@@ -13,6 +13,7 @@ export const GROUP_LAYOUT: Layout<GroupField> = {
     name: { read: asText, schema: field.name },
     parentId: { read: asCode, schema: field.id },
     userId: { read: asCode, schema: field.userId },
+    etag: { read: asText, schema: field.name },
   },
   needs: [['id', 'name']],
   readOnly: ['channelId'],
@@ -24,6 +25,8 @@ export interface GivenGroup {
   name?: string | null;
   parentId?: string | null;
   members: string[];
+  /** At which it was exported. A row that was taken from another group brings that one's along. */
+  etags: Set<unknown>;
 }
 
 /** Folds a row per member into groups. A group's name and parent need only be on one of its rows. */
@@ -33,8 +36,9 @@ export async function readGroups(table: GroupTable): Promise<Map<string, GivenGr
   for await (const { row, values } of table.rows()) {
     const [{ line }, { id, userId }] = [row, values];
     if (typeof id !== 'string') continue;
-    const group = groups.get(id) ?? { id, line, members: [] };
+    const group = groups.get(id) ?? { id, line, members: [], etags: new Set() };
     groups.set(id, group);
+    if (values.etag) group.etags.add(values.etag);
 
     for (const name of ['name', 'parentId'] as const) {
       const [earlier, given] = [group[name], values[name] as string | null | undefined];

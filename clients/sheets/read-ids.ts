@@ -1,10 +1,10 @@
-import { id, revision } from '../../shared/contract/fields.js';
+import { id, instant, revision } from '../../shared/contract/fields.js';
 import { FileError } from './faults.js';
 import type { Field, Layout } from './layout.js';
 import { say } from './messages.js';
 import type { SheetFile } from './read-file.js';
 import { type ReadOptions, Table } from './table.js';
-import { asCode, asCount } from './values.js';
+import { asCode, asCount, asTime, type Value } from './values.js';
 
 const LAYOUT: Layout<'id'> = {
   fields: { id: { read: asCode, schema: id, required: true, aliases: ['applicationId'] } },
@@ -12,26 +12,24 @@ const LAYOUT: Layout<'id'> = {
   bare: 'id',
 };
 const REVISION: Field = { read: asCount, schema: revision, required: true };
+const DECIDED_AT: Field = { read: asTime, schema: instant };
 const BATCH: Field = { read: asCode, schema: id };
 
 export interface Listed {
   /** In order, and with any repeats. */
   ids: string[];
-  /** What a file with a `revision` column showed. It has a `batchId` if all its rows name the same. */
-  seen?: { revisions: Record<string, number>; batchId?: string };
-  /** The file is an export without revisions, so its `revision` column is the attribute of that name. */
-  revisionIsAttribute?: boolean;
+  /** What the file showed, as a request names it. It has a `batchId` if all its rows name the same. */
+  seen?: { revisions?: Record<string, number>; batchId?: string; decisions?: Record<string, string | null> };
 }
 
-/** Reads a bare list, or a sheet's `id` or `applicationId` column. */
-export function readIds(file: SheetFile, options: ReadOptions & { revisions?: boolean }): Promise<Listed> {
+/** Reads a bare list, or a sheet's `id` or `applicationId` column, and the column that `seen` names if it has one. */
+export function readIds(file: SheetFile, options: ReadOptions & { seen?: 'revision' | 'decidedAt' }): Promise<Listed> {
   return Table.read(file, LAYOUT, options, async (table) => {
-    const named = options.revisions ? table.other('revision') : undefined;
-    const revisionIsAttribute = Boolean(named && table.other('channelId') && !table.other('decidedRevision'));
-    const revisionColumn = revisionIsAttribute ? undefined : named;
-    const batchColumn = revisionColumn && table.other('batchId');
+    const seenColumn = options.seen && table.other(options.seen);
+    const isRevision = options.seen === 'revision';
+    const batchColumn = seenColumn && isRevision ? table.other('batchId') : undefined;
     const ids: string[] = [];
-    const revisions = new Map<string, number>();
+    const shown = new Map<string, Value | null>();
     const batchIds = new Set<string | undefined>();
 
     for await (const { row, values } of table.rows()) {
@@ -40,16 +38,19 @@ export function readIds(file: SheetFile, options: ReadOptions & { revisions?: bo
       const rowId = String(values.id);
       ids.push(rowId);
       if (batchColumn) batchIds.add(table.value(row, batchColumn, BATCH)?.toString());
-      const shown = revisionColumn && table.value(row, revisionColumn, REVISION);
-      if (typeof shown !== 'number' || !values.id) continue;
-      if ((revisions.get(rowId) ?? shown) !== shown) {
-        table.faults.add(row.line, revisionColumn, say('other_revision', { value: rowId }));
+      const value = seenColumn && table.value(row, seenColumn, isRevision ? REVISION : DECIDED_AT);
+      if (value === undefined || !values.id) continue;
+      if (shown.has(rowId) && shown.get(rowId) !== value) {
+        table.faults.add(row.line, seenColumn, say(isRevision ? 'other_revision' : 'other_decision', { value: rowId }));
       }
-      revisions.set(rowId, shown);
+      shown.set(rowId, value);
     }
     table.faults.throwIfAny();
     if (ids.length === 0) throw new FileError(say('no_ids', { file: file.name }));
+    if (!seenColumn) return { ids };
+    const named = Object.fromEntries(shown);
+    if (!isRevision) return { ids, seen: { decisions: named as Record<string, string | null> } };
     const batchId = batchIds.size === 1 ? [...batchIds][0] : undefined;
-    return { ids, revisionIsAttribute, seen: revisionColumn && { revisions: Object.fromEntries(revisions), batchId } };
+    return { ids, seen: { revisions: named as Record<string, number>, batchId } };
   });
 }

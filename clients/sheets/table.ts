@@ -105,9 +105,9 @@ export class Table<Name extends string> {
     return column ? headerOf(cells[column.index]) : '';
   }
 
-  /** Where `batchId` is not read: whether the row was meant for another batch than this. */
-  namesOtherBatch(row: Row, batchId: string): boolean {
-    return ![batchId, ''].includes(this.text(row, this.batchColumn));
+  /** Where `batchId` is neither read nor skipped: the batch that the row was meant for, if it names one. */
+  ignoredBatch(row: Row): string {
+    return this.text(row, this.batchColumn);
   }
 
   /** For a column that only the rows show to be needed. */

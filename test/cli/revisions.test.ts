@@ -37,12 +37,12 @@ function fileOf(text) {
   return file;
 }
 
-test('an export with revisions imports as unchanged, and approves only what it shows', async () => {
+test('an export imports as unchanged, and approves only what it shows', async () => {
   const { batch, ids, load } = await seedSale(system, { applications: 2 });
   await load([{ id: ids[0], title: 'Wok', attributes: { revision: 'B' } }]);
-  const plain = (await checklock(`export applications --batch ${batch}`)).out;
-  expect(plain).toMatch(/^id,.*,batchId,channelId,revision\r?\n/);
-  const file = fileOf((await checklock(`export applications --batch ${batch} --revisions`)).out);
+  const plain = (await checklock(`export applications --batch ${batch} --no-revisions`)).out;
+  expect(plain).toMatch(/^id,.*,batchId,channelId,attributes\.revision\r?\n/);
+  const file = fileOf((await checklock(`export applications --batch ${batch}`)).out);
   for (const each of [file, fileOf(plain)]) {
     expect((await checklock(`import applications ${each} --batch ${batch}`)).out).toContain('0 updated, 2 unchanged');
   }
@@ -52,10 +52,6 @@ test('an export with revisions imports as unchanged, and approves only what it s
     code: 2,
     out: expect.stringContaining('1 approved, 1 changed'),
     err: expect.stringContaining('edited or moved since the file was made'),
-  });
-  expect(await checklock(`approve --file ${fileOf(plain)}`)).toMatchObject({
-    code: 0,
-    err: expect.stringContaining('No revisions are checked'),
   });
 });
 

@@ -1,89 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { build } from 'esbuild';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { Client } from '../../clients/api/index.js';
-import { decideCommand } from '../../clients/cli/decide.js';
-import { exportCommand } from '../../clients/cli/export.js';
-import { importCommand } from '../../clients/cli/import.js';
-import { auditCommand } from '../../clients/cli/reports.js';
-import { batchCommand, campaignCommand, channelCommand } from '../../clients/cli/set-up.js';
-import { statusCommand } from '../../clients/cli/status.js';
+import { describe, expect, test } from 'vitest';
 import { importApplications } from '../../clients/sheets/import-applications.js';
 import { inspect } from '../../clients/sheets/inspect.js';
-import { startStack } from '../../tools/local/stack.js';
-import { realServers } from '../support/system.js';
-import { useFiles } from './sheets-files.js';
-
-const files = useFiles();
-let stack: Awaited<ReturnType<typeof startStack>>;
-let api: Client;
-
-beforeAll(async () => {
-  const env = {
-    PATH: process.env.PATH,
-    CHECKLOCK_DATA_DIR: files.folder,
-    AWS_EC2_METADATA_DISABLED: 'true',
-    PORT: '0',
-  };
-  stack = await startStack({ env, servers: realServers });
-  const token = await stack.sign('olivia', { operator: true });
-  Object.assign(process.env, { CHECKLOCK_URL: stack.url, CHECKLOCK_TOKEN: token, CHECKLOCK_DATA_DIR: files.folder });
-  api = new Client({ url: stack.url, token });
-});
-afterAll(() => stack.stop());
-afterEach(() => {
-  vi.restoreAllMocks();
-  process.exitCode = undefined;
-});
-
-const COMMANDS = {
-  channel: channelCommand,
-  campaign: campaignCommand,
-  batch: batchCommand,
-  import: importCommand,
-  export: exportCommand,
-  status: statusCommand,
-  audit: auditCommand,
-  approve: () => decideCommand('approve'),
-  withdraw: () => decideCommand('withdraw'),
-};
-
-async function checklock(line, ...more) {
-  const [name, ...args] = line.split(' ');
-  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
-  vi.spyOn(console, 'error').mockImplementation(() => {});
-  await COMMANDS[name]().parseAsync([...args, ...more], { from: 'user' });
-  return log.mock.calls.at(-1)[0];
-}
+import { api, checklock, files, find, intercept, season, sheet } from './season.js';
 
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
-const sheet = (...rows) => files.text(rows.flat().join('\n'));
-const find = (query) => api.all('findApplications', { query });
 const bytes = (text) => ({ name: 'a.csv', bytes: new TextEncoder().encode(text) });
-
-/** Runs `before` ahead of each request, which it may answer itself. */
-function intercept(before) {
-  const real = globalThis.fetch;
-  return vi
-    .spyOn(globalThis, 'fetch')
-    .mockImplementation(async (url, init) => (await before(String(url), init)) ?? real(url, init));
-}
-
-let seasons = 0;
-/** A campaign `id` with the batches `a` and `b`, and the groups `g` and `h` below `top`. */
-async function season(options = '--time-zone Asia/Taipei') {
-  const id = `s${++seasons}`;
-  const [a, b, g, h, top] = ['a', 'b', 'g', 'h', 'top'].map((name) => `${id}-${name}`);
-  await checklock(`channel ${id}`);
-  await checklock(`campaign ${id} --channel ${id} ${options}`);
-  await checklock(
-    `import groups ${sheet('id,name,parentId', `${top},Top,`, `${g},家電,${top}`, `${h},Toys,${top}`)} --channel ${id}`,
-  );
-  const imports = (kind, rows, ...more) => checklock(`import ${kind} ${sheet(rows)} --campaign ${id}`, ...more);
-  await imports('batches', ['id,name', `${a},A`, `${b},B`]);
-  return { id, a, b, g, h, top, imports };
-}
 
 test('a season takes six commands, a seller leaves in one, and the approved list comes out in one', async () => {
   const at = (slot) => new Date(Date.UTC(2099, 11, 10, slot)).toISOString().slice(0, 16).replace('T', ' ');
@@ -138,7 +62,7 @@ test('a season takes six commands, a seller leaves in one, and the approved list
 test.each(['csv', 'xlsx'])("a campaign's exports as %s import again unchanged", async (format) => {
   const { id, a, b, g, imports } = await season();
   await checklock(`batch ${a} --starts-at 2099-01-01T00:00 --cap-total 0 --reviewed-fields title,attributes.price`);
-  await checklock(`batch ${b} --closes-at 2020-01-01T00:00:00.5Z`);
+  await checklock(`batch ${b} --reviewed-fields none --closes-at 2020-01-01T00:00:00.5Z`);
   await imports('quotas', ['groupId,batchId,limit', `${g},${a},1`, `${g},${b},2`]);
   await imports('applications', ['id,title,batchId,attributes.startsAt', `${a}1,Wok,${a},soon`, `${b}1,Pan,${b},`]);
   for (const [kind, unchanged] of Object.entries({ batches: 2, groups: 3, quotas: 2, applications: 2 })) {
@@ -192,44 +116,38 @@ describe('batches', () => {
   });
 
   test('what the API would refuse halfway is refused beforehand', async () => {
-    const [{ id, a, b, imports }, other] = [await season(), await season()];
-    await imports('applications', ['id,title,batchId,status', `${a}1,Wok,${a},approved`]);
+    const [{ id, b, imports }, other] = [await season(), await season()];
     const rows = [
       `${id}-new,,2099-01-01 10:00,,`,
-      `${a},0,,,`,
       `${b},,2099-01-02 10:00,2099-01-02 09:00,`,
       `${other.a},,,,`,
       `${id}-c,,2099-01-01 10:00,,ajar`,
       'Total,9,,,',
     ];
     await expect(imports('batches', ['id,capTotal,startsAt,endsAt,state', ...rows])).rejects.toThrow(
-      /5 faults.*cap of 0 in all.*end after.*is in channel.*"ajar".*"Total" is new/s,
+      /4 faults.*end after.*is in channel.*"ajar".*"Total" is new/s,
     );
     expect(await api.all('listBatches', { query: { campaignId: id } })).toHaveLength(2);
     await expect(imports('batches', ['id,title', 'x,Wok'])).rejects.toThrow('no column "name"');
   });
 });
 
-test('quotas come as a grid either way round, and an exempt group is warned of', async () => {
+test('quotas come as a grid either way round', async () => {
   const { id, a, b, g, h, top, imports } = await season();
   await expect(imports('quotas', [`batchId,${g},Total`, `${a},1,1`, 'nowhere,x,1'])).rejects.toThrow(
     /--skip "Total".*no batch "nowhere".*"x"/s,
   );
   await expect(imports('quotas', ['groupId,limit', `${g},1`])).rejects.toThrow('no column "batchId"');
-  expect(await imports('quotas', [`batchId,家電,${top}`, `${a},1,9`, `${b},2,`])).toMatch(
-    new RegExp(`3 created.*Warning.*${top}`, 's'),
-  );
+  expect(await imports('quotas', [`batchId,家電,${top}`, `${a},1,9`, `${b},2,`])).toContain('3 created');
   await imports('quotas', [`groupId,${a},${b}`, `${h},3,4`]);
-  expect(await checklock(`status --campaign ${id}`)).toMatch(/-a .* 0\/1 +0\/3 +0\/9\*\n.*-b .* 0\/2 +0\/4 +-\n/);
-  const copied = sheet('groupId,batchId,limit', `${g},${b},5`, `${h},${a},5`);
-  expect(await checklock(`import quotas ${copied} --batch ${a} --dry-run`)).toMatch(/another batch: 1.*--campaign/);
+  expect(await checklock(`status --campaign ${id}`)).toMatch(/-a .* 0\/1 +0\/3 +0\/9\n.*-b .* 0\/2 +0\/4 +-\n/);
 });
 
 describe('applications', () => {
   test('a file of id and price edits known ones, and keeps their other attributes', async () => {
     const { id, a, b, imports } = await season();
     await imports('applications', ['id,title,batchId,price,stock', `p1,Wok,${a},1,2`, `p2,Pan,${b},3,4`]);
-    await imports('applications', ['id,price', 'p1,9', 'p2,']);
+    await imports('applications', ['id,price', 'p1,9', 'p2,'], '--blanks', 'clear');
     expect((await find({ campaignId: id })).map(({ title, attributes }) => [title, attributes])).toEqual([
       ['Wok', { price: 9, stock: 2 }],
       ['Pan', { stock: 4 }],
@@ -252,27 +170,20 @@ describe('applications', () => {
     ]);
   });
 
-  test('rows that arrive decided are counted, and their history can be skipped', async () => {
-    const { a, imports } = await season();
-    const rows = ['id,title,batchId,Status', `d1,Wok,${a},Approved`, `d2,Pan,${a},`];
-    expect(await imports('applications', rows, '--dry-run')).toMatch(
-      /decided: 1 \(1 approved, 1 of them against no quota.*--skip-history/,
-    );
-    expect(await imports('applications', rows, '--skip-history')).not.toContain('decided');
-    expect((await find({ batchId: a })).map(({ status, attributes }) => [status, attributes])).toEqual(
-      range(2, () => ['pending', {}]),
-    );
-  });
-
-  test('a cap that only two batches together pass stops the file, and shows in refusals, status and audit', async () => {
+  test('a cap that only two batches together pass stops the import, and shows in refusals, status and audit', async () => {
     const { id, a, b, imports } = await season('--cap-per-seller 1');
     const rows = (status) => [
       'id,title,seller,batchId,status',
       `c1,Wok,Mei,${a},approved`,
-      `c2,Pan,Mei,${b},${status}`,
+      `c2,Pan,mei,${b},${status}`,
     ];
-    await expect(imports('applications', rows('approved'))).rejects.toThrow(/line 3.*cap of 1 per seller/);
-    expect(await find({ campaignId: id })).toEqual([]);
+    expect(await imports('applications', rows('approved'), '--history', '--dry-run')).toContain('each load alone');
+    await expect(imports('applications', rows('approved'), '--history')).rejects.toThrow(
+      /stopped at line 3.*cap of 1 per seller.*1 were stored/s,
+    );
+    expect(await find({ campaignId: id })).toMatchObject([{ id: 'c1' }]);
+    await imports('applications', ['id,title,batchId', `c3,Pot,${a}`]);
+    expect(await checklock('approve c3')).toMatch(/incomplete.*needs a seller/);
     await imports('applications', rows(''));
     expect(await checklock('approve c2')).toMatch(/cap_exceeded.*cap of 1 per seller/);
     for (const name of ['status', 'audit'])

@@ -19,8 +19,7 @@ const read = async (file, options = {}) =>
   Table.read(await openFile(file), APPLICATION_LAYOUT, options, async (table) => {
     const columns = attributeColumns(table);
     const rows = [];
-    for await (const { row, values } of table.rows())
-      rows.push({ ...values, ...readAttributes(table, row, columns, {}) });
+    for await (const { row, values } of table.rows()) rows.push({ ...values, ...readAttributes(table, row, columns) });
     table.faults.throwIfAny();
     return rows;
   });

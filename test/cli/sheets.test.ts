@@ -71,10 +71,10 @@ describe('applications', () => {
     expect(await stored(batch)).toEqual([]);
   });
 
-  test('a blank cell clears, and a missing column leaves alone', async () => {
+  test('a blank cell can clear, and a missing column leaves alone', async () => {
     const { batch } = await seedSale(system, { applications: 0 });
     await imports('applications', files.text('id,title,sku,seller,a,b\nedit,Wok,1,Mei,2,3'), '--batch', batch);
-    await imports('applications', files.text('id,title,sku,a\nedit,Wok,,'), '--batch', batch);
+    await imports('applications', files.text('id,title,sku,a\nedit,Wok,,'), '--batch', batch, '--blanks', 'clear');
     const [{ sku, seller, attributes }] = await stored(batch);
     expect([sku, seller, attributes]).toEqual([null, 'Mei', { b: 3 }]);
   });
@@ -97,13 +97,11 @@ describe('applications', () => {
 
   test('duplicates, unknown groups, stray history and ids of another batch stop everything', async () => {
     const [{ batch }, elsewhere] = [await seedSale(system, { applications: 0 }), await seedSale(system)];
-    const file = files.text('id,title,assignedGroupId,decidedBy\nx,A,nobody,\nx,B,,mei');
-    await expect(imports('applications', file, '--batch', batch)).rejects.toThrow(
-      /line 2, column C.*no group "nobody".*line 3, column A.*duplicate of line 2.*column D.*"pending"/s,
+    const file = files.text(
+      `id,title,assignedGroupId,decidedBy\nx,A,nobody,\nx,B,,\ny,C,,mei\n${elsewhere.ids[0]},D,,`,
     );
-    const taken = files.text(`id,title\nx,A\n${elsewhere.ids[0]},B`);
-    await expect(imports('applications', taken, '--batch', batch)).rejects.toThrow(
-      /line 3, column A \(id\): ".*already in/,
+    await expect(imports('applications', file, '--batch', batch)).rejects.toThrow(
+      /line 2, column C.*"nobody".*line 3, column A.*duplicate of line 2.*line 4, column D.*"pending".*line 5, column A.*already in/s,
     );
     expect(await stored(batch)).toEqual([]);
   });
@@ -114,16 +112,21 @@ describe('applications', () => {
       const row = (_, n) => `many${n},Wok,${charged.includes(n) ? `Approved,${group}` : ','}`;
       return files.text(['id,title,status,chargedGroupId', ...Array.from({ length: 10_002 }, row)].join('\n'));
     };
-    await expect(imports('applications', fileWith([0, 1, 10_001]), '--batch', batch)).rejects.toThrow(
+    await expect(imports('applications', fileWith([0, 1, 10_001]), '--batch', batch, '--history')).rejects.toThrow(
       /line 10003.*3\/2/,
     );
     expect(await stored(batch)).toEqual([]);
 
     const file = fileWith([0, 10_001]);
     refuses = (_, body) => body?.includes('"many10001"') && body.includes('"dryRun":false');
-    await expect(imports('applications', file, '--batch', batch)).rejects.toThrow(/line 10002.*run it again/s);
+    await expect(imports('applications', file, '--batch', batch, '--history')).rejects.toThrow(
+      /line 10002.*run it again/s,
+    );
     refuses = undefined;
-    expect(await imports('applications', file, '--batch', batch)).toMatchObject({ created: 2, unchanged: 10_000 });
+    expect(await imports('applications', file, '--batch', batch, '--history')).toMatchObject({
+      created: 2,
+      unchanged: 10_000,
+    });
     expect(await approvals()).toEqual({ used: 2, approved: ['many0', 'many10001'] });
   });
 
@@ -153,6 +156,8 @@ describe('groups', () => {
       files.text(`id,name,parentId,userId\n${rows.join('\n')}`),
       '--channel',
       channel,
+      '--members',
+      'replace',
     );
     expect(result).toMatchObject({ created: 2, updated: 2, membersMoved: 2, membersRemoved: 1 });
     const groups = await system.operator.all(`/v1/groups?channelId=${channel}`);
@@ -166,15 +171,22 @@ describe('groups', () => {
     const members = Array.from({ length: 10_000 }, (_, index) => `m${index}`);
     await succeeds(system.operator.put(`/v1/groups/${group}`, { channelId: channel, name: 'Home', members }));
     const rows = [cat, ...members.slice(1)].map((userId) => `${group},Home,${userId}`);
-    const result = await imports('groups', files.text(`id,name,userId\n${rows.join('\n')}`), '--channel', channel);
+    const result = await imports(
+      'groups',
+      files.text(`id,name,userId\n${rows.join('\n')}`),
+      '--channel',
+      channel,
+      '--members',
+      'replace',
+    );
     expect(result).toMatchObject({ membersMoved: 1, membersRemoved: 1 });
   });
 
   test('what the API would refuse halfway is refused beforehand', async () => {
-    const { channel, group } = await seedSale(system);
-    const file = files.text(`id,name,parentId,userId\na,A,b,u\nb,B,a,u\nb,Bee,,\nc,C,nobody,\nd,D,${group},`);
+    const { channel } = await seedSale(system);
+    const file = files.text('id,name,parentId,userId\na,A,b,u\nb,B,a,u\nb,Bee,,\nc,C,nobody,');
     await expect(imports('groups', file, '--channel', channel)).rejects.toThrow(
-      /below itself.*duplicate of line 2.*"Bee" differs.*"nobody".*from its quota/s,
+      /below itself.*duplicate of line 2.*"Bee" differs.*"nobody"/s,
     );
     expect(await system.operator.all(`/v1/groups?channelId=${channel}`)).toHaveLength(3);
   });
@@ -224,7 +236,7 @@ describe('export', () => {
 
       await system.sql('DELETE FROM applications WHERE batch_id = $1', [batch]);
       await system.sql('UPDATE quotas SET used = 0 WHERE batch_id = $1', [batch]);
-      await imports('applications', file, '--batch', batch);
+      await imports('applications', file, '--batch', batch, '--history');
       // A deleted id counts on from its last revision, and imported history names none.
       expect(await stored(batch)).toEqual(
         before.map((each) => ({ ...each, revision: each.revision + 1, decidedRevision: null })),
@@ -239,9 +251,9 @@ describe('export', () => {
     await system.as(ann).approve('0070');
 
     const [, cells] = await readSheet(await exported('applications', batch, 'xlsx'));
-    expect([cells[0], cells[1], cells.at(-1)]).toEqual(['0070', '=水壺', 990]);
+    expect([cells[0], cells[1], cells.at(-3)]).toEqual(['0070', '=水壺', 990]);
     const csv = readFileSync(await exported('applications', batch, 'csv'), 'utf8');
-    expect(csv).toMatch(/^\ufeffid,title,.*,'@price\r\n0070,'=水壺,.*,990\r\n$/);
+    expect(csv).toMatch(/^\ufeffid,title,.*,'@price,revision,decidedRevision\r\n0070,'=水壺,.*,990,1,1\r\n$/);
     const decisions = parse(readFileSync(await exported('decisions', batch, 'csv')), { columns: true });
     expect(decisions).toMatchObject([
       { applicationId: '0070', outcome: 'approved', userId: ann, groupId: group, used: '1' },

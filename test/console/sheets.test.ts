@@ -34,6 +34,30 @@ async function openView(view, id) {
 
 const store = (page) => page.getByRole('button', { name: /^Import [\d,]+ new/ }).click();
 
+async function answer(page, ...labels) {
+  for (const label of labels) await page.getByLabel(label).check();
+  await page.button('Check with these answers').click();
+}
+
+test('every question is asked at once, and the answers are followed', async () => {
+  const { id, load } = await season();
+  await load([0, 1].map((n) => ({ id: `${id}-${n}`, seller: 'Acme', sku: 'S' })));
+  const page = await openView('import', id);
+  await page.getByLabel('Into').selectOption({ label: `Season ${id} · Batch ${id}` });
+  const rows = [`${id}-0,Mine,Acme,,${id}`, `${id}-1,Taken,Bolt,S,${id}`, `${id}-x,Late,Bolt,,${id}b`];
+  await chooseFile(page, 'all.csv', ['id,title,seller,sku,batchId', ...rows].join('\n'));
+  await page.button('Check the file').click();
+  await page.shows('.question legend').toMatch(/another batch: 1 \| Blank cells .*: 1 \| .* another seller: 1$/);
+  await answer(page, 'Send each row to its own batch', 'Keep the stored values', 'Leave these rows out');
+  await store(page);
+  await page.shows('.import-report').toMatch(/^Imported .* New 1 Changed 1 Unchanged 0 Conflicts left out: 1/);
+  expect(await Promise.all(['0', '1', 'x'].map((n) => call('GET', `/v1/applications/${id}-${n}`)))).toMatchObject([
+    { title: 'Mine', sku: 'S' },
+    { seller: 'Acme' },
+    { batchId: `${id}b` },
+  ]);
+});
+
 test("a seller's sheet is matched, mended and imported, and its status approves nothing", async () => {
   const { id, decide } = await season();
   await decide('approve', 0);
@@ -60,13 +84,15 @@ test("a seller's sheet is matched, mended and imported, and its status approves 
 
   await chooseFile(page, 'shop.csv', `${header}${id}-0,Item 0,5,\n${id}-new,烏龍茶,990,Approved`);
   await check();
+  await page.shows('.question').toMatch(/already decided: 1 .* would arrive approved, against no quota/);
+  expect(await page.button('Check with these answers').isDisabled()).toBe(true);
+  expect(await seriousAxeFindings(page)).toEqual([]);
+  await answer(page, 'Store these decisions');
+  await page.shows('.import-report').toContain('approved against no quota: 1');
+  await check();
+  await answer(page, 'Make them pending');
   await page.shows('.import-report').toMatch(/New 1 Changed 1 Unchanged 0 Back to pending, .*: 1/);
   expect(await countsOf(id)).toMatchObject({ pending: 4, approved: 1 });
-  await page.getByLabel('Read earlier decisions').check();
-  await check();
-  await page.shows('.import-report').toContain('approved against no quota: 1');
-  await page.getByLabel('Read earlier decisions').uncheck();
-  await check();
   await store(page);
   await page.shows('.import-report h3').toBe('Imported');
   expect(await countsOf(id)).toMatchObject({ pending: 6, approved: 0 });

@@ -19,7 +19,7 @@ async function loadProgram(path) {
 
 test("a user's own handler shares the quota with the deployed ones, and decides an event once", async () => {
   const sale = await seedSale(system, { limit: 2 });
-  await system.operator.put(`/v1/groups/${sale.group}/members/scoring-service`);
+  await system.operator.put(`/v1/groups/${sale.group}/members?userId=scoring-service`);
   await system.as(sale.ann).approve(sale.ids[0]);
   const { handler } = await loadProgram('examples/handlers/auto-approve.ts');
   const event = { id: 'event-1', detail: { passed: sale.ids.slice(1) } };

@@ -34,7 +34,7 @@ interface State {
 
 // Outside any view, so that an import goes on, and its draft stays, while the operator is in another.
 let state: State = {
-  draft: { kind: 'applications', options: { skipHistory: true }, choices: new Map() },
+  draft: { kind: 'applications', options: {}, choices: new Map() },
   unfinished: readKept('unfinishedImport', 'sessionStorage'),
 };
 let checking: AbortController | undefined;

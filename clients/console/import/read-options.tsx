@@ -57,25 +57,14 @@ export function ReadOptions({ draft: { kind, options }, sheets }: { draft: Draft
           )}
       </div>
       {kind === 'applications' && (
-        <>
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={Boolean(options.skipVariants)}
-              onChange={(event) => set({ skipVariants: event.currentTarget.checked })}
-            />
-            {t.skipVariants}
-          </label>
-          <label class="check">
-            <input
-              type="checkbox"
-              checked={!options.skipHistory}
-              onChange={(event) => setAnew({ skipHistory: !event.currentTarget.checked })}
-            />
-            {t.readHistory}
-          </label>
-          {!options.skipHistory && <p class="notice">{t.historyHint}</p>}
-        </>
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={Boolean(options.skipVariants)}
+            onChange={(event) => set({ skipVariants: event.currentTarget.checked })}
+          />
+          {t.skipVariants}
+        </label>
       )}
     </>
   );

@@ -1,28 +1,42 @@
 import type { JSX } from 'preact';
+import type { CampaignRecord } from '../../api/index.js';
 import type { ImportResult } from '../../sheets/importing.js';
 import { Button, figure } from '../parts/basics.js';
-import type { Failure } from '../sheets/worker.js';
 import { useSession, useTexts } from '../state/session.js';
 import { importTexts } from '../text/import.js';
 import { sheetTexts } from '../text/sheets.js';
 import { dismissImport, type Run, start } from './import-state.js';
+import { PlaceList } from './place-list.js';
+import { Questions } from './questions.js';
 
-/** What a dry run or an import is doing or came to, and the step after it. `partly` is true if some of it may be stored. */
-export function Report({ run, partly }: { run: Run; partly: boolean }): JSX.Element {
+interface Props {
+  run: Run;
+  /** Some of it may be stored. */
+  partly: boolean;
+  /** Of the batch that it goes into. */
+  campaign: CampaignRecord | undefined;
+}
+
+/** What a dry run or an import is doing or came to, and the step after it. */
+export function Report({ run, partly, campaign }: Props): JSX.Element {
   const session = useSession();
   const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
   const { task, what, dryRun, progress, result, failure } = run;
   const store = (): Promise<void> => start(session, { task, what, dryRun: false });
 
+  if (failure?.questions)
+    return <Questions run={run} questions={failure.questions} partly={partly} campaign={campaign} />;
   if (failure) {
     return (
       <>
         <div role="alert">
           <h3 class="outcome refused">{failure.faults ? t.faults(failure.faults.count) : failure.message}</h3>
           <p>{failure.stopped ? t.stopped(failure.stopped) : partly ? t.cutOff : t.nothingStored}</p>
+          {failure.overtaken && <p>{t.overtaken}</p>}
         </div>
-        {failure.faults && <Faults faults={failure.faults} />}
-        {!dryRun && !failure.faults && (
+        {failure.faults && <PlaceList places={failure.faults} heading={t.fault} />}
+        {failure.faults && <p class="muted">{t.mend}</p>}
+        {!dryRun && !failure.faults && !failure.overtaken && (
           <footer>
             <Button kind="primary" onClick={store}>
               {t.finish}
@@ -83,42 +97,7 @@ function Counts({ result }: { result: ImportResult }): JSX.Element {
           {t.remarks[name]} <b>{figure(counts[name], t.locale)}</b>
         </p>
       ))}
-      {result.warnings?.map(({ groupId, warning }) => (
-        <p key={groupId} class="notice">
-          {warning}
-        </p>
-      ))}
-    </>
-  );
-}
-
-function Faults({ faults: { count, listed } }: { faults: NonNullable<Failure['faults']> }): JSX.Element {
-  const t = useTexts(importTexts);
-  return (
-    <>
-      <table class="faults">
-        <thead>
-          <tr>
-            <th class="number">{t.row}</th>
-            <th>{t.column}</th>
-            <th>{t.fault}</th>
-          </tr>
-        </thead>
-        <tbody>
-          {listed.map(({ line, column, text }, index) => (
-            <tr key={index}>
-              <td class="number">{line}</td>
-              <td>
-                <bdi>{column}</bdi>
-              </td>
-              <td>{text}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <p class="muted">
-        {count > listed.length && t.moreFaults(count - listed.length)} {t.mend}
-      </p>
+      {result.capsUnsummed && <p class="notice">{t.capsUnsummed}</p>}
     </>
   );
 }

@@ -2,14 +2,15 @@
 import { type ApiError, Client } from '../../api/index.js';
 import { columnLetters } from '../../sheets/cell.js';
 import { type ExportKind, type ExportRow, exportTable } from '../../sheets/export-tables.js';
-import { FaultsError, FileError } from '../../sheets/faults.js';
+import { type Fault, FaultsError, FileError } from '../../sheets/faults.js';
 import type { Filter } from '../../sheets/filter.js';
 import { importApplications } from '../../sheets/import-applications.js';
 import { importBatches } from '../../sheets/import-batches.js';
 import { importGroups } from '../../sheets/import-groups.js';
 import { importQuotas } from '../../sheets/import-quotas.js';
-import { type ImportOptions, type ImportResult, ImportStopped } from '../../sheets/importing.js';
+import { type ImportOptions, type ImportResult, ImportStopped, isOvertaken } from '../../sheets/importing.js';
 import { type Inspection, inspect } from '../../sheets/inspect.js';
+import { QuestionsError, type Topic } from '../../sheets/questions.js';
 import { readGrids, type SheetFile } from '../../sheets/read-file.js';
 import { writeTable } from '../../sheets/write-file.js';
 import { commonTexts } from '../text/common.js';
@@ -31,11 +32,20 @@ export interface Progress {
   phase: 'checking' | 'storing';
 }
 
+/** The first of `count` places in a file, each with what is said of it. */
+export interface Places {
+  count: number;
+  listed: { line: number; column: string; text: string }[];
+}
+
 /** An error in the user's language, as plain data: its class would not survive the way to the page. */
 export interface Failure {
   message: string;
-  faults?: { count: number; listed: { line: number; column: string; text: string }[] };
+  faults?: Places;
+  questions?: (Places & { topic: Topic })[];
   stopped?: ImportStopped['counts'];
+  /** Someone else changed what the import was about to replace. */
+  overtaken?: boolean;
 }
 
 export type Tasks = typeof TASKS;
@@ -83,14 +93,23 @@ const TASKS = {
 
 function describe(error: Error, language: Language): Failure {
   if (error instanceof FileError) return { message: word(error.said, language) };
-  if (error instanceof ImportStopped) return { message: (error.cause as Error).message, stopped: error.counts };
-  if (!(error instanceof FaultsError)) return { message: error.message };
-  const listed = error.faults.map((fault) => ({
-    line: fault.line,
-    column: fault.column ? `${columnLetters(fault.column.index)} ${fault.column.header}` : '',
-    text: word(fault, language),
-  }));
-  return { message: '', faults: { count: error.count, listed } };
+  if (error instanceof ImportStopped) {
+    return { message: (error.cause as Error).message, stopped: error.counts, overtaken: isOvertaken(error.cause) };
+  }
+  const places = (count: number, faults: Fault[]): Places => ({
+    count,
+    listed: faults.map((fault) => ({
+      line: fault.line,
+      column: fault.column ? `${columnLetters(fault.column.index)} ${fault.column.header}` : '',
+      text: word(fault, language),
+    })),
+  });
+  if (error instanceof FaultsError) return { message: '', faults: places(error.count, error.faults) };
+  if (!(error instanceof QuestionsError)) return { message: error.message };
+  return {
+    message: '',
+    questions: error.questions.map(({ topic, count, cases }) => ({ topic, ...places(count, cases) })),
+  };
 }
 
 addEventListener('message', async ({ data: { task, input, token, language } }: MessageEvent<Asked>) => {

@@ -1,4 +1,3 @@
-import { explainCap } from '../../../shared/contract/explain.js';
 import { type Message, quoted as q, type Wording } from '../../sheets/messages.js';
 import { commonTexts } from './common.js';
 import { importTexts } from './import.js';
@@ -54,6 +53,7 @@ const zh: Wording = {
   repeated_column: (v) => `與 ${v.column} 欄重複。`,
   bad_attribute_name: (v) => `不能作為屬性名稱：${v.why.zh}`,
   which_group: () => '意思不明確。請對應到指派的小組，或略過這一欄。',
+  which_revision: () => '意思不明確。若來自匯出檔，請保留旁邊的 decidedRevision 欄；否則請改名為 attributes.revision。',
   not_in_grid: (v) => `無法對應到這個活動中唯一的${v.of === 'group' ? '小組' : '檔期'}。請改名，或略過這一欄。`,
 
   unreadable: (v) => `無法讀取：${v.why}`,
@@ -64,6 +64,8 @@ const zh: Wording = {
     `${q(v.value)} 沒有欄位標題。請加上標題${v.delimiter ? `，或用引號括住含有 ${q(v.delimiter)} 的儲存格` : ''}。`,
   looks_rounded: (v) => `${q(v.value)} 看起來被試算表捨入過。若數值正確，請在前面加上 '。`,
   rounded: (v) => `${q(v.value)} 已被試算表捨入。請將這一欄設為文字格式後重新輸入。`,
+  lost_zeros: (v) =>
+    `${q(v.value)} 原本是 ${q(v.stored)}，開頭的 0 可能被試算表去掉了。請改用 .xlsx 匯出；若數值正確，請在前面加上 '。`,
   made_date: (v) => `已被試算表轉成日期（${v.date}）。請將這一欄設為文字格式後重新輸入。`,
   not_whole: (v) => `${q(v.value)} 必須是整數。`,
   two_numbers: (v) =>
@@ -74,26 +76,40 @@ const zh: Wording = {
   duplicate: (v) => `${q(v.value)} 與第 ${v.line} 列重複。`,
   variant_row: (v) => `${q(v.value)} 與第 ${v.line} 列重複，且沒有品名。請給它自己的編號與品名，或略過規格列。`,
   other_revision: (v) => `前面的列有 ${q(v.value)} 的另一個版本。`,
+  other_decision: (v) => `前面的列有 ${q(v.value)} 的另一筆審核結果。`,
   too_many_attributes: (v) => `屬性超過 ${v.limit} 個的上限，請略過部分欄位。`,
-  stray_history: (v) => `與狀態 ${q(v.status)} 不符。`,
   no_group: (v) => `頻道 ${q(v.channelId)} 沒有小組 ${q(v.groupId)}。`,
   no_batch: (v) => `活動 ${q(v.campaignId)} 沒有檔期 ${q(v.batchId)}。`,
   needs_batch: (v) => `必須填寫，因為 ${q(v.value)} 是這個活動的新報名。`,
-  in_other_batch: (v) => `${q(v.value)} 已在檔期 ${q(v.batchId)} 中。匯入不會移動報名。`,
   in_other_channel: (v) => `${q(v.value)} 屬於頻道 ${q(v.channelId)}。`,
   in_other_campaign: (v) => `${q(v.value)} 屬於活動 ${q(v.campaignId)}。`,
   over_quota: (v) => `這些核准會使 ${q(v.groupId)} 超過配額（${v.needed}/${v.limit}）。請先匯入或提高配額。`,
-  over_cap: (v) => `會超過上限。${explainCap(v.cap).zh}`,
+  over_cap: (v) => `這些核准會使檔期 ${q(v.batchId)} 超過上限（${v.needed}/${v.limit}）。`,
   below_used: (v) => `${v.limit} 低於 ${q(v.groupId)} 已使用的 ${v.used} 件。`,
   bare_batch: (v) => `${q(v.value)} 是新檔期，需要名稱或開始時間。若這不是檔期，請刪除該列。`,
   ends_before_start: () => '結束時間必須晚於開始時間。',
-  closed_by_the_clock: (v) => `審核已於 ${v.closesAt} 截止，無法開放。請延後或清除截止時間。`,
+  closed_by_the_clock: (v) => `審核已於 ${v.closesAt} 截止，無法開放。請延後截止時間。`,
   differs: (v) => `${q(v.value)} 與 ${q(v.groupId)} 前面列的 ${q(v.earlier)} 不同。`,
   repeated_member: (v) => `${q(v.value)} 與第 ${v.line} 列重複。每位使用者只能屬於一個小組。`,
   too_many_members: (v) => `${q(v.groupId)} 超過 ${n(v.limit)} 位成員的上限。`,
   cycle: (v) => `這會使 ${q(v.groupId)} 成為自己的下層小組。`,
   no_parent: (v) => `檔案與頻道 ${q(v.channelId)} 都沒有小組 ${q(v.groupId)}。`,
-  would_exempt: (v) => `加入下層小組會使 ${q(v.groupId)} 在檔期 ${q(v.batchId)} 不再受配額限制。`,
+
+  names_batch: (v) => `${q(v.value)} 填寫的檔期是 ${q(v.batchId)}。`,
+  arrives_decided: (v) =>
+    `${q(v.value)} 將直接成為「${commonTexts.zh.statuses[v.status]}」${v.uncharged ? '，且不計入任何配額' : ''}。`,
+  blank_over: (v) => `${q(v.value)} 目前是 ${q(v.stored)}。`,
+  changed_since: (v) =>
+    `${q(v.value)} 在匯出後已被修改。` +
+    v.differences
+      .map(
+        ({ header, stored, file }) =>
+          `${header} 目前是 ${stored === null ? '空白' : q(stored)}，檔案中是 ${file === null ? '空白' : q(file)}。`,
+      )
+      .join(''),
+  other_seller: (v) =>
+    `${q(v.value)} 屬於 ${q(v.stored)}，這一列${v.file ? `填寫的是 ${q(v.file)}` : '沒有填寫賣家'}。`,
+  member_left_out: (v) => `${q(v.value)} 是 ${q(v.groupId)} 的成員。`,
 
   not_a_time: (v) => `${q(v.value)} 必須是含時差的時間，例如 ${TIME}。`,
   day_or_month: (v) => `${q(v.value)} 無法判斷是日在前還是月在前。請寫成 ${TIME}。`,

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { CampaignRecord } from '../../api/index.js';
 import { ColumnMatches, matchingOf } from '../import/column-matches.js';
 import { type Draft, dismissImport, edit, isStoring, start, useImport } from '../import/import-state.js';
 import { ReadOptions } from '../import/read-options.js';
@@ -39,8 +40,8 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
     places.find(({ type, id }) => type === draft.into?.type && id === draft.into.id) ??
     places.find(({ type, id }) => inAddress[type] === id) ??
     places[0];
-  const campaignOf = (batchId: string): string | undefined =>
-    world.campaigns.find(({ id }) => id === world.batches.find((batch) => batch.id === batchId)?.campaignId)?.name;
+  const campaignOf = (batchId: string): CampaignRecord | undefined =>
+    world.campaigns.find(({ id }) => id === world.batches.find((batch) => batch.id === batchId)?.campaignId);
 
   return (
     <>
@@ -84,7 +85,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
                         (place, index) =>
                           place.type === type && (
                             <option key={place.id} value={index}>
-                              {[type === 'batch' && campaignOf(place.id), place.name].filter(Boolean).join(' · ')}
+                              {[type === 'batch' && campaignOf(place.id)?.name, place.name].filter(Boolean).join(' · ')}
                             </option>
                           ),
                       )}
@@ -98,10 +99,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
             {t.needs[kind]} {into?.type === 'campaign' && kind !== 'batches' && t.needsBatch}
           </p>
           {into ? (
-            <DropZone
-              file={file}
-              onFile={(chosen) => edit({ file: chosen, into, choices: new Map(), options: { skipHistory: true } })}
-            />
+            <DropZone file={file} onFile={(chosen) => edit({ file: chosen, into, choices: new Map(), options: {} })} />
           ) : (
             <Empty title={t.nowhere}>{t.nowhereHint}</Empty>
           )}
@@ -123,7 +121,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
           tabIndex={-1}
           ref={focus}
         >
-          <Report run={run} partly={unfinished === run.what} />
+          <Report run={run} partly={unfinished === run.what} campaign={campaignOf(run.task.into.id)} />
         </section>
       )}
     </>
@@ -183,7 +181,7 @@ function Matching({
     enabled: workbook,
   });
   const inspection = useLoaded(
-    ['inspect', fileKey, kind, into.type, options.encoding, options.sheet, options.skipHistory],
+    ['inspect', fileKey, kind, into.type, options.encoding, options.sheet],
     (signal) => inWorker(session, 'inspect', task, { signal }),
     { once: true },
   );

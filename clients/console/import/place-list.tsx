@@ -1,0 +1,34 @@
+import type { JSX } from 'preact';
+import type { Places } from '../sheets/worker.js';
+import { useTexts } from '../state/session.js';
+import { importTexts } from '../text/import.js';
+
+/** The rows of a file that have a fault or raise a question. */
+export function PlaceList({ places: { count, listed }, heading }: { places: Places; heading: string }): JSX.Element {
+  const t = useTexts(importTexts);
+  return (
+    <>
+      <table class="faults">
+        <thead>
+          <tr>
+            <th class="number">{t.row}</th>
+            <th>{t.column}</th>
+            <th>{heading}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {listed.map(({ line, column, text }, index) => (
+            <tr key={index}>
+              <td class="number">{line}</td>
+              <td>
+                <bdi>{column}</bdi>
+              </td>
+              <td>{text}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {count > listed.length && <p class="muted">{t.moreFaults(count - listed.length)}</p>}
+    </>
+  );
+}
