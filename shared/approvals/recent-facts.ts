@@ -5,6 +5,13 @@ import type { Database } from '../platform/db/database.js';
 const KEEP_MS = 60_000;
 const MAX_KEPT = 1_000;
 
+/**
+ * Added to the stored secret, which every copy of a database has too. A copy on the same server has another name or
+ * other tables, and any other server, even one started from a snapshot, began at another microsecond.
+ */
+export const WHICH_DATABASE = `concat_ws('/', '', current_database(), 'installation'::regclass::oid,
+  extract(epoch FROM pg_postmaster_start_time()))`;
+
 export interface PlannedBatch {
   batchId: string;
   channelId: string;
@@ -20,6 +27,8 @@ export interface Facts {
   batches: PlannedBatch[];
 }
 
+type Read = { stored: Facts; which: string };
+
 /** `readAt` is on `performance.now()`, and `wallMs` on the wall clock, which also runs while the process is frozen. */
 type Kept = Facts & { readAt: number; wallMs: number };
 
@@ -34,8 +43,9 @@ export async function readFacts(db: Database, command: Command): Promise<Facts> 
   if (command.batchId) kept.delete(keyOf(command, command.batchId));
 
   const values = [command.applicationIds, command.actor.userId];
-  const [row] = await db.call<{ facts: Facts }>('SELECT read_plan($1, $2) AS facts', values);
-  const facts = row?.facts as Facts;
+  const [row] = await db.call<Read>(`SELECT read_plan($1, $2) AS stored, ${WHICH_DATABASE} AS which`, values);
+  const { stored, which } = row as Read;
+  const facts = { ...stored, secret: stored.secret + which };
   for (const batch of facts.batches.filter(({ chargedGroupId }) => chargedGroupId)) {
     const batches = [{ ...batch, applicationIds: [] }];
     kept.set(keyOf(command, batch.batchId), { ...facts, batches, readAt: performance.now(), wallMs: Date.now() });

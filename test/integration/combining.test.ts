@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { seedSale } from '../support/sale.js';
@@ -8,7 +9,7 @@ import { realServers, useSystem } from '../support/system.js';
 const system = useSystem();
 
 async function queueOf(sale) {
-  const [{ secret }] = await system.sql('SELECT secret FROM installation');
+  const [{ secret }] = await system.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`);
   const seal = new Seal(secret);
   const key = seal.queueKey(sale.lockKey);
   const entries = () => system.redis.zrange<string[]>(key, 0, -1);

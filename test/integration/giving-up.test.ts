@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { barrier } from '../support/barrier.js';
 import { SAVING } from '../support/postgres-tap.js';
@@ -83,7 +84,9 @@ describe.runIf(realServers)('a bulk request', () => {
     upstash.handle = (kind, forward) => (kind === 'acquire' ? Response.json({ result: [0] }) : forward());
     upstash.once('acquire', (forward) => forward());
     const waiter = await system.deploy({ UPSTASH_REDIS_REST_URL: upstash.url, LOCK_WAIT_MS: '20000' });
-    const seal = new Seal((await system.sql('SELECT secret FROM installation'))[0].secret);
+    const seal = new Seal(
+      (await system.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`))[0].secret,
+    );
     const queueKey = seal.queueKey(sale.lockKey);
     await system.redis.set(sale.lockKey, '1');
 

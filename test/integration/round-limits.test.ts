@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { createLock } from '../../shared/lock/index.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { seedSale, succeeds } from '../support/sale.js';
@@ -41,7 +42,7 @@ async function inTurn(callers) {
  */
 async function serve({ commands, size }) {
   const sale = await seedSale(system, { limit: (commands - 1) * size, applications: commands * size });
-  const [{ secret }] = await system.sql('SELECT secret FROM installation');
+  const [{ secret }] = await system.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`);
   const seal = new Seal(secret);
   const queueKey = seal.queueKey(sale.lockKey);
   const handlers = await system.deploy({ LOCK_WAIT_MS: '60000', LOCK_LEASE_MS: '60000', LOCK_REQUIRED: 'true' });
