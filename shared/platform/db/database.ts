@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { connectionTo } from './connection.js';
 import { type Queryable, REPLY_TIMEOUT_MS, Session, type Transaction } from './session.js';
 
 export type { Queryable, Transaction };
@@ -37,7 +38,7 @@ export class Database implements Queryable {
 
   constructor(url: string, poolSize: number) {
     this.pool = new pg.Pool({
-      connectionString: url,
+      ...connectionTo(url),
       max: poolSize,
       pipeline: true,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,

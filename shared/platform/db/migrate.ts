@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { runner } from 'node-pg-migrate';
 import pg from 'pg';
+import { connectionTo } from './connection.js';
 import type { Queryable } from './database.js';
 import { advisoryKey } from './locks.js';
 
@@ -30,8 +31,8 @@ export async function migrate(databaseUrl: string, dir: string = MIGRATIONS): Pr
   }
 }
 
-async function migrateOnce(connectionString: string, dir: string): Promise<string[]> {
-  const dbClient = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS }).on(
+async function migrateOnce(url: string, dir: string): Promise<string[]> {
+  const dbClient = new pg.Client({ ...connectionTo(url), connectionTimeoutMillis: CONNECT_TIMEOUT_MS }).on(
     'error',
     () => {},
   );
