@@ -79,7 +79,7 @@ describe('batches', () => {
   test('the example loads', async () => {
     expect(await checklock('import batches examples/batches.csv --campaign twelve-twelve')).toContain('0 created');
     expect(await api.call('getBatch', { id: 'double-twelve-noon' })).toMatchObject({
-      startsAt: '2027-12-12T04:00:00.000Z',
+      startsAt: '2099-12-12T04:00:00.000Z',
       caps: { total: 20, perSeller: 4, perProduct: null },
     });
   });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'csv-parse/sync';
 import { type Client, unlessNotFound } from '../../clients/api/index.js';
 import { PACKAGE_ROOT } from '../build/package-root.js';
@@ -13,7 +14,7 @@ export const EXAMPLE = {
   applicationId: 'FS-1001',
 };
 
-/** The campaign's slots, by their hour on 12 December. Reviewing never ends in the first, so it works on any date. */
+/** The campaign's slots, by their hour on 12 December. */
 const SLOTS = [
   { id: EXAMPLE.batchId, name: '12.12 midnight sale', hour: 0 },
   { id: 'double-twelve-noon', name: '12.12 noon sale', hour: 12 },
@@ -21,14 +22,17 @@ const SLOTS = [
 ];
 const HOUR_MS = 3_600_000;
 
+type Times = Record<'startsAt' | 'endsAt' | 'closesAt', string | null>;
 type Row<Column extends string> = Record<Column, string>;
 
-/** Loads the sale in examples/ through the HTTP API, unless it is there already. */
-export async function loadExampleSale(operator: Client): Promise<void> {
+/** Loads the sale in examples/ through the HTTP API, or keeps the one that is there from running out. */
+export async function loadExampleSale(operator: Client, nowMs: number = Date.now()): Promise<void> {
   const { channelId, campaignId, batchId } = EXAMPLE;
+  // Of the next 12 December that is at least a month away.
+  const year = new Date(nowMs + 50 * 24 * HOUR_MS).getUTCFullYear();
   // The applications go in last, and all or none: a load that was cut short has none, and is done again.
   const known = await operator.call('listApplications', { id: batchId, query: { limit: 1 } }).catch(unlessNotFound);
-  if (known?.items.length) return;
+  if (known?.items.length) return postpone(operator, year);
 
   await operator.call('putChannel', { id: channelId, body: { name: 'Midnight Deals', kind: 'flash_sale' } });
   const memberships = readRows<'id' | 'name' | 'parentId' | 'userId'>('groups.csv');
@@ -38,13 +42,9 @@ export async function loadExampleSale(operator: Client): Promise<void> {
   }
   const campaign = { channelId, name: '12.12', timeZone: 'Asia/Taipei', caps: { perProduct: 1 } };
   await operator.call('putCampaign', { id: campaignId, body: campaign });
-  const reviewedFields = ['title', 'sku', 'seller', 'attributes.price'];
-  // The next 12 December that is at least a month away.
-  const day = Date.parse(`${new Date(Date.now() + 50 * 24 * HOUR_MS).getUTCFullYear()}-12-12T00:00:00+08:00`);
-  const at = (hours: number): string => new Date(day + hours * HOUR_MS).toISOString();
-  for (const { id, name, hour } of SLOTS) {
-    const times = { startsAt: at(hour), endsAt: at(hour + 2), closesAt: id === batchId ? null : at(-24) };
-    await operator.call('putBatch', { id, body: { channelId, campaignId, name, reviewedFields, ...times } });
+  for (const slot of SLOTS) {
+    const body = { channelId, campaignId, name: slot.name, ...timesOf(slot, year) };
+    await operator.call('putBatch', { id: slot.id, body });
   }
   const limits = readRows<'groupId' | 'limit'>('quotas.csv');
   const quotas = SLOTS.flatMap(({ id }) =>
@@ -66,6 +66,25 @@ export async function loadExampleSale(operator: Client): Promise<void> {
     await operator.call('loadApplications', { id, body: { applications: again } });
   }
   await operator.call('loadApplications', { id: batchId, body: { applications } });
+}
+
+/** Reviewing goes on in the first slot until it ends, and stops in the others a day before the sale. */
+function timesOf({ id, hour }: (typeof SLOTS)[number], year: number): Times {
+  const at = (hours: number): string =>
+    new Date(Date.parse(`${year}-12-12T00:00:00+08:00`) + hours * HOUR_MS).toISOString();
+  return { startsAt: at(hour), endsAt: at(hour + 2), closesAt: id === EXAMPLE.batchId ? null : at(-24) };
+}
+
+/** Moves the slots of an earlier year to this one. Times that the user has changed are left alone. */
+async function postpone(operator: Client, year: number): Promise<void> {
+  for (const batch of await operator.all('listBatches', { query: { channelId: EXAMPLE.channelId } })) {
+    const slot = SLOTS.find(({ id }) => id === batch.id);
+    const itsYear = batch.startsAt ? new Date(batch.startsAt).getUTCFullYear() : year;
+    if (!slot || itsYear >= year) continue;
+    const { startsAt, endsAt, closesAt } = batch;
+    if (!isDeepStrictEqual({ startsAt, endsAt, closesAt }, timesOf(slot, itsYear))) continue;
+    await operator.call('putBatch', { id: slot.id, body: timesOf(slot, year) });
+  }
 }
 
 /** Each reviewer, with the name of their group. */
