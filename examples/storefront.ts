@@ -9,13 +9,17 @@ const { CHECKLOCK_URL: url, CHECKLOCK_TOKEN: token } = process.env;
 const [file] = process.argv.slice(2);
 if (!url || !token || !file) throw new Error('Set CHECKLOCK_URL and CHECKLOCK_TOKEN, and name the file to keep.');
 
+/** Where `checklock doctor --deployed` makes its trial approvals. */
+const TRIALS = 'checklock-doctor';
+
 const api = new Client({ url, token });
 const deals = new Map<string, Application>();
 
 /** The cursor is taken before the list, so whatever changes while we list is behind it. */
 async function startFromList(): Promise<string> {
   const { cursor } = await api.call('listEvents', { query: { after: 'latest' } });
-  for await (const { id } of api.list('listBatches')) {
+  for await (const { id, channelId } of api.list('listBatches')) {
+    if (channelId === TRIALS) continue;
     for await (const deal of api.list('listApplications', { id, query: { status: 'approved' } }))
       deals.set(deal.id, deal);
   }
@@ -30,7 +34,7 @@ function startFromFile(path: string): string {
 
 /** An event holds the whole application, so one that is repeated, or older than the list, is put right by the last. */
 async function apply({ type, subject: id, data: { application, truncated } }: EventRecord): Promise<void> {
-  if (!application) return;
+  if (!application || application.channelId === TRIALS) return;
   let current: Application | undefined = type === 'application.deleted' ? undefined : application;
   if (truncated && current?.status === 'approved')
     current = await api.call('getApplication', { id }).catch(unlessNotFound);

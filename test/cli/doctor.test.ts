@@ -47,9 +47,10 @@ describe('--deployed', () => {
     });
   }
 
-  test('passes a whole deployment, and leaves no batch open and no member behind', async () => {
+  test('passes a whole deployment, and leaves no batch open, no approval and no member behind', async () => {
     expect(await examine({})).toEqual({});
     expect(await system.operator.all('/v1/batches?channelId=checklock-doctor')).toMatchObject([{ state: 'closed' }]);
+    expect(await system.sql("SELECT id FROM applications WHERE status = 'approved'")).toEqual([]);
     expect((await system.as('rita').get('/v1/me')).body.groups).toEqual([]);
   });
 

@@ -182,11 +182,17 @@ const PUBLISHER: Check<Trial> = {
 
 const CLEAN_UP: Check<Trial> = {
   name: 'Clean-up',
-  mend: 'The batch closes by itself, about ten minutes from now.',
-  async run({ operator, batchId: id, reviewerId: userId = '' }) {
+  mend: 'The batch closes by itself, about ten minutes from now. Withdraw what is approved in it.',
+  async run(trial) {
+    const { operator, batchId: id, reviewerId: userId = '' } = trial;
     const batches = await operator.all('listBatches', { query: { channelId: CHANNEL } });
     const open = batches.filter(({ state }) => state === 'open');
     if (open.some((batch) => batch.id === id)) await operator.call('putBatch', { id, body: { state: 'closed' } });
+    // Or else whatever lists approved applications, such as a storefront, would show them for good.
+    const applicationIds = [...ids(trial, 'early', QUOTA - 1), ...ids(trial, 'race', QUOTA)];
+    const { results } = await operator.call('withdrawMany', { body: { applicationIds, reason: 'A trial' } });
+    const left = results.find(({ outcome }) => !['withdrawn', 'already_withdrawn', 'not_found'].includes(outcome));
+    if (left) throw new Error(`withdrawing ${left.applicationId} got ${left.outcome}`);
     // Another run may have the same reviewer.
     if (open.some((batch) => batch.id !== id)) return 'the batch is closed; another is open, so the reviewer stays';
     await operator.call('leaveGroup', { id: CHANNEL, query: { userId } }).catch(unlessNotFound);
