@@ -15,7 +15,8 @@ export function devCommand(): Command {
     .description('run the whole stack on 127.0.0.1, with an example sale')
     .option('--servers', SERVERS)
     .option('--solr', 'start Solr too')
-    .action(async (flags: { servers?: boolean; solr?: boolean }) => {
+    .option('--adopt', 'take the database at DATABASE_URL and the core at SOLR_URL as local: no deployment uses them')
+    .action(async (flags: { servers?: boolean; solr?: boolean; adopt?: boolean }) => {
       const signal = interruption();
       const interrupted = once(signal, 'abort');
       const [{ startStack }, { welcome }] = await Promise.all([

@@ -70,6 +70,14 @@ export class Solr {
     return new Map(response.docs.map(({ id, version }) => [id, version]));
   }
 
+  /** Whether it holds no application. */
+  async isEmpty(): Promise<boolean> {
+    const query = new URLSearchParams({ q: '*:*', defType: 'lucene', rows: '0' });
+    return (
+      (await this.send<{ response: { numFound: number } }>('/select', query, READ_TIMEOUT_MS)).response.numFound === 0
+    );
+  }
+
   /** Whether its update chains have the processor that `write` relies on. */
   async guardsVersions(): Promise<boolean> {
     return JSON.stringify(await this.send('/config', undefined, READ_TIMEOUT_MS)).includes(

@@ -27,6 +27,9 @@ test('--solr indexes the example sale, says where, and leaves no process', { tim
   await expect.poll(() => coreAt(SOLR_URL).approved(EXAMPLE.batchId, 'consumer-electronics')).toBe(1);
   await expect.poll(() => coreAt(SOLR_URL).count('*:*')).toBe(100);
 
+  const another = { ...env, CHECKLOCK_DATA_DIR: join(scratch, 'another'), SOLR_URL };
+  await expect(startStack({ env: another })).rejects.toThrow("SOLR_URL may be a deployment's");
+
   expect(solrProcesses()).toHaveLength(1);
   await stack.stop();
   expect(solrProcesses()).toEqual([]);

@@ -57,7 +57,7 @@ async function scriptKb({ page, open }: Served): Promise<number> {
 async function startOn(rig: Rig, { far }: Stage, name: string): Promise<Stack> {
   const CHECKLOCK_DATA_DIR = join(rig.folder, `console-${name}`);
   const env = { PATH: process.env.PATH, PORT: '0', CHECKLOCK_DATA_DIR, DATABASE_URL: far.DATABASE_URL };
-  return rig.teardown.add(await startStack({ env }));
+  return rig.teardown.add(await startStack({ env, adopt: true }));
 }
 
 /** Opening lasts until the element that `css` names holds `text`. */

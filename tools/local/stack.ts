@@ -9,6 +9,7 @@ import { openFunctionLog } from './function-log.js';
 import { startGateway } from './gateway.js';
 import type { Issuer } from './issuer.js';
 import { freePort } from './loopback.js';
+import { markNamedServices, refuseDeployedServices } from './named-services.js';
 import { startPoller } from './poller.js';
 import type { Program } from './program.js';
 import { type AwsSettings, sqsClient } from './queue.js';
@@ -37,6 +38,8 @@ export interface StackOptions {
   servers?: boolean;
   /** Starts Solr too, and first installs it if the machine has none. */
   solr?: boolean;
+  /** Takes the database and the Solr core that `env` names as local, whatever they hold. */
+  adopt?: boolean;
   /** False leaves a new database empty. */
   example?: boolean;
   onWarning?(message: string): void;
@@ -80,11 +83,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
 }
 
 async function assemble(options: StackOptions, teardown: Teardown): Promise<Stack> {
-  const { env, servers = false, solr = false, example = true, onWarning = () => {}, signal } = options;
+  const { env, servers = false, solr = false, adopt = false, example = true, onWarning = () => {}, signal } = options;
   if (servers) requireServers(env);
   const folder = dataFolder(env);
   teardown.add({ stop: claimDataFolder(folder) });
   const port = await choosePort(env.PORT);
+  await refuseDeployedServices({ env, servers, folder }, adopt);
   if (solr && !env.SOLR_URL && !findSolr()) await installSolr(onWarning, signal);
   const log = openFunctionLog(folder.log, onWarning);
   teardown.add({ stop: log.close });
@@ -121,7 +125,10 @@ async function assemble(options: StackOptions, teardown: Teardown): Promise<Stac
   };
   readConfig(functionEnv); // In a function, a wrong setting would show only as a 500.
   const gatewayStarting = startGateway({ serviceDir: folder.service, port, env: functionEnv, onLine: log.write });
-  const databaseStarting = database.start().then(() => migrateOrExplain(database.url));
+  const databaseStarting = database
+    .start()
+    .then(() => migrateOrExplain(database.url))
+    .then(() => markNamedServices(context));
   // The gateway joins the teardown after the database, whichever is up first, so that it is stopped before it.
   await Promise.allSettled([gatewayStarting, databaseStarting]);
   const gateway = teardown.add(await gatewayStarting);
