@@ -158,11 +158,22 @@ describe('with every option, and secrets left lying in the settings', () => {
     SOLR_URL: 'https://a:hunter2@solr/x',
   });
 
+  test("the manual's commands for pausing traffic name what is there, and put the same throttle back", () => {
+    const manual = readFileSync('docs/deploying.md', 'utf8');
+    const named = new Set([...manual.matchAll(/(?:id_of|^trigger) (\w+)/gm)].map(([, id]) => id));
+    const ways = ['AWS::ApiGatewayV2::Api', 'AWS::Events::Rule', 'AWS::Lambda::EventSourceMapping'];
+    expect(named).toEqual(new Set(Object.keys(resources()).filter((id) => ways.includes(resources()[id].Type))));
+    const { StageName, DefaultRouteSettings: limits } = resources().HttpApiStage.Properties;
+    expect(manual).toContain(`--stage-name '${StageName}'`);
+    expect(manual).toContain(`throttle ${limits.ThrottlingRateLimit} ${limits.ThrottlingBurstLimit}\n`);
+  });
+
   test('the template is valid and has them all', () => {
     expect(faultsIn(templateText())).toEqual([]);
     expect(resources().HttpApi.Properties.CorsConfiguration).toMatchObject({
       AllowOrigins: ['https://a.example.com', 'https://b.example.com'],
-      AllowHeaders: expect.arrayContaining(['Idempotency-Key']),
+      AllowHeaders: expect.arrayContaining(['Idempotency-Key', 'If-Match', 'If-None-Match']),
+      ExposeHeaders: expect.arrayContaining(['ETag']),
     });
     expect(lambda('migrate').Properties.VpcConfig).toMatchObject({ SubnetIds: ['subnet-0a1b2c3d'] });
     expect(statements('migrate').flatMap(({ Action }) => Action)).toEqual(

@@ -43,8 +43,15 @@ exports.cors = () => {
   return {
     allowedOrigins,
     allowedMethods: ['GET', 'PUT', 'POST', 'DELETE'],
-    allowedHeaders: ['Authorization', 'Content-Type', 'Accept-Language', 'Idempotency-Key'],
-    exposedResponseHeaders: ['Location', 'Retry-After'],
+    allowedHeaders: [
+      'Authorization',
+      'Content-Type',
+      'Accept-Language',
+      'Idempotency-Key',
+      'If-Match',
+      'If-None-Match',
+    ],
+    exposedResponseHeaders: ['ETag', 'Location', 'Retry-After'],
     maxAge: 3600,
   };
 };
