@@ -48,8 +48,10 @@ describe('groups', () => {
     const id = await page.locator('.group-detail code').innerText();
     await page.button('Move the group').click();
     await page.locator('[name=parent]').selectOption('garden');
-    await page.shows('dialog .notice').toContain('Plants becomes exempt');
+    await page.shows('dialog .notice').toContain('Plants keeps its quotas, and is exempt in batches where it has none');
     await call('PUT', `/v1/groups/${id}`, { channelId: 'new', name: 'Spades', members: ['kim'] });
+    await confirm(page);
+    await page.shows('dialog [role=alert]').toContain('Name Tools → Spades; Members added kim.');
     await confirm(page);
 
     await page.shows('.group-tree li').toBe('Plants 0 members | Spades 1 member');
@@ -64,7 +66,7 @@ describe('groups', () => {
     await page.button('Add members').click();
     await page.getByLabel('Sign-in names').fill(`kim, a/b <i>\n\n${sale.ann}\nkim`);
     await page.shows('dialog .notice').toBe(`${sale.ann} will leave Home.`);
-    await call('PUT', `/v1/groups/${sale.id}-Toys/members/lee`);
+    await call('PUT', `/v1/groups/${sale.id}-Toys/members?userId=lee`);
     await interfere(page, asks(/members\?userId=a%2F/), loseReply);
     await page.button('Add 3 members').click();
     await page.button('Try again').click();
@@ -83,7 +85,8 @@ describe('groups', () => {
     await page.button('Add a group under it').click();
     await page.getByLabel('Name', { exact: true }).fill('Woks');
     await confirm(page);
-    await page.shows('dialog [role=alert]').toContain(`Home would be exempt from its quota in Batch ${sale.id}`);
+    await page.shows('.group-detail h2').toBe('Woks');
+    expect(await limitsOf(sale)).toEqual([3]);
   });
 });
 
@@ -102,14 +105,14 @@ describe('quotas', () => {
     await page.shows('.actions').toContain('2 limits not saved Places in all: +6 1 not shown');
     await call('PUT', `/v1/batches/${sale.id}/quotas/${sale.id}-Toys`, { limit: 1 });
     await page.button('Save').click();
-    await page.shows('.quota small').toContain('Changed from 0 to 1 since you began.');
+    await page.shows('.quota small').toContain('Changed from none to 1 since you began.');
     await page.shows('.progress').toContain('The limit of Toys is 1 by now.');
     expect(await limitsOf(sale)).toEqual([5, 1]);
 
     await page.reload();
     await page.button('Keep mine').click();
     await page.button('Save').click();
-    await page.shows('.quota').toMatch(/^Play Exempt 0 of 6 used 3 +\| Toys 0 of 2 used 1 short 3 Transfer$/);
+    await page.shows('.quota').toMatch(/^Play Exempt 0 of 6 used 3 +\| Toys 0 of 2 used 1 short 3 Transfer Remove$/);
     await page.shows('.actions').toBe('');
     expect(await limitsOf(sale)).toEqual([5, 4, 2]);
   });
@@ -139,7 +142,7 @@ describe('quotas', () => {
     await call('PUT', `/v1/batches/${sale.id}`, { closesAt: '2020-01-01T00:00:00Z' });
     await page.link('Quotas').click();
     await page.button('Reopen the batch').click();
-    await page.shows('dialog').toContain('Give a new one, or leave this empty for none');
+    await page.shows('dialog').toContain('Give a new one, or leave this empty to review until the sale ends');
     await confirm(page);
     await page.shows('.heading .badge').toBe('Open');
   });
@@ -165,6 +168,8 @@ describe('quotas', () => {
     gate.open();
 
     await page.shows('.progress').toContain('is 6 by now');
+    await page.shows('dialog [role=alert]').toContain('→ Renamed');
+    await confirm(page);
     await page.shows('.heading h2').toBe('Renamed Closed');
     expect(await limitsOf(sale)).toEqual([6]);
   });
@@ -197,12 +202,15 @@ describe('the audit', () => {
     const counter = { limit: 3, used: 1, rows: 1, solr: null };
     const groups = [
       { ...counter, groupId: 'a' },
+      { ...counter, groupId: 'm', limit: 0 },
       { ...counter, groupId: 'z', rows: 2 },
     ];
     const caps = [{ ...counter, scope: 'batch', id: 'b', per: 'product', key: '2:😀:K1', rows: 0 }];
     await page.route('**/audit', (route) => route.fulfill({ json: { consistent: false, groups, caps } }));
     await page.button('Refresh').click();
-    await page.shows('.counters td:first-child').toBe('The batch’s cap per product: 😀: · K1 Differs | z Differs | a');
+    await page
+      .shows('.counters td:first-child')
+      .toBe('The batch’s cap per product: 😀: · K1 Differs | z Differs | m Above its limit | a');
   });
 
   test('filters by batch, kind and user, in names', async () => {
@@ -245,7 +253,7 @@ test.each([
     expect([view, ...(await seriousAxeFindings(page))]).toEqual([view]);
     expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
     if (!opener) continue;
-    await page.locator(opener).click();
+    await page.locator(opener).first().click();
     expect(await page.locator('dialog[open]').evaluate((dialog) => dialog.scrollWidth <= dialog.clientWidth)).toBe(
       true,
     );

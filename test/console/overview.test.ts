@@ -109,14 +109,17 @@ test('a pattern that fails halfway is finished by sending it again, and overwrit
   expect((await call('GET', '/v1/campaigns/spring')).name).toBe('Older');
 });
 
-test("edits send only what was changed, so a colleague's change stays", async () => {
+test("an edit is told of a colleague's change, and then sends only its own, so that both stay", async () => {
   const { id } = await newCampaign();
   const page = await overview(`campaign=${id}`);
   await page.button('Edit campaign').click();
   await page.field('Per seller').fill('3');
-  await page.field('Title').check();
+  for (const field of ['SKU', 'Seller', 'Link', 'Every other column, later ones too'])
+    await page.field(field).uncheck();
   await page.locator('[name=columns]').fill('price');
   await call('PUT', `/v1/campaigns/${id}`, { channelId: id, name: 'Renamed', caps: { perProduct: 2 } });
+  await page.button('Save').click();
+  await page.shows('dialog [role=alert]').toContain('Name Winter → Renamed; Cap per product none → 2.');
   await page.saved('Save');
   expect(await call('GET', `/v1/campaigns/${id}`)).toMatchObject({
     name: 'Renamed',
@@ -124,10 +127,13 @@ test("edits send only what was changed, so a colleague's change stays", async ()
   });
 
   await page.button('23:00').click();
+  await page.shows('dialog').toContain('Reviewed fields Title, price');
   await page.button('Edit').click();
   await page.field('In all').fill('0');
   await page.field('Reviewing ends').fill('2090-12-10T08:00');
   await call('PUT', `/v1/batches/${id}`, { name: 'Early' });
+  await page.button('Save').click();
+  await page.shows('dialog [role=alert]').toContain(`Name Batch ${id} → Early.`);
   await page.button('Save').click();
   await page.shows('dialog [role=alert]').toMatch(/cap/i);
   await page.field('In all').fill('9');

@@ -133,6 +133,7 @@ test('the history keeps an imported decision with its reason, and shows edits', 
     reason: 'Counterfeit',
   };
   const sale = await newSale({ limit: 3, count: 0, applications: [imported] });
+  await rig.operator.call('PUT', `/v1/batches/${sale.id}`, { reviewedFields: ['title'] });
   await rig.operator.call('POST', '/v1/applications/old/revoke');
   await rig.operator.call('POST', '/v1/applications/old/approve');
   await sale.load([{ id: 'old', attributes: { price: 7 } }]);

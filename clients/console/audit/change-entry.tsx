@@ -2,6 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { ApplicationRecord, ChangeRecord, TransferRecord } from '../../api/index.js';
 import { nameIn } from '../groups/refusals.js';
 import { Button, figure, Time } from '../parts/basics.js';
+import { reviewedText } from '../parts/reviewed.js';
+import { fieldsOf } from '../state/seen.js';
 import { useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
 import { auditTexts } from '../text/audit.js';
@@ -11,11 +13,6 @@ const MAX_NAMES = 10;
 
 type Fields = Record<string, unknown>;
 type Line = [label: string, value: ComponentChildren];
-
-function fieldsOf(state: unknown): Fields {
-  const { caps, ...rest } = (state ?? {}) as Fields;
-  return { ...rest, ...(caps as Fields) };
-}
 
 interface Props {
   change: ChangeRecord;
@@ -39,13 +36,13 @@ export function ChangeEntry({ change, world, applications, timeZone, onUser }: P
     campaignId: campaigns,
     channelId: channels,
   };
-  const words: Record<string, string> = { ...t.batchState, ...t.channelKinds, ...t.fields };
+  const words: Record<string, string> = { ...t.batchState, ...t.channelKinds };
 
   function show(field: string, value: unknown): ComponentChildren {
     if (value === undefined || value === null || String(value) === '') return t.none;
     if (lists[field]) return nameIn(lists[field], value);
     if (field.endsWith('At')) return <Time iso={String(value)} timeZone={timeZone} />;
-    if (Array.isArray(value)) return value.map((name) => words[name] ?? name.replace('attributes.', '')).join(', ');
+    if (Array.isArray(value)) return reviewedText(value, t);
     if (field === 'state' || field === 'kind') return words[String(value)];
     return figure(value as string | number, t.locale);
   }
@@ -78,7 +75,11 @@ export function ChangeEntry({ change, world, applications, timeZone, onUser }: P
     const batch = nameIn(batches, subjectId.split('/')[0]);
     switch (kind) {
       case 'quota':
-        return [t.did.quota, `${nameIn(groups, now.groupId)} · ${batch}`, differing({ limit: t.limit })];
+        return [
+          change.after ? t.did.quota : t.did.quotaRemoved,
+          `${nameIn(groups, now.groupId ?? old.groupId)} · ${batch}`,
+          differing({ limit: t.limit }),
+        ];
       case 'quota_transfer': {
         const [before, after] = [change.before, change.after] as [TransferRecord, TransferRecord];
         const side = (name: 'from' | 'to'): Line => [

@@ -32,8 +32,8 @@ export function Counters({ sale: { batch, campaign, groups } }: { sale: Sale }):
     })),
     ...(audit?.groups ?? []).map((counter) => ({ ...counter, name: nameIn(groups, counter.groupId) })),
   ];
-  const rank = ({ used, rows, solr }: (typeof counters)[number]): number =>
-    used !== rows ? 0 : (solr ?? rows) !== rows ? 1 : 2;
+  const rank = ({ limit, used, rows, solr }: (typeof counters)[number]): number =>
+    used !== rows ? 0 : used > limit || (solr ?? rows) !== rows ? 1 : 2;
   counters.sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name, t.locale, { numeric: true }));
   const first = counters.filter((counter, index) => index < FIRST_ROWS || rank(counter) < 2);
   const indexed = counters.some(({ solr }) => solr !== null);
@@ -75,6 +75,7 @@ export function Counters({ sale: { batch, campaign, groups } }: { sale: Sale }):
               <tr key={index} class={used === rows ? undefined : 'wrong'}>
                 <td>
                   {name} {used !== rows && <span class="badge rejected">{t.differs}</span>}
+                  {used > limit && <span class="badge pending">{t.overLimit}</span>}
                   {(solr ?? rows) !== rows && <span class="badge pending">{t.indexBehind}</span>}
                 </td>
                 {[limit, used, rows, ...(indexed ? [solr] : [])].map((count, column) => (

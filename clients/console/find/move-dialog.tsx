@@ -45,15 +45,19 @@ export function MoveDialog({
   const chosen = slots.data?.find((slot) => slot.id === chosenId);
   const groups = new Map(world.groups.map((group) => [group.id, group]));
   const assignee = groups.get(assignedGroupId ?? '');
-  const hasQuotas = world.channels.find((channel) => channel.id === channelId)?.kind === 'flash_sale';
 
   const mayApprove = (groupId: string | null | undefined): boolean =>
     !assignedGroupId || groupId === assignedGroupId || Boolean(groupId && mayApprove(groups.get(groupId)?.parentId));
+  const approvers = world.groups.filter((group) => group.channelId === channelId && mayApprove(group.id));
+  const parents = new Set(approvers.map(({ parentId }) => parentId));
   function roomIn({ groups: quotas, caps, counts }: SummaryRecord): number {
-    const unused = quotas
-      .filter(({ groupId, enforced }) => enforced && mayApprove(groupId))
-      .reduce((sum, { limit, used }) => sum + limit - used, 0);
-    return Math.min(hasQuotas ? unused : Infinity, (caps.total ?? Infinity) - counts.approved);
+    const stored = new Map(quotas.map(({ groupId, limit, used }) => [groupId, limit - used]));
+    // An exempt parent is left out, as operators are: it would make every slot look unlimited.
+    const places = approvers.flatMap(
+      ({ id: groupId, needsQuota }) => stored.get(groupId) ?? (needsQuota ? 0 : parents.has(groupId) ? [] : Infinity),
+    );
+    const unused = places.length > 0 ? places.reduce((sum, left) => sum + left) : Infinity;
+    return Math.min(unused, (caps.total ?? Infinity) - counts.approved);
   }
   const move = submitting(() => {
     if (!chosen) return;
@@ -65,7 +69,7 @@ export function MoveDialog({
 
   return (
     <Dialog title={t.moveTitle(title)} onClose={onClose}>
-      {assignee && hasQuotas && <p class="muted">{t.roomFor(assignee.name)}</p>}
+      {assignee && <p class="muted">{t.roomFor(assignee.name)}</p>}
       <ReadState reads={[slots]} />
       <form onSubmit={move}>
         <div class="slot-choices" role="radiogroup" aria-label={t.batch}>

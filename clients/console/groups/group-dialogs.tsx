@@ -1,15 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
-import { unlessNotFound } from '../../api/index.js';
 import { limitLength } from '../parts/limit-length.js';
 import type { Change } from '../state/changes.js';
+import { explaining, useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { World } from '../state/world.js';
 import { groupTexts } from '../text/groups.js';
 import { ChangeDialog } from './change-dialog.js';
-import { useRefusals } from './refusals.js';
 import { type Branch, GroupOptions } from './tree.js';
 
 export interface GroupProps {
@@ -47,7 +46,7 @@ function ParentField({ branches, first }: { branches: Branch[]; first: string })
           <GroupOptions branches={branches} />
         </select>
       </label>
-      {parent?.below.length === 0 && <p class="notice">{t.becomesExempt(parent.group.name)}</p>}
+      {parent?.group.needsQuota && <p class="notice">{t.becomesExempt(parent.group.name)}</p>}
     </>
   );
 }
@@ -57,24 +56,22 @@ export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string
   const t = useTexts(groupTexts);
   const { api } = useSession();
   const { go } = useView();
-  const refuse = useRefusals(world);
   const [name, setName] = useState('');
   const [typedId, setTypedId] = useState<string>();
   const [suffix] = useState(() => crypto.randomUUID().slice(0, 6));
   const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? ['group'];
   const stem = words.join('-').slice(0, 50);
-  const needsSuffix = /[^ -~]/.test(name) || world.groups.some((group) => group.id === stem);
+  // As on opening: a poll must not turn a colleague's new group into a reason to make a second one.
+  const [known] = useState(world.groups);
+  const needsSuffix = /[^ -~]/.test(name) || known.some((group) => group.id === stem);
   const id = typedId ?? (name && (needsSuffix ? `${stem}-${suffix}` : stem));
 
   function changeOf(form: FormData): Change {
     const body = { channelId, name: name.trim(), parentId: String(form.get('parent')) || null };
-    let sent = false;
     async function send(): Promise<string> {
-      // A PUT would overwrite a group that has this id. After a lost reply, that may be the one just made.
-      const existing = await api.call('getGroup', { id }).catch(unlessNotFound);
-      if (existing && !(sent && existing.name === body.name)) throw new Error(t.idTaken(existing.name));
-      sent = true;
-      if (!existing) await api.call('putGroup', { id, body }).catch(refuse);
+      await api
+        .call('putGroup', { id, etag: null, body })
+        .catch(explaining(async () => t.idTaken((await api.call('getGroup', { id })).name)));
       go({ group: id }, { replace: true });
       return t.groupAdded(body.name);
     }
@@ -105,7 +102,9 @@ export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Ele
   const [first] = useState(group.name);
   const [name, setName] = useState(first);
   const body = { channelId: group.channelId, name: name.trim() };
-  const send = (): Promise<undefined> => api.call('putGroup', { id: group.id, body }).then(() => undefined);
+  const write = useSeen('getGroup', [group]);
+  const send = async (): Promise<undefined> =>
+    void (await write(group.id, ({ id, etag }) => api.call('putGroup', { id, etag, body })));
   const changeOf = (): Change => ({ what: t.renameTo(group.name, body.name), send });
   return (
     <ChangeDialog
@@ -120,18 +119,18 @@ export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Ele
   );
 }
 
-export function MoveGroup({ world, branches, branch: { group, below }, onClose }: GroupProps): JSX.Element {
+export function MoveGroup({ branches, branch: { group, below }, onClose }: GroupProps): JSX.Element {
   const t = useTexts(groupTexts);
   const { api } = useSession();
-  const refuse = useRefusals(world);
+  const write = useSeen('getGroup', [group]);
   const places = branches.filter((other) => other.group !== group && !below.includes(other.group));
 
   function changeOf(form: FormData): Change {
     const parent = places.find((place) => place.group.id === form.get('parent'))?.group;
     async function send(): Promise<undefined> {
-      // The route needs the name, and the page's copy may be from before a colleague's rename.
-      const { id, channelId, name } = await api.call('getGroup', { id: group.id });
-      await api.call('putGroup', { id, body: { channelId, name, parentId: parent?.id ?? null } }).catch(refuse);
+      await write(group.id, ({ id, etag, channelId, name }) =>
+        api.call('putGroup', { id, etag, body: { channelId, name, parentId: parent?.id ?? null } }),
+      );
     }
     return { what: t.moveTo(group.name, parent?.name ?? t.topLevel), send };
   }

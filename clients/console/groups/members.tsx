@@ -4,9 +4,10 @@ import { LIMITS } from '../../../shared/contract/fields.js';
 import { unlessNotFound } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import type { Change } from '../state/changes.js';
-import { useSession, useTexts } from '../state/session.js';
+import { useTexts } from '../state/session.js';
 import { groupTexts } from '../text/groups.js';
 import { ChangeDialog } from './change-dialog.js';
+import { usePlaces } from './places.js';
 import { type Branch, GroupOptions } from './tree.js';
 
 const MAX_LISTED = 200;
@@ -68,21 +69,22 @@ export function Members({ editable, search, ...props }: Props & { editable: bool
 
 function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.Element {
   const t = useTexts(groupTexts);
-  const { api } = useSession();
+  const places = usePlaces(branches);
   const [text, setText] = useState('');
   const userIds = [...new Set(text.split(/[\n\t,;，、；]/).map((part) => part.trim()))].filter(Boolean);
   const invalid = userIds.find((userId) => [...userId].length > LIMITS.chars.userId || /^\.\.?$/.test(userId));
   const fault = userIds.length > MAX_PASTED ? t.tooManyPasted(MAX_PASTED) : invalid && t.notAUser(invalid.slice(0, 40));
-  const pasted = new Set(userIds);
-  const leaving = branches
-    .filter((other) => other.group !== group)
-    .flatMap(({ group: { name, members } }) => members.filter((id) => pasted.has(id)).map((id) => t.leaves(id, name)));
+  const leaving = userIds.flatMap((userId) => {
+    const from = places.of(userId);
+    return from && from.id !== group.id ? t.leaves(userId, from.name) : [];
+  });
 
   function changeOf(): Change {
+    const move = places.mover(group);
     let added = 0;
     async function send(): Promise<string> {
       for (const userId of userIds.slice(added)) {
-        await api.call('joinGroup', { id: group.id, query: { userId } }).catch((error: Error) => {
+        await move('joinGroup', userId).catch((error: Error) => {
           error.message = `${t.stoppedAt(userId, added)} ${error.message}`;
           throw error;
         });
@@ -114,11 +116,11 @@ function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.
 
 function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Element {
   const t = useTexts(groupTexts);
-  const { api } = useSession();
+  const places = usePlaces(branches);
   function changeOf(form: FormData): Change {
-    const id = String(form.get('to'));
-    const what = t.moveTo(userId, branches.find(({ group }) => group.id === id)?.group.name ?? id);
-    return { what, send: () => api.call('joinGroup', { id, query: { userId } }).then(() => undefined) };
+    const { group } = branches.find((other) => other.group.id === form.get('to')) as Branch;
+    const move = places.mover(group);
+    return { what: t.moveTo(userId, group.name), send: () => move('joinGroup', userId).then(() => undefined) };
   }
   return (
     <ChangeDialog title={t.moveOf(userId)} verb={t.move} changeOf={changeOf} onClose={onClose}>
@@ -133,19 +135,20 @@ function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Ele
   );
 }
 
-function RemoveMember({ branch: { group }, userId, onClose }: DialogProps): JSX.Element {
+function RemoveMember({ branches, branch: { group }, userId, onClose }: DialogProps): JSX.Element {
   const t = useTexts(groupTexts);
-  const { api } = useSession();
+  const places = usePlaces(branches);
   const what = t.removeFrom(userId, group.name);
-  async function send(): Promise<string> {
-    await api.call('leaveGroup', { id: group.id, query: { userId } }).catch(unlessNotFound);
-    // A colleague may have moved them meanwhile.
-    const groups = await api.all('listGroups', { query: { channelId: group.channelId } }).catch(() => []);
-    const now = groups.find(({ members }) => members.includes(userId));
-    return now ? t.inOther(userId, now.name) : t.removed(userId, group.name);
+  function changeOf(): Change {
+    const move = places.mover(group);
+    async function send(): Promise<string> {
+      await move('leaveGroup', userId).catch(unlessNotFound);
+      return t.removed(userId, group.name);
+    }
+    return { what, send };
   }
   return (
-    <ChangeDialog title={what} verb={t.remove} danger changeOf={() => ({ what, send })} onClose={onClose}>
+    <ChangeDialog title={what} verb={t.remove} danger changeOf={changeOf} onClose={onClose}>
       <p>{t.removeHint}</p>
     </ChangeDialog>
   );

@@ -8,15 +8,14 @@ export const nameIn = (list: { id: string; name: string }[], id: unknown): strin
   list.find((item) => item.id === id)?.name ?? String(id);
 
 /** For `.catch`: the API's refusals speak of ids, and these say the same with names. */
-export function useRefusals({ groups, batches }: Pick<World, 'groups' | 'batches'>): (error: unknown) => never {
+export function useRefusals({ groups }: Pick<World, 'groups'>): (error: unknown) => never {
   const t = useTexts(groupTexts);
   return (error) => {
     if (error instanceof ApiError && error.problem) {
-      const { code, quota, groupId, batchId } = error.problem;
+      const { code, quota, groupId } = error.problem;
       const group = nameIn(groups, quota?.groupId ?? groupId);
       if (code === 'quota_changed' && quota) error.message = t.quotaChanged(group, quota.limit);
       if (code === 'quota_in_use' && quota) error.message = t.quotaInUse(group, quota.used, quota.limit);
-      if (code === 'quota_exemption') error.message = t.wouldExempt(group, nameIn(batches, batchId));
     }
     throw error;
   };

@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
-import type { SummaryRecord as Slot } from '../../api/index.js';
+import type { BatchRecord, SummaryRecord as Slot } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { useRequests } from '../review/use-requests.js';
+import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
+import { deadlineOf } from '../state/world.js';
 import { overviewTexts } from '../text/overview.js';
 import { isPast, momentOf } from './clock.js';
 import { eachInTurn, FormDialog, type Values } from './form.js';
@@ -59,22 +61,27 @@ export function ClosingDialog({
   const [key] = useState(() => crypto.randomUUID());
   const [done] = useState(new Set<string>());
   const pending = slots.reduce((count, { counts }) => count + counts.pending, 0);
-  const [overdue] = useState(() => (act === 'reopen' ? slots.filter(({ closesAt }) => isPast(closesAt)) : []));
+  const [overdue] = useState(() => (act === 'reopen' ? slots.filter((slot) => isPast(deadlineOf(slot))) : []));
+  // With no deadline of its own, a slot whose sale is over would stay closed.
+  const ended = overdue.some(({ endsAt }) => isPast(endsAt));
+  const write = useSeen('getBatch', slots, timeZone);
   const followed = slots.length <= MAX_FOLLOWED_JOBS;
 
   async function save({ reason = '', closesAt: typed }: Values): Promise<string | undefined> {
     const closesAt = typed ? momentOf(typed, timeZone, t.unclearTime) : null;
     if (isPast(closesAt)) throw new Error(t.deadlinePast);
-    async function apply(slot: Slot): Promise<void> {
-      const { id } = slot;
+    function setState(seen: BatchRecord): Promise<unknown> {
+      const { id, etag } = seen;
+      const renewed = overdue.some((slot) => slot.id === id) && isPast(deadlineOf(seen));
+      const state = act === 'close' ? 'closed' : 'open';
+      return api.call('putBatch', { id, etag, body: { state, closesAt: renewed ? closesAt : undefined } });
+    }
+    async function apply({ id }: Slot): Promise<void> {
       if (done.has(id)) return;
       if (act === 'reject') {
         const job = await api.call('rejectRemaining', { id, body: { reason }, key: `${key}.${id}` });
         if (followed) follow(job.id);
-      } else {
-        const state = act === 'close' ? 'closed' : 'open';
-        await api.call('putBatch', { id, body: { state, closesAt: overdue.includes(slot) ? closesAt : undefined } });
-      }
+      } else await write(id, setState);
       done.add(id);
     }
     await eachInTurn(slots, apply, t.stoppedAt);
@@ -112,10 +119,10 @@ export function ClosingDialog({
         <>
           <label>
             {t.newDeadline}
-            <input type="datetime-local" name="closesAt" />
+            <input type="datetime-local" name="closesAt" required={ended} />
           </label>
           <small>
-            {t.overdue(overdue.length)} {t.timesIn(timeZone)}
+            {t.overdue(overdue.length, ended)} {t.timesIn(timeZone)}
           </small>
         </>
       )}

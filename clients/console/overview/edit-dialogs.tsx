@@ -1,6 +1,9 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+import { DEFAULT_REVIEWED_FIELDS } from '../../../shared/contract/fields.js';
 import type { BatchRecord, CampaignRecord } from '../../api/index.js';
+import { sharedReviewed } from '../parts/reviewed.js';
+import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
 import { overviewTexts } from '../text/overview.js';
@@ -8,27 +11,29 @@ import { BROWSER_ZONE, localOf, momentOf } from './clock.js';
 import {
   CapFields,
   changedCaps,
-  changedReviewed,
   eachInTurn,
   FormDialog,
   NameField,
   QuotaSource,
-  ReviewedFields,
   type Values,
   ZoneField,
 } from './form.js';
-import { copyQuotas, freeId } from './saving.js';
+import { changedReviewed, chosenReviewed, ReviewedFields } from './reviewed-fields.js';
+import { copyQuotas, useCreate } from './saving.js';
 
 // Each dialog keeps the record as it was on opening, and sends only what differs from that.
 
-export function ChannelDialog(props: { onSaved(id: string): Promise<void>; onClose(): void }): JSX.Element {
+export function ChannelDialog(props: {
+  world: World;
+  onSaved(id: string): Promise<void>;
+  onClose(): void;
+}): JSX.Element {
   const { api } = useSession();
   const t = useTexts(overviewTexts);
-  const id = useRef<string>(undefined);
+  const create = useCreate('channel', props.world.channels);
   async function save({ name = '', kind }: Values): Promise<undefined> {
-    id.current ??= freeId(name, 'channel', await api.all('listChannels', {}));
     const body = { name: name.trim(), kind: kind as keyof typeof t.kinds };
-    await props.onSaved((await api.call('putChannel', { id: id.current, body })).id);
+    await props.onSaved(await create(name, (target) => api.call('putChannel', { ...target, body })));
   }
   return (
     <FormDialog title={t.newChannel} verb={t.createChannel} save={save} onClose={props.onClose}>
@@ -58,22 +63,26 @@ export function CampaignDialog(props: {
   const [{ campaign, slots }] = useState(props);
   const { id, channelId } = campaign;
   const zone = campaign.timeZone ?? BROWSER_ZONE;
-  const common = (slots[0]?.reviewedFields ?? []).filter((field) =>
-    slots.every(({ reviewedFields }) => reviewedFields.includes(field)),
-  );
-  const alike = slots.every(({ reviewedFields }) => reviewedFields.length === common.length);
+  const writeCampaign = useSeen('getCampaign', [campaign]);
+  const writeSlot = useSeen('getBatch', slots, zone);
+  const common = sharedReviewed(slots);
+  const [replacing, setReplacing] = useState(false);
 
-  async function save(values: Values): Promise<undefined> {
-    // The API needs a name, and the one from before might undo a colleague's renaming.
-    const name = values.name === campaign.name ? (await api.call('getCampaign', { id })).name : (values.name ?? '');
+  async function save(values: Values, keepInput: () => void): Promise<undefined> {
+    const name = values.name === campaign.name ? undefined : values.name;
     const timeZone = values.timeZone === campaign.timeZone ? undefined : values.timeZone;
-    await api.call('putCampaign', {
-      id,
-      body: { channelId, name, timeZone, caps: changedCaps(values, campaign.caps) },
-    });
-    const reviewedFields = slots.length > 0 && changedReviewed(values, common);
-    if (reviewedFields)
-      await eachInTurn(slots, (slot) => api.call('putBatch', { id: slot.id, body: { reviewedFields } }), t.stoppedAt);
+    const caps = changedCaps(values, campaign.caps);
+    if (name || timeZone || caps) {
+      await writeCampaign(id, (seen) =>
+        api.call('putCampaign', { id, etag: seen.etag, body: { channelId, name: name ?? seen.name, timeZone, caps } }),
+      );
+      keepInput();
+    }
+    const reviewedFields = common ? changedReviewed(values, common) : replacing && chosenReviewed(values);
+    if (!reviewedFields) return;
+    const put = ({ id, etag }: BatchRecord): Promise<void> =>
+      api.call('putBatch', { id, etag, body: { reviewedFields } }).then(keepInput);
+    await eachInTurn(slots, (slot) => writeSlot(slot.id, put), t.stoppedAt);
   }
   return (
     <FormDialog title={t.edit(campaign.name)} verb={t.save} save={save} onClose={props.onClose}>
@@ -83,7 +92,15 @@ export function CampaignDialog(props: {
       </div>
       <small>{t.zoneHint}</small>
       <CapFields caps={campaign.caps} legend={t.campaignCaps} />
-      {slots.length > 0 && <ReviewedFields chosen={common} note={t.forAllSlots(slots.length, alike)} />}
+      {slots.length > 0 && !common && (
+        <label class="check">
+          <input type="checkbox" onChange={({ currentTarget }) => setReplacing(currentTarget.checked)} />
+          {t.makeAlike}
+        </label>
+      )}
+      {(common || replacing) && (
+        <ReviewedFields chosen={common ?? DEFAULT_REVIEWED_FIELDS} note={t.forAllSlots(slots.length)} />
+      )}
     </FormDialog>
   );
 }
@@ -104,11 +121,12 @@ export function BatchDialog(props: {
   const t = useTexts(overviewTexts);
   const { world } = props;
   const [{ batch, channelId, campaignId = '', timeZone }] = useState(props);
-  const id = useRef(batch?.id);
-  const { caps = NO_CAPS, reviewedFields = [] } = batch ?? {};
+  const create = useCreate('batch', world.batches);
+  const write = useSeen('getBatch', batch ? [batch] : [], timeZone);
+  const { caps = NO_CAPS, reviewedFields = DEFAULT_REVIEWED_FIELDS } = batch ?? {};
   const shown = (time: (typeof TIMES)[number]): string => localOf(batch?.[time] ?? null, timeZone);
 
-  async function save(values: Values): Promise<undefined> {
+  async function save(values: Values, keepInput: () => void): Promise<undefined> {
     const { name = '', source } = values;
     const times = TIMES.filter((time) => values[time] !== shown(time)).map((time) => [
       time,
@@ -122,9 +140,10 @@ export function BatchDialog(props: {
       caps: changedCaps(values, caps),
       reviewedFields: changedReviewed(values, reviewedFields),
     };
-    id.current ??= freeId(name, 'batch', await api.all('listBatches', {}));
-    await api.call('putBatch', { id: id.current, body });
-    if (source) await copyQuotas(api, source, [id.current]);
+    if (batch) return void (await write(batch.id, ({ id, etag }) => api.call('putBatch', { id, etag, body })));
+    const id = await create(name, (target) => api.call('putBatch', { ...target, body }));
+    keepInput();
+    if (source) await copyQuotas(api, source, [id]);
   }
   const inChannel = (other: { channelId: string }): boolean => other.channelId === channelId;
   return (
@@ -152,7 +171,7 @@ export function BatchDialog(props: {
         ))}
       </div>
       <small>
-        {t.timesIn(timeZone)} {batch?.state === 'closed' && t.deadlineReopens}
+        {t.timesIn(timeZone)} {t.noDeadline} {batch?.state === 'closed' && t.deadlineReopens}
       </small>
       {!batch && <QuotaSource batches={world.batches.filter(inChannel)} />}
       <CapFields caps={caps} legend={t.batchCaps} />

@@ -13,14 +13,14 @@ const valuesOf = (form: FormData): Values => Object.fromEntries(form) as Values;
 
 /**
  * Stays open, with its input, until `save` has succeeded. `save` must be safe to run again. Once a try has broken off,
- * the input is frozen: `save` sends what differs from before, and part of that may be stored by now.
+ * or has called `keepInput` after storing a part, the input is frozen: `save` sends what differs from before.
  */
 export function FormDialog(props: {
   title: string;
   verb: string;
   danger?: boolean;
   disabled?: boolean;
-  save(values: Values): Promise<string | undefined>;
+  save(values: Values, keepInput: () => void): Promise<string | undefined>;
   onInput?(values: Values): void;
   onClose(): void;
   children: ComponentChildren;
@@ -45,13 +45,15 @@ export function FormDialog(props: {
     setFault('');
     // The notices are behind the dialog, so the cause is shown here too.
     const send = (): Promise<string | undefined> =>
-      props.save(values).catch((error: Error) => {
-        const brokenOff = error instanceof ApiError && !error.refused;
-        const unknown = brokenOff && (inDoubt || error.mayHaveApplied);
-        if (brokenOff) setFrozen(true);
-        setFault(unknown ? t.maybeDone : `${inDoubt ? t.earlierTry : ''} ${error.message}`);
-        throw error;
-      });
+      props
+        .save(values, () => setFrozen(true))
+        .catch((error: Error) => {
+          const brokenOff = error instanceof ApiError && !error.refused;
+          const unknown = brokenOff && (inDoubt || error.mayHaveApplied);
+          if (brokenOff) setFrozen(true);
+          setFault(unknown ? t.maybeDone : `${inDoubt ? t.earlierTry : ''} ${error.message}`);
+          throw error;
+        });
     const done = await change({ what: lastTry.current, send }, inDoubt);
     setBusy(false);
     if (done) props.onClose();
@@ -171,37 +173,4 @@ export function changedCaps(values: Values, before: Caps): Caps | undefined {
     .map((cap) => [cap, values[cap] ? Number(values[cap]) : null] as const)
     .filter(([cap, limit]) => limit !== before[cap]);
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
-}
-
-const FIELDS = ['title', 'sku', 'seller', 'url'] as const;
-const ATTRIBUTE = 'attributes.';
-
-export function ReviewedFields({ chosen, note }: { chosen: string[]; note?: string }): JSX.Element {
-  const t = useTexts(overviewTexts);
-  const columns = chosen.filter((field) => field.startsWith(ATTRIBUTE)).map((field) => field.slice(ATTRIBUTE.length));
-  return (
-    <fieldset>
-      <legend>{t.reviewAgain}</legend>
-      {FIELDS.map((field) => (
-        <label key={field} class="check">
-          <input type="checkbox" name={`reviewed.${field}`} defaultChecked={chosen.includes(field)} />
-          {t.fields[field]}
-        </label>
-      ))}
-      <label class="whole">
-        {t.otherColumns}
-        <textarea name="columns" rows={2} defaultValue={columns.join('\n')} />
-      </label>
-      {note && <small class="whole">{note}</small>}
-    </fieldset>
-  );
-}
-
-export function changedReviewed(values: Values, before: string[]): string[] | undefined {
-  const columns = (values.columns ?? '').split('\n').map((line) => line.trim());
-  const chosen = new Set([
-    ...FIELDS.filter((field) => values[`reviewed.${field}`]),
-    ...columns.filter(Boolean).map((column) => ATTRIBUTE + column),
-  ]);
-  return chosen.size === before.length && before.every((field) => chosen.has(field)) ? undefined : [...chosen];
 }

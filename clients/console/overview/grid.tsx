@@ -37,9 +37,8 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
 
   const named = ({ group }: Line): boolean => group.name.toLowerCase().includes(search);
   const wanted = (line: Line, under: boolean): boolean =>
-    line.children.length > 0
-      ? line.children.some((child) => wanted(child, under || named(line)))
-      : (under || named(line)) && (!mark || tallyOf(slots, line.ids)[mark] > 0);
+    line.children.some((child) => wanted(child, under || named(line))) ||
+    ((under || named(line)) && (!mark || tallyOf(slots, [line.group.id])[mark] > 0));
 
   function cells(
     label: string,
@@ -100,8 +99,8 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
       </button>
     );
     const data = cells(group.name, (column) => tallyOf(column.slots, ids), { expand });
-    const own =
-      open && tallyOf(slots, [group.id]).pending > 0 ? [ownRow(group.id, depth + 1, t.itself(group.name))] : [];
+    const { pending, limit } = tallyOf(slots, [group.id]);
+    const own = open && pending + limit > 0 ? [ownRow(group.id, depth + 1, t.itself(group.name))] : [];
     const below = open ? children.flatMap((child) => rowsOf(child, under || named(line))) : [];
     return [row(group.id, depth, head, data, 'division'), ...own, ...below];
   }

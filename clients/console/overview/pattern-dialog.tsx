@@ -1,25 +1,28 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { LIMITS } from '../../../shared/contract/fields.js';
+import { DEFAULT_REVIEWED_FIELDS, LIMITS } from '../../../shared/contract/fields.js';
 import type { CampaignRecord } from '../../api/index.js';
+import { sharedReviewed } from '../parts/reviewed.js';
+import { isRefused } from '../state/changes.js';
+import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
-import type { World } from '../state/world.js';
+import { deadlineOf, type World } from '../state/world.js';
+import { conflictTexts } from '../text/conflict.js';
 import { overviewTexts } from '../text/overview.js';
 import { BROWSER_ZONE, dayName, isPast, localOf } from './clock.js';
 import {
   CapFields,
   changedCaps,
-  changedReviewed,
   eachInTurn,
   FormDialog,
   NameField,
   QuotaSource,
-  ReviewedFields,
   type Values,
   ZoneField,
 } from './form.js';
 import { type Planned, planSlots } from './pattern.js';
-import { copyQuotas, freeId } from './saving.js';
+import { chosenReviewed, ReviewedFields } from './reviewed-fields.js';
+import { copyQuotas, freeId, useCreate } from './saving.js';
 
 const NO_CAPS = { perSeller: null, perProduct: null };
 const HOURS = { inputMode: 'decimal', pattern: '[0-9]{1,4}([.][0-9]{1,2})?', required: true } as const;
@@ -36,15 +39,16 @@ export function PatternDialog(props: {
 }): JSX.Element {
   const { world, campaign } = props;
   const { api } = useSession();
-  const t = useTexts(overviewTexts);
+  const t = { ...useTexts(conflictTexts), ...useTexts(overviewTexts) };
+  const create = useCreate('campaign', world.campaigns);
   const [typed, setTyped] = useState<Values>({ deadline: 'before' });
-  // Chosen once, so that a second try carries on with the same campaign.
   const ownId = useRef(campaign?.id);
   const channelId = typed.channelId ?? props.channelId;
   const timeZone = typed.timeZone ?? campaign?.timeZone ?? BROWSER_ZONE;
   const batches = world.batches.filter((batch) => batch.channelId === channelId);
   const known = batches.filter(({ campaignId }) => campaignId === ownId.current);
-  const [reviewed] = useState(known[0]?.reviewedFields ?? []);
+  const [reviewed] = useState(sharedReviewed(known) ?? DEFAULT_REVIEWED_FIELDS);
+  const unusual = !sharedReviewed([{ reviewedFields: reviewed }, { reviewedFields: DEFAULT_REVIEWED_FIELDS }]);
 
   let plan: Planned[] = [];
   let fault = '';
@@ -58,14 +62,21 @@ export function PatternDialog(props: {
     const campaigns = await api.all('listCampaigns', {});
     const twin = campaigns.find((other) => other.channelId === channelId && other.name === name);
     if (twin && twin.id !== ownId.current) throw new Error(t.campaignExists(name));
-    ownId.current ??= freeId(name, 'campaign', campaigns);
     const caps = { ...NO_CAPS, ...changedCaps(values, NO_CAPS) };
-    return (await api.call('putCampaign', { id: ownId.current, body: { channelId, name, timeZone, caps } })).id;
+    return create(name, async (target) => {
+      // From here on a campaign of this name may be this dialog's own, even if no reply comes.
+      ownId.current = target.id;
+      await api.call('putCampaign', { ...target, body: { channelId, name, timeZone, caps } }).catch((error) => {
+        if (isRefused(error)) ownId.current = undefined;
+        throw error;
+      });
+    });
   }
 
-  async function save(values: Values): Promise<string> {
+  async function save(values: Values, keepInput: () => void): Promise<string> {
     const name = campaign?.name ?? values.name?.trim() ?? '';
     const campaignId = campaign?.id ?? (await saveCampaign(name, values));
+    if (!campaign) keepInput();
     const [taken, summary] = await Promise.all([
       api.all('listBatches', {}),
       api.call('getCampaignSummary', { id: campaignId }),
@@ -77,10 +88,14 @@ export function PatternDialog(props: {
         there?.id ?? freeId(`${campaignId.slice(0, 40)} ${local.replace('T', ' ').replace(':', '')}`, 'slot', taken);
       return { id, there, times, name: `${stem} ${local.slice(5).replace('-', '/').replace('T', ' ')}` };
     });
-    const shared = { channelId, campaignId, reviewedFields: changedReviewed(values, []) };
+    const shared = { channelId, campaignId, reviewedFields: chosenReviewed(values) };
     await eachInTurn(
       slots.filter(({ there }) => !there),
-      (slot) => api.call('putBatch', { id: slot.id, body: { ...shared, name: slot.name, ...slot.times } }),
+      ({ id, name, times }) =>
+        api.call('putBatch', { id, etag: null, body: { ...shared, name, ...times } }).then(
+          keepInput,
+          explaining(async () => `${t.createdSince(name)} ${t.keepSlot}`),
+        ),
       t.stoppedAt,
     );
     const bare = slots.filter(({ there }) => !there?.groups.length).map(({ id }) => id);
@@ -158,7 +173,7 @@ export function PatternDialog(props: {
         )}
       </div>
       <QuotaSource key={channelId} batches={batches} />
-      <details>
+      <details open={unusual}>
         <summary>{campaign ? t.reviewedFields : t.capsAndFields}</summary>
         {!campaign && <CapFields caps={NO_CAPS} legend={t.campaignCaps} />}
         <ReviewedFields chosen={reviewed} />
@@ -178,12 +193,12 @@ function Preview({ plan, kept, timeZone }: { plan: Planned[]; kept: number; time
   const [first] = plan;
   if (!first) return <span class="muted">{t.previewHint}</span>;
   const days = [...new Set(plan.map(({ local }) => local.slice(0, 10)))];
-  const late = plan.filter(({ closesAt }) => isPast(closesAt)).length;
+  const late = plan.filter((slot) => isPast(deadlineOf(slot))).length;
   const span = ({ local, endsAt }: Planned): string => `${local.slice(11)}–${localOf(endsAt, timeZone).slice(11)}`;
   return (
     <>
       <strong>{t.preview(plan.length, days.length, timeZone)}</strong>
-      {first.closesAt && <span>{t.firstDeadline(localOf(first.closesAt, timeZone).replace('T', ' '))}</span>}
+      <span>{t.firstDeadline(localOf(deadlineOf(first), timeZone).replace('T', ' '))}</span>
       {kept > 0 && <span>{t.slotsKept(kept)}</span>}
       {late > 0 && <span class="outcome open">{t.bornClosed(late)}</span>}
       {days.map((day) => (

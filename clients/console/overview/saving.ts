@@ -1,9 +1,13 @@
+import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import type { Client } from '../../api/index.js';
+import { explaining } from '../state/seen.js';
+import { useSession, useTexts } from '../state/session.js';
+import { conflictTexts } from '../text/conflict.js';
 
 const MAX_STEM_CHARS = 58;
 
-/** An id from a name, which none of `taken` has: a PUT under a known id would overwrite. */
+/** An id from a name, which none of `taken` has. */
 export function freeId(name: string, fallback: string, taken: { id: string }[]): string {
   const words = name.toLowerCase().match(/[a-z0-9]+/g);
   const stem = words?.join('-').slice(0, MAX_STEM_CHARS) ?? fallback;
@@ -11,6 +15,32 @@ export function freeId(name: string, fallback: string, taken: { id: string }[]):
   let id = stem;
   for (let count = 2; ids.has(id); count++) id = `${stem}-${count}`;
   return id;
+}
+
+const LISTS = { channel: 'listChannels', campaign: 'listCampaigns', batch: 'listBatches' } as const;
+
+/** Resolves to the new record's id. `put` must send the `etag` that it is given. */
+type Create = (name: string, put: (target: { id: string; etag: null }) => Promise<unknown>) => Promise<string>;
+
+/** Creates one record, however often it is tried, under an id that none of `known` had when the dialog opened. */
+export function useCreate(kind: keyof typeof LISTS, known: { id: string }[]): Create {
+  const { api } = useSession();
+  const t = useTexts(conflictTexts);
+  const [own] = useState<{ taken: { id: string }[]; id?: string; made?: boolean }>({ taken: known });
+  return async (name, put) => {
+    own.id ??= freeId(name, kind, own.taken);
+    const { id } = own;
+    if (own.made) return id;
+    await put({ id, etag: null }).catch(
+      explaining(async () => {
+        const taken = await api.all(LISTS[kind], {});
+        Object.assign(own, { taken, id: undefined });
+        return `${t.createdSince(taken.find((other) => other.id === id)?.name ?? id)} ${t.createAnother}`;
+      }),
+    );
+    own.made = true;
+    return id;
+  };
 }
 
 /** Each batch gets all of the source's limits or none, so one that has any needs no second try. */
@@ -21,7 +51,7 @@ export async function copyQuotas(api: Client, sourceId: string, batchIds: string
   for (let from = 0; from < batchIds.length; from += step) {
     const quotas = batchIds
       .slice(from, from + step)
-      .flatMap((batchId) => source.map(({ groupId, limit }) => ({ batchId, groupId, limit, ifLimit: 0 })));
+      .flatMap((batchId) => source.map(({ groupId, limit }) => ({ batchId, groupId, limit, ifLimit: null })));
     await api.call('putQuotas', { body: { quotas } });
   }
 }

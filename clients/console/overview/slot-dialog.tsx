@@ -1,8 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { STATUSES } from '../../../shared/contract/command.js';
 import { Dialog, figure, Time } from '../parts/basics.js';
+import { reviewedText } from '../parts/reviewed.js';
 import { useTexts } from '../state/session.js';
 import { hrefOf } from '../state/view.js';
+import { deadlineOf } from '../state/world.js';
 import { overviewTexts } from '../text/overview.js';
 import type { Slot } from './tally.js';
 
@@ -16,16 +18,15 @@ export function SlotDialog(props: {
   const { slot, timeZone } = props;
   const t = useTexts(overviewTexts);
   const place = { batch: slot.id, campaign: slot.campaignId ?? undefined };
-  const fieldName = (field: string): string =>
-    t.fields[field as keyof typeof t.fields] ?? field.replace('attributes.', '');
+  const deadline = deadlineOf(slot);
   const caps = (Object.keys(slot.caps) as (keyof Slot['caps'])[]).filter((cap) => slot.caps[cap] !== null);
   const facts: [string, ComponentChildren][] = [
     [t.status, t.batchState[slot.state]],
     [t.saleTime, slot.startsAt && <Time iso={slot.startsAt} until={slot.endsAt} timeZone={timeZone} />],
-    [t.closesAt, slot.closesAt && <Time iso={slot.closesAt} timeZone={timeZone} />],
+    [t.closesAt, deadline && <Time iso={deadline} timeZone={timeZone} />],
     [t.tabs.quotas, <a href={hrefOf({ view: 'quotas', ...place })}>{t.used(slot.tally.used, slot.tally.limit)}</a>],
     [t.batchCaps, caps.map((cap) => `${t.caps[cap]} ${figure(slot.caps[cap], t.locale)}`).join(', ')],
-    [t.reviewedFields, slot.reviewedFields.map(fieldName).join(', ')],
+    [t.reviewedFields, reviewedText(slot.reviewedFields, t)],
     ...STATUSES.map((status): [string, ComponentChildren] => [
       t.statuses[status],
       <a href={hrefOf({ view: 'review', ...place, status })}>{figure(slot.counts[status], t.locale)}</a>,

@@ -27,19 +27,21 @@ export interface Slot extends SummaryRecord {
   tally: Tally;
 }
 
-export function slotOf(batch: SummaryRecord): Slot {
+export function slotOf(batch: SummaryRecord, needsQuota: Set<string>): Slot {
   const groups = [...batch.groups, ...batch.groupsWithoutQuota];
   const unassigned = groups.reduce((left, { pending }) => left - pending, batch.counts.pending);
   // Before the first import, and after closing, every quota would look starved.
   const underWay = batch.state === 'open' && batch.total > 0;
   const cells = new Map([[UNASSIGNED, { ...NOTHING, pending: unassigned }]]);
-  for (const { groupId, used, limit, pending, enforced } of groups) {
-    const cell = enforced ? { ...NOTHING, used, limit, pending } : { ...NOTHING, pending };
+  const stored = new Set(batch.groups.map(({ groupId }) => groupId));
+  for (const { groupId, used, limit, pending } of groups) {
+    const cell = { ...NOTHING, used, limit, pending };
+    const binds = stored.has(groupId) || needsQuota.has(groupId);
     const left = limit - used;
-    if (enforced && left <= 0 && pending > 0 && underWay) cell.blocked = 1;
-    else if (enforced && left <= 0 && limit > 0) cell.full = 1;
+    if (binds && left <= 0 && pending > 0 && underWay) cell.blocked = 1;
+    else if (left <= 0 && limit > 0) cell.full = 1;
     // Any group may take the unassigned ones.
-    else if (enforced && underWay && pending + unassigned < left) cell.starved = 1;
+    else if (underWay && pending + unassigned < left) cell.starved = 1;
     cells.set(groupId, cell);
   }
   return { ...batch, cells, tally: sum([...cells.values()]) };

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
-import type { Sale, World } from '../state/world.js';
+import { deadlineOf, type Sale, type World } from '../state/world.js';
 import { Time } from './basics.js';
 
 const TICK_MS = 15_000;
@@ -13,6 +13,7 @@ export function BatchHeading({ world, sale: { batch, channel, campaign } }: { wo
   const t = useTexts();
   const { go } = useView();
   const timeZone = campaign?.timeZone ?? undefined;
+  const deadline = deadlineOf(batch);
   return (
     <header class="heading">
       <div>
@@ -27,7 +28,7 @@ export function BatchHeading({ world, sale: { batch, channel, campaign } }: { wo
               {t.saleTime} <Time iso={batch.startsAt} until={batch.endsAt} timeZone={timeZone} />
             </span>
           )}
-          {batch.state === 'open' && batch.closesAt && <TimeLeft until={batch.closesAt} timeZone={timeZone} />}
+          {batch.state === 'open' && deadline && <TimeLeft until={deadline} timeZone={timeZone} />}
         </p>
       </div>
       <select

@@ -11,9 +11,10 @@ export function toneOf(outcome: Outcome): 'done' | 'same' | 'open' | 'refused' {
 
 export function OutcomeText({ result: { outcome, quota, cap } }: { result: Result }): JSX.Element {
   const t = useTexts();
+  const byCap = cap && (outcome === 'incomplete' ? t.capNeeds(cap) : t.capFull(cap));
   return (
     <span class={`outcome ${toneOf(outcome)}`}>
-      {outcome === 'quota_exceeded' && quota ? t.quotaFull(quota) : cap ? t.capFull(cap) : t.outcomes[outcome]}
+      {outcome === 'quota_exceeded' && quota ? t.quotaFull(quota) : (byCap ?? t.outcomes[outcome])}
     </span>
   );
 }

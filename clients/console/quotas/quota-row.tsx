@@ -36,21 +36,25 @@ interface Props {
   own: Use;
   /** Of the group and all below it. */
   total: Use;
-  flashSale: boolean;
+  /** The group has a quota of its own in this batch. */
+  stored: boolean;
   /** Missing for a reader. */
   edits: Edits | undefined;
   onTransfer(): void;
+  onRemove(): void;
 }
 
-export function QuotaRow({ tree, branch, own, total, flashSale, edits, onTransfer }: Props): JSX.Element {
+export function QuotaRow({ tree, branch, own, total, stored, edits, onTransfer, onRemove }: Props): JSX.Element {
   const t = useTexts(quotaTexts);
-  const { id, name } = branch.group;
+  const { id, name, needsQuota } = branch.group;
+  const binds = stored || needsQuota;
+  const limit = stored ? own.limit : null;
   const leaf = branch.below.length === 0;
   const draft = edits?.drafts.get(id);
-  const overtaken = draft && draft.from !== own.limit && Number(draft.text) !== own.limit;
+  const overtaken = draft && draft.from !== limit && Number(draft.text) !== limit;
   const fault = draft && (!isLimit(draft.text) ? t.notALimit : Number(draft.text) < own.used && t.belowUsed(own.used));
   function type(text: string): void {
-    edits?.put(id, text === String(own.limit) ? undefined : { text, from: draft?.from ?? own.limit });
+    edits?.put(id, text === String(limit ?? '') ? undefined : { text, from: draft ? draft.from : limit });
   }
 
   return (
@@ -58,37 +62,41 @@ export function QuotaRow({ tree, branch, own, total, flashSale, edits, onTransfe
       <th scope="row">
         <Twig tree={tree} branch={branch}>
           <div>
-            <bdi>{name}</bdi> {!(leaf && flashSale) && <span class="badge">{t.notEnforced}</span>}
-            {!leaf && own.limit > 0 && <small>{t.ownLimit(own.used, own.limit)}</small>}
+            <bdi>{name}</bdi> {!binds && <span class="badge">{t.notEnforced}</span>}
+            {!leaf && stored && <small>{t.ownLimit(own.used, own.limit)}</small>}
             {fault && <small class="outcome refused">{fault}</small>}
             {overtaken && (
               <small class="outcome open">
-                {t.overtaken(draft.from, own.limit)}{' '}
-                <Button onClick={() => edits?.put(id, { ...draft, from: own.limit })}>{t.keepMine}</Button>{' '}
-                <Button onClick={() => edits?.put(id, undefined)}>{t.useTheirs(own.limit)}</Button>
+                {t.overtaken(draft.from, limit)}{' '}
+                <Button onClick={() => edits?.put(id, { ...draft, from: limit })}>{t.keepMine}</Button>{' '}
+                <Button onClick={() => edits?.put(id, undefined)}>{t.useTheirs(limit)}</Button>
               </small>
             )}
           </div>
         </Twig>
       </th>
-      <UseCells use={total} binds={leaf && flashSale} />
+      <UseCells use={total} binds={leaf && binds} />
       {edits && (
         <>
           <td class={draft ? 'number unsaved' : 'number'}>
-            {(leaf || own.limit > 0 || draft) && (
-              <input
-                {...WHOLE_NUMBER}
-                aria-label={t.limitOf(name)}
-                aria-invalid={Boolean(fault)}
-                value={draft?.text ?? own.limit}
-                onInput={(event) => type(event.currentTarget.value)}
-              />
-            )}
+            <input
+              {...WHOLE_NUMBER}
+              aria-label={t.limitOf(name)}
+              aria-invalid={Boolean(fault)}
+              placeholder={needsQuota ? '0' : '–'}
+              value={draft?.text ?? limit ?? ''}
+              onInput={(event) => type(event.currentTarget.value)}
+            />
           </td>
           <td class="number">
             {own.limit > own.used && (
               <button type="button" class="quiet" aria-label={t.transferFrom(name)} onClick={onTransfer}>
                 {t.transfer}
+              </button>
+            )}{' '}
+            {stored && own.used === 0 && (
+              <button type="button" class="quiet" aria-label={t.removeQuotaOf(name)} onClick={onRemove}>
+                {t.remove}
               </button>
             )}
           </td>

@@ -15,10 +15,11 @@ interface TransferProps {
   fromGroupId: string;
   branches: Branch[];
   quotaOf(groupId: string): Use;
+  isExempt(groupId: string): boolean;
   onClose(): void;
 }
 
-export function Transfer({ sale, fromGroupId, branches, quotaOf, onClose }: TransferProps): JSX.Element {
+export function Transfer({ sale, fromGroupId, branches, quotaOf, isExempt, onClose }: TransferProps): JSX.Element {
   const t = useTexts(quotaTexts);
   const { api } = useSession();
   const refuse = useRefusals(sale);
@@ -29,8 +30,8 @@ export function Transfer({ sale, fromGroupId, branches, quotaOf, onClose }: Tran
   function changeOf(form: FormData): Change {
     const body = { fromGroupId, toGroupId, amount: Number(form.get('amount')) };
     async function send(key: string): Promise<string> {
-      const { warning } = await api.call('transferQuota', { id: sale.batch.id, body, key }).catch(refuse);
-      return `${t.transferred(body.amount, fromName, toName)} ${warning ? t.limitIgnored(toName) : ''}`;
+      await api.call('transferQuota', { id: sale.batch.id, body, key }).catch(refuse);
+      return t.transferred(body.amount, fromName, toName);
     }
     return { what: t.transferOf(body.amount, fromName, toName), send };
   }
@@ -45,13 +46,11 @@ export function Transfer({ sale, fromGroupId, branches, quotaOf, onClose }: Tran
         {t.to}
         <select name="to" required value={toGroupId} onChange={(event) => setToGroupId(event.currentTarget.value)}>
           <option value="" />
-          <GroupOptions
-            branches={branches.filter(({ group, below }) => below.length === 0 && group.id !== fromGroupId)}
-          />
+          <GroupOptions branches={branches.filter(({ group }) => group.id !== fromGroupId)} />
         </select>
         {toGroupId && (
           <small>
-            {toName} · {t.used(to.used, to.limit)} · {t.pending(to.pending)}
+            {toName} · {isExempt(toGroupId) ? t.exemptSoFar : t.used(to.used, to.limit)} · {t.pending(to.pending)}
           </small>
         )}
       </label>

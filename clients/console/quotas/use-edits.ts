@@ -1,7 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import type { SummaryRecord } from '../../api/index.js';
-import { nameIn, useRefusals } from '../groups/refusals.js';
+import { useRefusals } from '../groups/refusals.js';
 import { change } from '../state/changes.js';
 import { reread } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
@@ -9,10 +9,10 @@ import { useKept } from '../state/use-kept.js';
 import type { Sale } from '../state/world.js';
 import { quotaTexts } from '../text/quota.js';
 
-/** What is being typed, and the limit that it began from. A poll changes neither. */
+/** What is being typed, and the limit that it began from, or null if none was stored. A poll changes neither. */
 interface Draft {
   text: string;
-  from: number;
+  from: number | null;
 }
 
 type Entry = [groupId: string, draft: Draft];
@@ -56,11 +56,10 @@ export function useEdits(sale: Sale, summary: SummaryRecord | undefined): Edits 
       ifLimit: from,
     }));
     async function send(): Promise<string> {
-      const { warnings } = await api.call('putQuotas', { body: { quotas } }).catch(refuse);
+      await api.call('putQuotas', { body: { quotas } }).catch(refuse);
       // Until the new limits are read, the fields go on showing what was typed.
       void reread().then(() => setKept((all) => all.flatMap(afterSave)));
-      const exempt = warnings.map(({ groupId }) => t.limitIgnored(nameIn(sale.groups, groupId)));
-      return [t.limitsSaved(quotas.length), ...exempt].join(' ');
+      return t.limitsSaved(quotas.length);
     }
     void change({ what: t.saveLimitsIn(quotas.length, name), send });
   }

@@ -202,7 +202,7 @@ function State({
   const outdated =
     isDone(outcome) ||
     (outcome.startsWith('already_') && outcome !== `already_${status}`) ||
-    (['quota_exceeded', 'cap_exceeded', 'changed'].includes(outcome) && status !== 'pending');
+    (['quota_exceeded', 'cap_exceeded', 'incomplete'].includes(outcome) && status !== 'pending');
   return (
     <>
       <span class={`badge ${status}`}>{t.statuses[status]}</span>

@@ -34,7 +34,7 @@ export function useForecast(batchId: string, ticks: Tick[], quota: Quota | undef
   if (!enabled || (short && (dry.error || !dry.data))) return { reasons: {}, failed: enabled && Boolean(dry.error) };
 
   const { approved = 0, ...reasons } = countOutcomes(
-    dry.data ?? (ticks.map(([, , outcome = 'approved']) => ({ outcome })) as Result[]),
+    dry.data ?? (ticks.map(([, , obstacle]) => ({ outcome: obstacle ?? 'approved' })) as Result[]),
   );
   const over = short || !quota ? 0 : Math.max(0, approved - (quota.limit - quota.used));
   return { fit: approved - over, atMost: !short, reasons: over > 0 ? { ...reasons, quota_exceeded: over } : reasons };

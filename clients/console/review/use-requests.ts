@@ -6,7 +6,7 @@ import type { ApiError } from '../../api/index.js';
 import { reread } from '../state/queries.js';
 import { useSession } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
-import { revisionsOf, type Tick } from './use-selection.js';
+import { decisionsOf, revisionsOf, type Tick } from './use-selection.js';
 
 export interface Request {
   action: Action;
@@ -61,7 +61,8 @@ export function useRequestState(userId: string): Requests {
 
   async function call({ key, action, batchId, ticks, reason }: Unfinished): Promise<Result[]> {
     const seen = action === 'approve' || action === 'reject' ? { revisions: revisionsOf(ticks), batchId } : {};
-    const body = { applicationIds: ticks.map(([id]) => id), reason, ...seen };
+    const undone = action === 'revoke' ? { decisions: decisionsOf(ticks) } : {};
+    const body = { applicationIds: ticks.map(([id]) => id), reason, ...seen, ...undone };
     if (ticks.length <= LIMITS.bulkIds) return (await api.call(`${action}Many`, { body, key })).results;
     follow((await api.call('createJob', { body: { action, ...body }, key })).id);
     return [];

@@ -11,8 +11,8 @@ import type { Filter } from './use-rows.js';
 
 const NAMED_ROWS = 3;
 
-/** A selected application, at the revision that the page showed then, and why it could not be approved then. */
-export type Tick = [id: string, revision: number, obstacle?: Outcome];
+/** A selected application as the page showed it then: its revision, why it could not be approved, and its decision. */
+export type Tick = [id: string, revision: number, obstacle?: Outcome | null, decidedAt?: string | null];
 
 export interface Selection {
   ticks: Tick[];
@@ -42,12 +42,13 @@ export function useSelection(
   const isOwn = (groupId: string | null): boolean =>
     groupId !== null &&
     (me.groups.some(({ id }) => id === groupId) || isOwn(groups.find(({ id }) => id === groupId)?.parentId ?? null));
-  function tick({ id, revision, status, assignedGroupId }: ApplicationRecord): Tick {
-    if (!me.operator && assignedGroupId && !isOwn(assignedGroupId)) return [id, revision, 'forbidden'];
-    if (status === 'pending') return [id, revision];
-    return [id, revision, status === 'approved' ? 'already_approved' : 'invalid_state'];
+  function obstacleOf({ status, assignedGroupId }: ApplicationRecord): Outcome | null {
+    if (!me.operator && assignedGroupId && !isOwn(assignedGroupId)) return 'forbidden';
+    if (status === 'pending') return null;
+    return status === 'approved' ? 'already_approved' : 'invalid_state';
   }
-  /** Returns how many did not fit. An earlier tick keeps its place and its revision. */
+  const tick = (row: ApplicationRecord): Tick => [row.id, row.revision, obstacleOf(row), row.decidedAt];
+  /** Returns how many did not fit. An earlier tick keeps its place, and what it saw. */
   function add(rows: ApplicationRecord[]): number {
     let over = 0;
     update((earlier) => {
@@ -96,6 +97,9 @@ export function useSelection(
 
 export const revisionsOf = (ticks: Tick[]): Record<string, number> =>
   Object.fromEntries(ticks.map(([id, revision]) => [id, revision]));
+
+export const decisionsOf = (ticks: Tick[]): Record<string, string | null> =>
+  Object.fromEntries(ticks.map(([id, , , decidedAt]) => [id, decidedAt ?? null]));
 
 /** The first few by their titles, or by their ids where they are not on the page. */
 export function namesOf(ticks: Tick[], shown: ApplicationRecord[]): string {

@@ -23,8 +23,11 @@ export interface Sale {
   /** Those of the batch's channel. */
   groups: GroupRecord[];
   batches: BatchRecord[];
-  flashSale: boolean;
 }
+
+/** When reviewing ends, if ever. */
+export const deadlineOf = ({ closesAt, endsAt }: Pick<BatchRecord, 'closesAt' | 'endsAt'>): string | null =>
+  closesAt ?? endsAt;
 
 export function useWorld(): { world: World | undefined; reads: Read<unknown>[] } {
   const me = useRead('getMe', {}, { pollMs: POLL_MS });
@@ -55,6 +58,5 @@ export function saleOf({ me, channels, campaigns, groups, batches }: World, batc
     campaign: campaigns.find(({ id }) => id === batch.campaignId),
     groups: groups.filter(({ channelId }) => channelId === batch.channelId),
     batches: batches.filter(({ channelId }) => channelId === batch.channelId),
-    flashSale: channel?.kind === 'flash_sale',
   };
 }

@@ -16,6 +16,7 @@ export const auditTexts = translated(
       `The ${scope}’s cap ${{ total: 'in all', seller: 'per seller:', product: 'per product:' }[per]}`,
     checkedAt: 'Checked',
     differs: 'Differs',
+    overLimit: 'Above its limit',
     indexBehind: 'Index differs',
     showAll: (count: number) => `Show all ${n(count)}`,
     showFewer: 'Show fewer',
@@ -42,6 +43,7 @@ export const auditTexts = translated(
     changed: (kind: string) => `${kind} changed`,
     did: {
       quota: 'Quota set',
+      quotaRemoved: 'Quota removed',
       transfer: 'Quota transferred',
       load: 'Applications imported',
       deletion: 'Application deleted',
@@ -93,6 +95,7 @@ export const auditTexts = translated(
       `${scope === 'batch' ? '檔期' : '活動'}的${{ total: '總數上限', seller: '每位賣家上限：', product: '每項商品上限：' }[per]}`,
     checkedAt: '檢查時間',
     differs: '不符',
+    overLimit: '超過上限',
     indexBehind: '索引不同',
     showAll: (count) => `顯示全部 ${n(count)} 項`,
     showFewer: '收合',
@@ -119,6 +122,7 @@ export const auditTexts = translated(
     changed: (kind) => `修改${kind}`,
     did: {
       quota: '設定配額',
+      quotaRemoved: '移除配額',
       transfer: '轉移配額',
       load: '匯入報名',
       deletion: '刪除報名',

@@ -64,6 +64,7 @@ export const commonTexts = translated(
       batch_closed: 'The batch is closed',
       invalid_state: 'Its status does not allow this',
       cap_exceeded: 'Cap reached',
+      incomplete: 'Lacks a seller or SKU',
       changed: 'Changed since you saw it',
       forbidden: 'Not for your group to decide',
       not_found: 'No longer exists',
@@ -90,6 +91,10 @@ export const commonTexts = translated(
     saleTime: 'Sale',
     capFull: ({ scope, per, used, limit, applicationId }: Cap) =>
       `The ${scope}’s cap ${{ total: 'in all', seller: 'per seller', product: 'per product' }[per]} is full: ${n(used)} of ${n(limit)} used${applicationId ? `, by ${applicationId}` : ''}`,
+    capNeeds: ({ scope, per }: Cap) =>
+      `Needs ${per === 'seller' ? 'a seller' : 'a SKU'}, since the ${scope} has a cap per ${per}`,
+    allFieldsBut: (names: string) => (names ? `All but ${names}` : 'All'),
+    noFields: 'None',
     fields: {
       title: 'Title',
       sku: 'SKU',
@@ -154,6 +159,7 @@ export const commonTexts = translated(
       batch_closed: '檔期已關閉',
       invalid_state: '目前的狀態不允許這個操作',
       cap_exceeded: '已達上限',
+      incomplete: '缺少賣家或 SKU',
       changed: '查看後已被修改',
       forbidden: '不屬於您的小組',
       not_found: '已不存在',
@@ -179,6 +185,10 @@ export const commonTexts = translated(
     saleTime: '特賣時段',
     capFull: ({ scope, per, used, limit, applicationId }) =>
       `${scope === 'batch' ? '檔期' : '活動'}的${{ total: '總數', seller: '每位賣家', product: '每項商品' }[per]}上限已滿：已使用 ${n(used)} / ${n(limit)}${applicationId ? `，由 ${applicationId} 佔用` : ''}`,
+    capNeeds: ({ scope, per }) =>
+      `${scope === 'batch' ? '檔期' : '活動'}設有${per === 'seller' ? '每位賣家上限，必須填寫賣家' : '每項商品上限，必須填寫 SKU'}`,
+    allFieldsBut: (names) => (names ? `全部（${names} 除外）` : '全部'),
+    noFields: '無',
     fields: { title: '品名', sku: 'SKU', seller: '賣家', url: '連結', assignedGroupId: '指派給', batchId: '檔期' },
     stale: '資料可能已過時',
   },

@@ -16,9 +16,9 @@ export const groupTexts = translated(
     foldAll: 'Collapse all',
     unfoldAll: 'Expand all',
     groupsUnder: (group: string) => `Groups under ${group}`,
-    chargedHint: 'Its members’ approvals count against its quota.',
-    exemptHint: 'Exempt: it has groups under it, so its members’ approvals count against no quota.',
-    noQuotasHere: 'This channel is not a flash sale, so no quota applies.',
+    chargedHint:
+      'Its members’ approvals count against its quota. In a batch where it has none, they can approve nothing.',
+    exemptHint: 'Its members’ approvals count against its quota. In a batch where it has none, they are exempt.',
     name: 'Name',
     parent: 'Under',
     topLevel: 'Top level',
@@ -29,7 +29,8 @@ export const groupTexts = translated(
     addBelow: 'Add a group under it',
     groupAdded: (group: string) => `Added the group ${group}.`,
     idTaken: (group: string) => `${group} has this code already. Choose another.`,
-    becomesExempt: (group: string) => `With a group under it, ${group} becomes exempt from quotas.`,
+    becomesExempt: (group: string) =>
+      `With a group under it, ${group} keeps its quotas, and is exempt in batches where it has none.`,
     rename: 'Rename',
     renameOf: (group: string) => `Rename ${group}`,
     renameTo: (group: string, name: string) => `Rename ${group} to ${name}`,
@@ -59,13 +60,10 @@ export const groupTexts = translated(
     removeOf: (user: string) => `Remove ${user}`,
     removeFrom: (user: string, group: string) => `Remove ${user} from ${group}`,
     removed: (user: string, group: string) => `${user} is no longer in ${group}.`,
-    inOther: (user: string, group: string) => `${user} is in ${group} now, and can still review there.`,
     removeHint: 'They can then no longer review in this channel. Their decisions stay.',
     quotaChanged: (group: string, limit: number) => `The limit of ${group} is ${n(limit)} by now.`,
     quotaInUse: (group: string, used: number, limit: number) =>
       `${group} has used ${n(used)} of ${n(limit)}, so it can give up at most ${n(limit - used)}.`,
-    wouldExempt: (group: string, batch: string) =>
-      `${group} would be exempt from its quota in ${batch}, since a quota binds only a group with none under it, in a flash sale. Set that limit to 0 first.`,
   },
   {
     reviewGroups: '審核小組',
@@ -80,9 +78,8 @@ export const groupTexts = translated(
     foldAll: '全部收合',
     unfoldAll: '全部展開',
     groupsUnder: (group) => `${group} 的下層小組`,
-    chargedHint: '成員的核准會計入這個小組的配額。',
-    exemptHint: '不受限：這個小組有下層小組，成員的核准不計入任何配額。',
-    noQuotasHere: '這個頻道不是限時特賣，因此不適用配額。',
+    chargedHint: '成員的核准會計入這個小組的配額。在沒有配額的檔期，成員無法核准。',
+    exemptHint: '成員的核准會計入這個小組的配額。在沒有配額的檔期，成員不受限。',
     name: '名稱',
     parent: '上層小組',
     topLevel: '最上層',
@@ -93,7 +90,7 @@ export const groupTexts = translated(
     addBelow: '新增下層小組',
     groupAdded: (group) => `已新增小組 ${group}。`,
     idTaken: (group) => `${group} 已使用這個代碼，請換一個。`,
-    becomesExempt: (group) => `有了下層小組後，${group} 將不受配額限制。`,
+    becomesExempt: (group) => `有了下層小組後，${group} 現有的配額仍然有效；在沒有配額的檔期則不受限。`,
     rename: '重新命名',
     renameOf: (group) => `重新命名 ${group}`,
     renameTo: (group, name) => `將 ${group} 改名為 ${name}`,
@@ -122,13 +119,10 @@ export const groupTexts = translated(
     remove: '移除',
     removeOf: (user) => `移除 ${user}`,
     removeFrom: (user, group) => `將 ${user} 從 ${group} 移除`,
-    inOther: (user, group) => `${user} 目前在 ${group}，仍可在該小組審核。`,
     removed: (user, group) => `${user} 已不在 ${group}。`,
     removeHint: '移除後就無法在這個頻道審核，先前的決定仍會保留。',
     quotaChanged: (group, limit) => `${group} 的配額已變為 ${n(limit)} 件。`,
     quotaInUse: (group, used, limit) =>
       `${group} 已使用 ${n(used)} / ${n(limit)} 件，最多只能減少 ${n(limit - used)} 件。`,
-    wouldExempt: (group, batch) =>
-      `這會讓 ${group} 在 ${batch} 不受配額限制，因為配額只適用於限時特賣中沒有下層的小組。請先將該配額設為 0。`,
   },
 );

@@ -67,7 +67,7 @@ export const overviewTexts = translated(
     newChannel: 'New channel',
     createChannel: 'Create the channel',
     kind: 'Kind',
-    kinds: { flash_sale: 'Flash sale: quotas limit approvals', regular: 'Regular: no quotas' },
+    kinds: { flash_sale: 'Flash sale: a group needs a quota to approve', regular: 'Regular: quotas are optional' },
     newCampaign: 'New campaign',
     createCampaign: 'Create the campaign',
     campaignExists: (name: string) =>
@@ -82,7 +82,7 @@ export const overviewTexts = translated(
     hours: 'Start times on each day',
     length: 'Length in hours',
     deadline: 'Review deadline',
-    deadlines: { before: 'Before each slot starts', fixed: 'One time for all slots', none: 'None' },
+    deadlines: { before: 'Before each slot starts', fixed: 'One time for all slots', none: 'When each slot ends' },
     hoursBefore: 'Hours before',
     copyQuotas: 'Copy quotas from',
     copyNone: 'Nowhere: set them later',
@@ -106,7 +106,8 @@ export const overviewTexts = translated(
     startsAt: 'Sale starts',
     endsAt: 'Sale ends',
     closesAt: 'Reviewing ends',
-    deadlineReopens: 'If its deadline closed this slot, moving or clearing the deadline opens it again.',
+    noDeadline: 'With no time of its own, reviewing ends when the sale does.',
+    deadlineReopens: 'If its deadline closed this slot, a later deadline opens it again.',
     capsAndFields: 'Caps and reviewed fields',
     campaignCaps: 'Caps on approvals, across the campaign',
     batchCaps: 'Caps in this slot',
@@ -114,9 +115,11 @@ export const overviewTexts = translated(
     noCap: 'No cap',
     reviewedFields: 'Reviewed fields',
     reviewAgain: 'Send a decided application back to review when these change',
-    otherColumns: 'Other columns, one on each line, such as price',
-    forAllSlots: (count: number, alike: boolean) =>
-      `${alike ? '' : 'The slots differ; shown is what they share. '}A change here replaces the choice in ${slots(count)}.`,
+    allColumns: 'Every other column, later ones too',
+    exceptColumns: 'Except these columns, one on each line',
+    onlyColumns: 'Only these other columns, one on each line, such as price',
+    makeAlike: 'The slots differ in their reviewed fields. Give them all the same ones',
+    forAllSlots: (count: number) => `A change here replaces the choice in ${slots(count)}.`,
 
     acts: {
       close: {
@@ -141,9 +144,9 @@ export const overviewTexts = translated(
       },
     },
     newDeadline: 'New review deadline',
-    overdue: (count: number) =>
-      `The deadline of ${slots(count)} has passed. Give a new one, or leave this empty for none.`,
-    deadlinePast: 'That time has passed. Give a later one, or none.',
+    overdue: (count: number, ended: boolean) =>
+      `The deadline of ${slots(count)} has passed. Give a new one${ended ? '' : ', or leave this empty to review until the sale ends'}.`,
+    deadlinePast: 'That time has passed. Give a later one.',
     jobsStarted: (name: string, count: number) =>
       `${name}: rejecting has begun in ${slots(count)}. Follow it under Jobs.`,
   },
@@ -193,7 +196,7 @@ export const overviewTexts = translated(
     newChannel: '新增頻道',
     createChannel: '建立頻道',
     kind: '類型',
-    kinds: { flash_sale: '限時特賣：核准受配額限制', regular: '一般：沒有配額' },
+    kinds: { flash_sale: '限時特賣：小組須有配額才能核准', regular: '一般：可自行決定是否設配額' },
     newCampaign: '新增活動',
     createCampaign: '建立活動',
     campaignExists: (name) => `這個頻道已有活動「${name}」。請改用其他名稱，或在該活動中新增檔期。`,
@@ -207,7 +210,7 @@ export const overviewTexts = translated(
     hours: '每天的開賣時間',
     length: '時長（小時）',
     deadline: '審核期限',
-    deadlines: { before: '各檔期開賣之前', fixed: '所有檔期同時截止', none: '不設期限' },
+    deadlines: { before: '各檔期開賣之前', fixed: '所有檔期同時截止', none: '各檔期結束時' },
     hoursBefore: '提前幾小時',
     copyQuotas: '複製配額的來源',
     copyNone: '不複製，稍後再設定',
@@ -230,7 +233,8 @@ export const overviewTexts = translated(
     startsAt: '開賣時間',
     endsAt: '結束時間',
     closesAt: '審核截止',
-    deadlineReopens: '若檔期是因期限已過而關閉，延後或清除期限會使它重新開放。',
+    noDeadline: '未填審核截止時，審核會在特賣結束時截止。',
+    deadlineReopens: '若檔期是因期限已過而關閉，延後期限會使它重新開放。',
     capsAndFields: '上限與審核欄位',
     campaignCaps: '整個活動的核准上限',
     batchCaps: '這個檔期的上限',
@@ -238,9 +242,11 @@ export const overviewTexts = translated(
     noCap: '不限',
     reviewedFields: '審核欄位',
     reviewAgain: '下列欄位變更時，將已審核的商品退回待審核',
-    otherColumns: '其他欄位，每行一個，例如 price',
-    forAllSlots: (count, alike) =>
-      `${alike ? '' : '各檔期的設定不同，這裡只顯示共同的部分。'}在此變更會取代 ${n(count)} 個檔期的設定。`,
+    allColumns: '其他所有欄位（包括日後新增的）',
+    exceptColumns: '但不包括這些欄位，每行一個',
+    onlyColumns: '其他欄位只包括這些，每行一個，例如 price',
+    makeAlike: '各檔期的審核欄位不同，改為全部一致',
+    forAllSlots: (count) => `在此變更會取代 ${n(count)} 個檔期的設定。`,
 
     acts: {
       close: {
@@ -263,8 +269,9 @@ export const overviewTexts = translated(
       },
     },
     newDeadline: '新的審核期限',
-    overdue: (count) => `有 ${n(count)} 個檔期的期限已過。請設定新的期限，留空則不設期限。`,
-    deadlinePast: '這個時間已過。請改用較晚的時間，或留空。',
+    overdue: (count, ended) =>
+      `有 ${n(count)} 個檔期的期限已過。請設定新的期限${ended ? '' : '，留空則可審核至特賣結束'}。`,
+    deadlinePast: '這個時間已過。請改用較晚的時間。',
     jobsStarted: (name, count) => `「${name}」的 ${n(count)} 個檔期已開始駁回，可在「背景工作」查看進度。`,
   },
 );

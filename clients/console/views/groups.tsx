@@ -93,9 +93,7 @@ function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecor
               {t.code} <code>{branch.group.id}</code>
             </small>
           </div>
-          <p>
-            {channel.kind !== 'flash_sale' ? t.noQuotasHere : branch.below.length > 0 ? t.exemptHint : t.chargedHint}
-          </p>
+          <p>{branch.group.needsQuota ? t.chargedHint : t.exemptHint}</p>
           {editable && (
             <div class="group-verbs">
               <Button onClick={() => setOpen('rename')}>{t.rename}</Button>

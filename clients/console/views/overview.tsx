@@ -56,7 +56,10 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
         : readEach(api, ids, signal),
     { pollMs: POLL_MS },
   );
-  const slots = useMemo(() => summary.data?.map(slotOf), [summary.data]);
+  const slots = useMemo(() => {
+    const needsQuota = new Set(groups.filter((group) => group.needsQuota).map(({ id }) => id));
+    return summary.data?.map((batch) => slotOf(batch, needsQuota));
+  }, [summary.data, groups]);
 
   const show = (place: Params): void => go({ campaign: '', channel: '', day: '', find: '', only: '', ...place });
   // What was just created is not in the lists until they are read again.
@@ -86,7 +89,7 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
   function dialog(): JSX.Element | undefined {
     const onClose = (): void => ask((now) => (now === asked ? undefined : now));
     if (asked?.to === 'addChannel')
-      return <ChannelDialog onSaved={(id) => showNew({ channel: id })} onClose={onClose} />;
+      return <ChannelDialog world={world} onSaved={(id) => showNew({ channel: id })} onClose={onClose} />;
     if (!asked || !channel) return;
     const shared = { world, channelId: channel.id, timeZone, onClose };
     switch (asked.to) {

@@ -9,6 +9,7 @@ import { Button, Empty, figure, submitting } from '../parts/basics.js';
 import { InDock } from '../parts/dock.js';
 import { ReadState } from '../parts/read-state.js';
 import { QuotaRow, type Use, UseCells } from '../quotas/quota-row.js';
+import { RemoveQuota } from '../quotas/remove-quota.js';
 import { Transfer } from '../quotas/transfer.js';
 import { isLimit, useEdits } from '../quotas/use-edits.js';
 import { useRead } from '../state/queries.js';
@@ -22,24 +23,22 @@ const NO_QUOTA: Use = { used: 0, limit: 0, pending: 0 };
 
 export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   const t = { ...useTexts(groupTexts), ...useTexts(quotaTexts) };
-  const { batch, groups, flashSale, me } = sale;
+  const { batch, groups, me } = sale;
   const read = useRead('getBatch', { id: batch.id }, { pollMs: POLL_MS });
   const tree = useTree(groups);
   const edits = useEdits(sale, read.data);
   const [act, setAct] = useState<'close' | 'reopen'>();
   const [giver, setGiver] = useState<string>();
+  const [removing, setRemoving] = useState<GroupRecord>();
   const summary = read.data;
   if (!summary) return <ReadState reads={[read]} />;
 
   const quotas = new Map([...summary.groups, ...summary.groupsWithoutQuota].map((quota) => [quota.groupId, quota]));
   const quotaOf = (groupId: string): Use => quotas.get(groupId) ?? NO_QUOTA;
-  const parents = new Set(groups.map(({ parentId }) => parentId));
-  // A parent's own limit binds nobody, and would overstate the places.
+  const stored = new Set(summary.groups.map(({ groupId }) => groupId));
   function totalOf(some: GroupRecord[]): Use {
-    const leaves = some.filter(({ id }) => !parents.has(id));
-    const sum = (list: GroupRecord[], part: keyof Use): number =>
-      list.reduce((all, { id }) => all + quotaOf(id)[part], 0);
-    return { used: sum(leaves, 'used'), limit: sum(leaves, 'limit'), pending: sum(some, 'pending') };
+    const sum = (part: keyof Use): number => some.reduce((all, { id }) => all + quotaOf(id)[part], 0);
+    return { used: sum('used'), limit: sum('limit'), pending: sum('pending') };
   }
   const figures: [string, number][] = [
     ...(Object.entries(summary.counts) as [Status, number][]).map(([status, count]): [string, number] => [
@@ -101,9 +100,10 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
                   branch={branch}
                   own={quotaOf(branch.group.id)}
                   total={totalOf([branch.group, ...branch.below])}
-                  flashSale={flashSale}
+                  stored={stored.has(branch.group.id)}
                   edits={me.operator ? edits : undefined}
                   onTransfer={() => setGiver(branch.group.id)}
+                  onRemove={() => setRemoving(branch.group)}
                 />
               ))}
             </tbody>
@@ -138,7 +138,16 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
           fromGroupId={giver}
           branches={tree.branches}
           quotaOf={quotaOf}
+          isExempt={(id) => !stored.has(id) && !groups.find((group) => group.id === id)?.needsQuota}
           onClose={() => setGiver(undefined)}
+        />
+      )}
+      {removing && (
+        <RemoveQuota
+          sale={sale}
+          group={removing}
+          limit={quotaOf(removing.id).limit}
+          onClose={() => setRemoving(undefined)}
         />
       )}
       {act && (

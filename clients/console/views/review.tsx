@@ -14,7 +14,7 @@ import { useRequests } from '../review/use-requests.js';
 import { filterOf, useRows } from '../review/use-rows.js';
 import { namesOf, type Tick, useSelection } from '../review/use-selection.js';
 import { ExportMenu } from '../sheets/export-menu.js';
-import { reread, useAll, useRead } from '../state/queries.js';
+import { reread, useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import { useView } from '../state/view.js';
@@ -25,12 +25,11 @@ const QUOTA_POLL_MS = 3_000;
 const COUNT_POLL_MS = 10_000;
 
 export function Review({ sale }: { sale: Sale }): JSX.Element {
-  const { me, batch, groups, flashSale } = sale;
+  const { me, batch, groups } = sale;
   const t = useTexts(reviewTexts);
   const { params, go } = useView();
   const requests = useRequests();
-  const group = me.groups.find(({ channelId }) => channelId === batch.channelId);
-  const reviewer = !me.operator && group !== undefined;
+  const reviewer = !me.operator && me.groups.some(({ channelId }) => channelId === batch.channelId);
   const decides = me.operator || reviewer;
   const open = batch.state === 'open';
 
@@ -45,20 +44,11 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
   const counts = useRead('countApplications', { query: { ...filter, status: undefined } }, { pollMs: COUNT_POLL_MS });
   const [columns, setColumns] = useKept(`columns.${me.userId}`, ['price', 'stock'], 'localStorage');
 
-  const charged = flashSale && reviewer && group.leaf;
-  const quotas = useAll('listQuotas', { id: batch.id }, { enabled: charged, pollMs: QUOTA_POLL_MS });
-  const quota =
-    charged && quotas.data
-      ? (quotas.data.find(({ groupId }) => groupId === group.id) ?? {
-          groupId: group.id,
-          batchId: batch.id,
-          limit: 0,
-          used: 0,
-        })
-      : undefined;
+  const summary = useRead('getBatch', { id: batch.id }, { enabled: decides, pollMs: QUOTA_POLL_MS });
+  const quota = summary.data?.callerQuota ?? undefined;
   const selection = useSelection(sale, batch.id, filter, params.sort);
   const count = selection.ticks.length;
-  const { fit, atMost, reasons, failed } = useForecast(batch.id, selection.ticks, quota, open && !(charged && !quota));
+  const { fit, atMost, reasons, failed } = useForecast(batch.id, selection.ticks, quota, open && Boolean(summary.data));
 
   /** The request takes the selection over, so a double click finds none, and a retry touches no later one. */
   async function act(action: Action, reason?: string): Promise<void> {
@@ -88,8 +78,15 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
   );
   return (
     <>
-      {quota && <QuotaMeter quota={quota} name={group?.name} coming={fit} stale={Boolean(quotas.error)} />}
-      {decides && !charged && <p class="card meter muted">{t.exempt}</p>}
+      {quota && (
+        <QuotaMeter
+          quota={quota}
+          name={groups.find(({ id }) => id === quota.groupId)?.name}
+          coming={fit}
+          stale={Boolean(summary.error)}
+        />
+      )}
+      {summary.data && !quota && <p class="card meter muted">{t.exempt}</p>}
       <section class="card" aria-label={t.tabs.review}>
         <Filters filter={filter} groups={groups} reviewer={reviewer} counts={counts.data?.counts}>
           <Columns
@@ -100,7 +97,7 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
           <ExportMenu name={batch.name} filter={{ ...filter, sort: params.sort }} setUp={me.operator || me.reader} />
           <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
         </Filters>
-        <ReadState reads={[page]} others={[live, counts, quotas]} />
+        <ReadState reads={[page]} others={[live, counts, summary]} />
         {rows?.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
         {rows && rows.length > 0 && (
           <ApplicationTable

@@ -1,0 +1,41 @@
+import type { commonTexts } from '../text/common.js';
+
+export const FIELDS = ['title', 'sku', 'seller', 'url'] as const;
+const ATTRIBUTE = 'attributes.';
+
+/** A batch's `reviewedFields`, as a form shows them. */
+export interface Reviewed {
+  fields: (typeof FIELDS)[number][];
+  /** If so, `columns` are the attributes that are left out, and otherwise the only ones reviewed. */
+  allColumns: boolean;
+  columns: string[];
+}
+
+export function readReviewed(list: readonly string[]): Reviewed {
+  const allColumns = list.includes('*');
+  const has = (field: string): boolean => (allColumns || list.includes(field)) && !list.includes(`!${field}`);
+  const named = new Set(list.map((entry) => entry.replace(/^!/, '')).filter((field) => field.startsWith(ATTRIBUTE)));
+  const columns = [...named].filter((field) => has(field) !== allColumns).map((field) => field.slice(ATTRIBUTE.length));
+  return { fields: FIELDS.filter(has), allColumns, columns };
+}
+
+export function writeReviewed({ fields, allColumns, columns }: Reviewed): string[] {
+  const attributes = [...new Set(columns)].sort().map((column) => ATTRIBUTE + column);
+  if (!allColumns) return [...fields, ...attributes];
+  return ['*', ...[...FIELDS.filter((field) => !fields.includes(field)), ...attributes].map((field) => `!${field}`)];
+}
+
+/** The choice that all the batches share, if they do. */
+export function sharedReviewed(batches: { reviewedFields: string[] }[]): string[] | undefined {
+  const choices = new Set(
+    batches.map(({ reviewedFields }) => JSON.stringify(writeReviewed(readReviewed(reviewedFields)))),
+  );
+  return choices.size === 1 ? batches[0]?.reviewedFields : undefined;
+}
+
+export function reviewedText(list: readonly string[], t: typeof commonTexts.en): string {
+  const { fields, allColumns, columns } = readReviewed(list);
+  const listed = FIELDS.filter((field) => fields.includes(field) !== allColumns).map((field) => t.fields[field]);
+  const names = [...listed, ...columns].join(', ');
+  return allColumns ? t.allFieldsBut(names) : names || t.noFields;
+}
