@@ -57,12 +57,12 @@ async function auditCounters({ db, telemetry }: Services, inTime: () => boolean)
   const campaignIds = new Set<string>();
   for (const { id: batchId, campaignId } of await listOpenBatches(db)) {
     if (!inTime()) break;
-    const wrong: object[] = (await auditBatch(db, batchId)).filter(({ used, rows }) => used !== rows);
-    wrong.push(...(await auditCaps(db, 'batch', batchId)));
+    const counters = [...(await auditBatch(db, batchId)), ...(await auditCaps(db, 'batch', batchId))];
     if (campaignId && !campaignIds.has(campaignId)) {
       campaignIds.add(campaignId);
-      wrong.push(...(await auditCaps(db, 'campaign', campaignId)));
+      counters.push(...(await auditCaps(db, 'campaign', campaignId)));
     }
+    const wrong = counters.filter(({ used, rows }) => used !== rows);
     for (const counter of wrong) telemetry.error('counter differs from rows', { batchId, ...counter });
     mismatches += wrong.length;
   }

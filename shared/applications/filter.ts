@@ -52,6 +52,8 @@ export async function filterFor(db: Queryable, actor: Actor, asked: Asked): Prom
   return { ...asked, batchIds, searchIds: true, openTo: member ? await idsOf(BELOW_USER, [member]) : undefined };
 }
 
+const KEYED = ['seller', 'sku'];
+
 /** Adds a value to a statement's parameters, and returns its placeholder. */
 export type Bind = (value: unknown) => string;
 
@@ -66,7 +68,9 @@ export function toSql(filter: Filter, bind: Bind, after = '0'): { where: string;
   const { status, assignedGroupId, seller, sku, decidedBy, q = '', searchIds, openTo } = filter;
   const fields = Object.entries({ status, assigned_group_id: assignedGroupId, seller, sku, decided_by: decidedBy })
     .filter(([, value]) => value !== undefined)
-    .map(([column, value]) => [column, bind(value)]);
+    .map(([column, value]) =>
+      [column, bind(value)].map((sql) => (KEYED.includes(column as string) ? `match_key(${sql})` : sql)),
+    );
   const [column, value] = (fields.length === 1 && fields[0]) || [];
   const conditions = column
     ? [`(${column}, seq) > (${value}, ${bind(after)})`, `${column} <= ${value}`]

@@ -2,23 +2,15 @@ import type { Actor } from '../contract/command.js';
 import type { ApplicationInput, LoadInput } from '../contract/inputs.js';
 import type { LoadRecord } from '../contract/records.js';
 import { actAs } from '../platform/db/acting.js';
-import type { Database } from '../platform/db/database.js';
+import type { Database, Transaction } from '../platform/db/database.js';
 import { lockToLoad } from '../platform/db/locks.js';
 import { requireBatch } from '../setup/batches.js';
-import type { Counter } from '../setup/caps.js';
 import { recordChange } from '../setup/changes.js';
-import { requireGroupsIn } from '../setup/groups.js';
-import { lockQuotaRows } from '../setup/quotas.js';
-import {
-  batchClosed,
-  capSteps,
-  chargeLoad,
-  checkLoad,
-  type Edit,
-  type Known,
-  planLoad,
-  refuseOverCap,
-} from './load-rules.js';
+import { channelsOfGroups } from '../setup/groups.js';
+import { checkLoad } from './load-input.js';
+import { takePlaces } from './load-limits.js';
+import { batchClosed } from './load-problems.js';
+import { type Edit, GROUP_FIELDS, type Known, needsOpenBatch, planLoad } from './load-rules.js';
 
 // As JSON, because the client escapes a large text array too slowly for an open transaction.
 const GIVEN = `json_to_recordset($1) AS given (id text, title text, sku text, seller text, url text, attributes json,
@@ -39,21 +31,19 @@ const NEXT = `LATERAL (
 
 // Only rows that change are locked, so a feed that sends everything again holds up no click on the rest.
 const LOCK_EDITED = `
-  SELECT a.id, a.status, a.charged_group_id AS "chargedGroupId",
+  SELECT a.id, a.batch_id AS "batchId", a.status, a.charged_group_id AS "chargedGroupId", a.revision,
+    (SELECT state_at(b, clock_timestamp()) = 'closed' FROM batches b WHERE id = a.batch_id) AS closed,
+    changes_reviewed((SELECT reviewed_fields FROM batches WHERE id = a.batch_id),
+      a, next.title, next.sku, next.seller, next.url, next.attributes) AS reviewed,
+    CASE WHEN a.seller = next.seller THEN false ELSE match_key(a.seller) <> coalesce(match_key(next.seller), '') END IS TRUE
+      AS "changesSeller",
     CASE WHEN a.status = 'approved' THEN ARRAY[ARRAY[a.seller, a.sku], ARRAY[next.seller, next.sku]] END AS products,
-    CASE WHEN a.status IN ('approved', 'rejected') THEN
-      changes_reviewed($2, a, next.title, next.sku, next.seller, next.url, next.attributes) ELSE false END AS reopens,
     CASE WHEN merged THEN (SELECT count(*)::integer FROM json_object_keys(next.attributes)) ELSE 0 END AS "attributeCount"
   FROM applications a JOIN ${GIVEN} ON a.id = given.id, ${NEXT}
   WHERE (a.title, a.sku, a.seller, a.url, a.assigned_group_id)
       IS DISTINCT FROM (next.title, next.sku, next.seller, next.url, next.assigned_group_id)
     OR CASE WHEN given.attributes IS NOT NULL THEN next.attributes::text <> a.attributes::text END
   ORDER BY a.id FOR NO KEY UPDATE OF a`;
-
-const LOCK_CAPS = `
-  SELECT lock_caps(array(
-    SELECT (id, $2::text, seller, sku, step)::capped
-    FROM json_to_recordset($1) AS steps (id text, seller text, sku text, step integer))) AS counters`;
 
 const update = (alsoSet: string): string => `
   UPDATE applications a
@@ -62,7 +52,8 @@ const update = (alsoSet: string): string => `
 
 const EDIT = update('');
 const REOPEN = update(
-  ", status = 'pending', (charged_group_id, decided_group_id, decided_by, decided_at, reason) = (NULL, NULL, NULL, NULL, NULL)",
+  `, status = 'pending', (charged_group_id, decided_group_id, decided_by, decided_at, decided_revision, reason)
+    = (NULL, NULL, NULL, NULL, NULL, NULL)`,
 );
 
 // The group that was charged counts as the one that decided, so it may revoke.
@@ -75,52 +66,72 @@ const INSERT = `
   FROM ${GIVEN}`;
 
 const CHARGE = `
-  UPDATE quotas SET used = next.used FROM unnest($2::text[], $3::integer[]) AS next (group_id, used)
-  WHERE batch_id = $1 AND quotas.group_id = next.group_id`;
+  UPDATE quotas SET used = next.used FROM json_to_recordset($1) AS next ("batchId" text, "groupId" text, used integer)
+  WHERE (batch_id, group_id) = ("batchId", "groupId")`;
+
+const KNOWN = `
+  SELECT id, batch_id AS "batchId", status, batch_id = $2 OR $2 = ANY(left_batch_ids) AS reached
+  FROM applications WHERE id = ANY($1)`;
+
+const CLOSED = "SELECT id FROM batches b WHERE id = ANY($1) AND state_at(b, clock_timestamp()) = 'closed'";
+
+const byId = <Item extends { id: string }>(items: Item[]): Map<string, Item> =>
+  new Map(items.map((item) => [item.id, item]));
 
 /** All or none. */
 export function loadApplications(db: Database, actor: Actor, batchId: string, input: LoadInput): Promise<LoadRecord> {
-  const { applications, dryRun = false, merge = false } = input;
-  const namedGroups = checkLoad(actor, input);
-  const ids = applications.map(({ id }) => id);
-  const rows = new Map(applications.map((application) => [application.id, toRow(application, merge)]));
-  const given = (some: { id: string }[]): string => `[${some.map(({ id }) => rows.get(id))}]`;
+  const { applications, dryRun = false, merge } = input;
+  checkLoad(actor, input);
+  const rows = applications.map((application, index) => ({ ...application, index }));
+  const json = new Map(applications.map((application) => [application.id, toRow(application, merge)]));
+  const given = (some: { id: string }[]): string => `[${some.map(({ id }) => json.get(id))}]`;
+  const groupIds = [...new Set(rows.flatMap((row) => GROUP_FIELDS.flatMap((name) => row[name] ?? [])))];
 
   return db.transaction(async (tx) => {
-    lockToLoad(tx, [batchId]);
-    const batch = await requireBatch(tx, batchId);
-    await requireGroupsIn(tx, batch.channelId, namedGroups);
-    const [edits, known] = await Promise.all([
-      tx.query<Edit>(LOCK_EDITED, [given(applications), batch.reviewedFields]),
-      tx.query<Known>('SELECT id, batch_id AS "batchId", status FROM applications WHERE id = ANY($1)', [ids]),
+    const known = await lockBatches(tx, batchId, [...json.keys()]);
+    const [batch, channels, edits] = await Promise.all([
+      requireBatch(tx, batchId),
+      channelsOfGroups(tx, groupIds),
+      tx.query<Edit>(LOCK_EDITED, [given(known.filter(({ reached }) => reached))]),
     ]);
-    const { created, reopened, kept, counts } = planLoad(actor, batch, applications, known, edits);
-    const groupIds = [...new Set([...created, ...reopened].flatMap(({ chargedGroupId }) => chargedGroupId ?? []))];
-    const [stored, [caps]] = await Promise.all([
-      lockQuotaRows(
-        tx,
-        groupIds.map((groupId) => ({ batchId, groupId })),
-      ),
-      tx.query<{ counters: Counter[] }>(LOCK_CAPS, [JSON.stringify(capSteps(created, edits)), batchId]),
-    ]);
-    refuseOverCap(caps?.counters ?? []);
-    const quotas = chargeLoad(created, reopened, stored);
-    if (dryRun || counts.unchanged === applications.length) return { ...counts, dryRun };
+    const plan = planLoad(actor, rows, { batch, channels, known: byId(known), edits: byId(edits) });
+    const quotas = await takePlaces(tx, batchId, rows, plan);
+    const { created, reopened, kept, counts } = plan;
+    if (dryRun || counts.unchanged === rows.length) return { ...counts, dryRun };
 
     actAs(tx, actor);
     if (reopened.length > 0) tx.send(REOPEN, [given(reopened)]);
     if (kept.length > 0) tx.send(EDIT, [given(kept)]);
     if (created.length > 0) tx.send(INSERT, [given(created), batch.channelId, batchId]);
-    tx.send(CHARGE, [batchId, quotas.map(({ groupId }) => groupId), quotas.map(({ used }) => used)]);
-    if (reopened.length > 0 || !actor.operator) {
-      // Neither the clock nor the previous release waits for a load to end before it closes the batch.
-      tx.send('SELECT FROM batches WHERE id = $1 FOR SHARE', [batchId]);
-      if ((await requireBatch(tx, batchId)).state === 'closed') throw batchClosed(batchId);
-    }
+    tx.send(CHARGE, [JSON.stringify(quotas)]);
+
+    // The clock does not wait for a load to end before it closes a batch.
+    const mustBeOpen = new Set(edits.filter((edit) => needsOpenBatch(actor, edit)).map((edit) => edit.batchId));
+    if (created.length > 0 && needsOpenBatch(actor, undefined)) mustBeOpen.add(batchId);
+    tx.send('SELECT FROM batches WHERE id = ANY($1) FOR SHARE', [[...mustBeOpen]]);
+    const [closed] = await tx.query<{ id: string }>(CLOSED, [[...mustBeOpen]]);
+    if (closed) throw batchClosed(closed.id);
+
     const { statusKept: _, ...changed } = counts;
     recordChange(tx, actor, { kind: 'applications', subjectId: batchId, before: null, after: { ...changed, quotas } });
     return { ...counts, dryRun };
   });
+}
+
+/** Locks the batch, and those to which the load's applications were moved. Returns the applications that are stored. */
+async function lockBatches(tx: Transaction, batchId: string, ids: string[]): Promise<Known[]> {
+  const locked = new Set<string>();
+  for (;;) {
+    const known = await tx.query<Known>(KNOWN, [ids, batchId]);
+    const needed = new Set([
+      batchId,
+      ...known.flatMap((application) => (application.reached ? application.batchId : [])),
+    ]);
+    const more = [...needed].filter((id) => !locked.has(id));
+    if (more.length === 0) return known;
+    lockToLoad(tx, more);
+    for (const id of more) locked.add(id);
+  }
 }
 
 /** SQL reads a null and a field that is left out alike, so the nulls are listed. */

@@ -33,7 +33,11 @@ export function moveApplication(
     // Again, in case it has moved meanwhile.
     lockToLoad(tx, [before.batchId]);
     actAs(tx, actor);
-    tx.send('UPDATE applications SET batch_id = $2, version = DEFAULT WHERE id = $1', [id, batchId]);
+    tx.send(
+      `UPDATE applications SET batch_id = $2, left_batch_ids = array_remove(left_batch_ids, $2) || batch_id, version = DEFAULT
+       WHERE id = $1`,
+      [id, batchId],
+    );
     recordChange(tx, actor, {
       kind: 'application',
       subjectId: id,

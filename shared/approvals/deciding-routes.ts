@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import * as v from 'valibot';
 import { ACTIONS, type Action, type Answer, isRefusal, isUndecided, type Result } from '../contract/command.js';
-import { BulkInput, BulkReasonInput, SingleInput, SingleReasonInput } from '../contract/deciding-inputs.js';
+import * as input from '../contract/deciding-inputs.js';
 import { explain, withCaseHint } from '../contract/explain.js';
 import { idText } from '../contract/fields.js';
 import { parse } from '../contract/parse.js';
@@ -12,19 +12,34 @@ import type { Reply } from '../platform/http/problem-replies.js';
 import type { Decide, DecidedContext } from './quota-lock.js';
 
 type Event = APIGatewayProxyEventV2;
+type Bodies<Widest extends v.GenericSchema> = Record<Action, v.GenericSchema<unknown, v.InferOutput<Widest>>>;
+
+const SINGLE: Bodies<typeof input.SingleRevokeInput> = {
+  approve: input.SingleInput,
+  reject: input.SingleReasonInput,
+  revoke: input.SingleRevokeInput,
+  withdraw: input.SingleReasonInput,
+};
+const BULK: Bodies<typeof input.BulkRevokeInput> = {
+  approve: input.BulkInput,
+  reject: input.BulkReasonInput,
+  revoke: input.BulkRevokeInput,
+  withdraw: input.BulkReasonInput,
+};
 
 /** POST /v1/applications/{id}/approve, and the same for the other actions. */
 export function submitSingle(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {
   const action = readAction(event);
   const id = parse(idText, event.pathParameters?.id, 'id');
   const requestId = readRequestId(event);
-  const { revision, ...body } = readBody(action === 'approve' ? SingleInput : SingleReasonInput, event);
+  const { revision, decidedAt, ...body } = readBody(SINGLE[action], event);
   return decide({
     actor,
     action,
     requestId,
     applicationIds: [id],
     revisions: revision ? { [id]: revision } : {},
+    decisions: decidedAt === undefined ? {} : { [id]: decidedAt },
     ...body,
   });
 }
@@ -33,7 +48,7 @@ export function submitSingle(event: Event, decide: Decide, { actor }: ActorConte
 export function submitBulk(event: Event, decide: Decide, { actor }: ActorContext): Promise<Answer> {
   const action = readAction(event);
   const requestId = readRequestId(event);
-  return decide({ actor, action, requestId, ...readBody(action === 'approve' ? BulkInput : BulkReasonInput, event) });
+  return decide({ actor, action, requestId, ...readBody(BULK[action], event) });
 }
 
 export async function singleReply(_event: Event, { decided }: DecidedContext<Answer>): Promise<Reply> {

@@ -79,6 +79,7 @@ function split(command: Command, batches: PlannedBatch[], deadlineMs: number): T
     fingerprint: jobFingerprint ?? fingerprint(action, applicationIds, reason, atomic, ...seenBy(command)),
     revisions: command.revisions,
     batchId: command.batchId,
+    decisions: command.decisions,
     evenIfClosed: command.evenIfClosed,
     job: jobFingerprint !== undefined,
     action,

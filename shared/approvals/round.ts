@@ -29,6 +29,7 @@ export interface Task {
   reason: string | null;
   revisions?: Record<string, number>;
   batchId?: string;
+  decisions?: Record<string, number | null>;
   evenIfClosed?: boolean;
   atomic: boolean;
   dryRun: boolean;
@@ -87,6 +88,9 @@ export function decideRound(state: State, tasks: Task[]): { verdicts: Verdict[];
 
 // No id or user id can hold a NUL.
 const key = (...ids: string[]): string => ids.join('\0');
+
+/** An id may be "toString". */
+const own = <T>(byId: Record<string, T>, id: string): T | undefined => (Object.hasOwn(byId, id) ? byId[id] : undefined);
 
 function index<T>(items: T[], keyOf: (item: T) => string): Map<string, T> {
   return new Map(items.map((item) => [keyOf(item), item]));
@@ -173,7 +177,7 @@ class Round {
   }
 
   private ruleOn(task: Task, ids: string[]): Map<string, Ruling> {
-    const { actor, action, revisions = {}, batchId, evenIfClosed } = task;
+    const { actor, action, revisions = {}, decisions = {}, batchId, evenIfClosed } = task;
     const draftQuotas = new Map<string, Quota>();
     const draftCaps = new Map(this.caps);
     const ruleOnOne = (id: string): Ruling => {
@@ -183,11 +187,11 @@ class Round {
 
       const member = this.members.get(key(actor.userId, batch.channelId));
       const group = member && this.groups.get(member.groupId);
-      const quotaOf = (groupId: string): Quota =>
-        draftQuotas.get(key(groupId, batch.id)) ?? this.quota(groupId, batch.id);
+      const quotaOf = (groupId: string): Quota | undefined =>
+        draftQuotas.get(key(groupId, batch.id)) ?? this.quotas.get(key(groupId, batch.id));
       const counters = this.countersOf.get(id) ?? [];
       const capOf = (counter: Counter): Cap => draftCaps.get(counter) ?? counter.cap;
-      const seen = { revision: Object.hasOwn(revisions, id) ? revisions[id] : undefined, batchId };
+      const seen = { revision: own(revisions, id), decidedAt: own(decisions, id), batchId };
       const ruling = rule({
         actor,
         action,
@@ -197,11 +201,15 @@ class Round {
         batch,
         group,
         caps: counters.map(capOf),
+        uncountedBy: counters.find(({ incomplete }) => incomplete)?.cap,
         quotaOf,
       });
       const { quota, next } = ruling;
       if (quota) draftQuotas.set(key(quota.groupId, batch.id), quota);
-      if (next) for (const counter of counters) draftCaps.set(counter, moved(capOf(counter), application, next));
+      if (next)
+        for (const counter of counters.filter(({ incomplete }) => !incomplete)) {
+          draftCaps.set(counter, moved(capOf(counter), application, next));
+        }
       return ruling;
     };
 
@@ -221,7 +229,7 @@ class Round {
       ?.find((counter) => counter.cap.scope === cap?.scope && counter.cap.per === cap.per);
     return {
       outcome,
-      quota: quota && this.quota(quota.groupId, quota.batchId),
+      quota: quota && (this.quotas.get(key(quota.groupId, quota.batchId)) ?? quota),
       cap: full && (this.caps.get(full) ?? full.cap),
     };
   }
@@ -259,9 +267,5 @@ class Round {
   private batchOf(applicationId: string): Batch | undefined {
     const application = this.applications.get(applicationId);
     return application && this.batches.get(application.batchId);
-  }
-
-  private quota(groupId: string, batchId: string): Quota {
-    return this.quotas.get(key(groupId, batchId)) ?? { groupId, batchId, limit: 0, used: 0 };
   }
 }

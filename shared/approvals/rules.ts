@@ -9,6 +9,8 @@ export interface Application {
   chargedGroupId: string | null;
   /** The group whose member decided. Null after an operator's decision, which only operators may revoke. */
   decidedGroupId: string | null;
+  /** In ms, as it was read. */
+  decidedAt: number | null;
 }
 
 export interface Batch {
@@ -29,7 +31,7 @@ export interface Case {
   actor: Actor;
   action: Action;
   /** What the caller saw, as far as it says. */
-  seen: { revision?: number; batchId?: string };
+  seen: { revision?: number; batchId?: string; decidedAt?: number | null };
   application: Application;
   batch: Batch;
   /** The actor's group in the application's channel. */
@@ -37,7 +39,10 @@ export interface Case {
   evenIfClosed?: boolean;
   /** The caps that the application counts under. */
   caps: Cap[];
-  quotaOf(groupId: string): Quota;
+  /** A cap that counts by a field which the application lacks. */
+  uncountedBy?: Cap;
+  /** The group's quota in the batch, if one is stored. */
+  quotaOf(groupId: string): Quota | undefined;
 }
 
 export interface Ruling {
@@ -46,7 +51,7 @@ export interface Ruling {
   next?: Application;
   /** The quota afterwards, where one is charged, refunded or exceeded. */
   quota?: Quota;
-  /** The cap that is full. */
+  /** The cap that is full, or that cannot count the application. */
   cap?: Cap;
 }
 
@@ -69,30 +74,36 @@ export function rule(facts: Case): Ruling {
   if (!from.includes(application.status)) return { outcome: 'invalid_state' };
   if (seen.revision && seen.revision !== application.revision) return { outcome: 'changed' };
   if (seen.batchId && seen.batchId !== batch.id) return { outcome: 'changed' };
+  if (seen.decidedAt !== undefined && seen.decidedAt !== application.decidedAt) return { outcome: 'changed' };
+  if (action === 'approve' && facts.uncountedBy) return { outcome: 'incomplete', cap: facts.uncountedBy };
   const cap = action === 'approve' && facts.caps.find(({ used, limit }) => used + 1 > limit);
   if (cap) return { outcome: 'cap_exceeded', cap };
 
   const decidedGroupId = actor.operator || action === 'revoke' ? null : (group?.id ?? null);
   const next: Application = { ...application, status: to, chargedGroupId: null, decidedGroupId };
   if (application.chargedGroupId) {
-    const refunded = quotaOf(application.chargedGroupId);
+    const refunded = quotaOf(application.chargedGroupId) as Quota;
     return { outcome: done, next, quota: { ...refunded, used: refunded.used - 1 } };
   }
-  const chargedGroupId = chargedGroup(facts);
-  if (!chargedGroupId) return { outcome: done, next };
-
-  const quota = quotaOf(chargedGroupId);
+  const quota = chargedQuota(facts);
+  if (!quota) return { outcome: done, next };
   if (quota.used + 1 > quota.limit) return { outcome: 'quota_exceeded', quota };
-  return { outcome: done, next: { ...next, chargedGroupId }, quota: { ...quota, used: quota.used + 1 } };
+  return { outcome: done, next: { ...next, chargedGroupId: quota.groupId }, quota: { ...quota, used: quota.used + 1 } };
 }
 
 /** Whether a command can use up quota at all. */
 export const mayCharge = ({ action, actor }: Pick<Case, 'action' | 'actor'>): boolean =>
   action === 'approve' && !actor.operator;
 
-/** The group whose quota an action uses up: a leaf, in a flash sale. The view `charged_groups` says the same in SQL. */
-export function chargedGroup(facts: Pick<Case, 'action' | 'actor' | 'batch' | 'group'>): string | null {
-  return mayCharge(facts) && facts.batch.flashSale && facts.group?.subtree.length === 1 ? facts.group.id : null;
+/**
+ * A stored quota binds. Without one, a leaf in a flash sale has a limit of 0, and any other group is exempt.
+ * The view `charged_members` says the same in SQL, to choose a lock and to tell clients.
+ */
+function chargedQuota(facts: Case): Quota | undefined {
+  const { batch, group, quotaOf } = facts;
+  if (!group || !mayCharge(facts)) return;
+  const needsOne = batch.flashSale && group.subtree.length === 1;
+  return quotaOf(group.id) ?? (needsOne ? { groupId: group.id, batchId: batch.id, limit: 0, used: 0 } : undefined);
 }
 
 function mayAct({ actor, action, application, group }: Case): boolean {

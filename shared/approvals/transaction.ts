@@ -21,11 +21,12 @@ export function commitRound(db: Database, tasks: Task[]): Promise<Verdict[]> {
 // `|| ''` keeps the planner from using an index by channel in place of the ids.
 const LOCK_APPLICATIONS = `
   SELECT id, batch_id AS "batchId", revision, status, assigned_group_id AS "assignedGroupId",
-    charged_group_id AS "chargedGroupId", decided_group_id AS "decidedGroupId"
+    charged_group_id AS "chargedGroupId", decided_group_id AS "decidedGroupId",
+    floor(extract(epoch FROM decided_at) * 1000)::float8 AS "decidedAt"
   FROM applications WHERE id = ANY($1) AND channel_id || '' = ANY($2) ORDER BY id FOR NO KEY UPDATE`;
 
 // The approvers' quotas, and those that a refund would go to. They are named by arrays and not by a join: after waiting
-// for a row PostgreSQL checks it again, and a join to a UNION can then lose it, which would read as a limit of 0.
+// for a row PostgreSQL checks it again, and a join to a UNION can then lose it, which would read as none stored.
 const LOCK_QUOTAS = `
   WITH touched AS (SELECT DISTINCT batch_id, channel_id, charged_group_id FROM applications WHERE id = ANY($1))
   SELECT ${QUOTA_FIELDS} FROM quotas
@@ -36,7 +37,7 @@ const LOCK_QUOTAS = `
 
 const LOCK_CAPS = `
   SELECT lock_caps(array(
-    SELECT (id, batch_id, seller, sku, 0)::capped FROM applications
+    SELECT (id, batch_id, seller, sku, 1)::capped FROM applications
     WHERE id = ANY($1) AND channel_id || '' = ANY($2) AND status || '' IN ('pending', 'approved'))) AS counters`;
 
 // Decisions are looked up id by id, and OFFSET 0 keeps it so. Asked for 500 ids at once, a planner whose statistics date

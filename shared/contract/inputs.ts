@@ -194,6 +194,7 @@ export type LoadInput = v.InferOutput<typeof LoadInput>;
 export type JobInput = v.InferOutput<typeof JobInput>;
 export type ChangeQuery = v.InferOutput<typeof ChangeQuery>;
 export type EventQuery = v.InferOutput<typeof EventQuery>;
+export type MemberQuery = v.InferOutput<typeof MemberQuery>;
 export type MoveInput = v.InferOutput<typeof MoveInput>;
 export type CampaignInput = v.InferOutput<typeof CampaignInput>;
 export type QuotasInput = v.InferOutput<typeof QuotasInput>;

@@ -204,7 +204,8 @@ const GroupSummary = v.object({
   name: text,
   limit: count,
   used: count,
-  enforced: v.literal(true),
+  /** False for a group that has no quota here and needs none. */
+  enforced: v.boolean(),
   /** The pending applications that are assigned to it. */
   pending: count,
 });
@@ -216,7 +217,7 @@ export const SummaryRecord = v.object({
   /** Approvals that were charged to no quota. */
   uncharged: count,
   groups: v.array(GroupSummary),
-  /** Groups that have pending applications here, but no quota, and so a limit of 0. */
+  /** Groups that have pending applications here, but no quota. */
   groupsWithoutQuota: v.array(GroupSummary),
   /** The quota to which the caller's approvals here are charged, or null if to none. */
   callerQuota: v.nullable(QuotaRecord),
@@ -226,7 +227,7 @@ export const CampaignSummaryRecord = v.object({ batches: v.array(SummaryRecord) 
 export const AuditRecord = v.object({
   consistent: v.boolean(),
   groups: v.array(v.object({ groupId: text, limit: count, used: count, rows: count, solr: v.nullable(count) })),
-  /** The counters of the batch's and its campaign's caps that differ from their approved rows; at most 100. */
+  /** The counters of the batch's and its campaign's caps that differ from their approved rows, or are over; at most 100. */
   caps: v.array(v.object({ ...CapRecord.entries, key: text, rows: count })),
 });
 

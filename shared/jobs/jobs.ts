@@ -56,10 +56,11 @@ export function createJob(
     );
     tx.send(
       `INSERT INTO job_chunks
-       SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place), array_agg(revision ORDER BY place)
+       SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place), array_agg(revision ORDER BY place),
+         jsonb_object_agg(id, $5::jsonb -> id) FILTER (WHERE $5::jsonb ? id)
        FROM unnest($3::text[], $4::integer[]) WITH ORDINALITY AS given (id, revision, place)
        GROUP BY (place - 1) / ${CHUNK_SIZE}`,
-      [actor.userId, requestId, applicationIds, applicationIds.map((id) => revisions.get(id))],
+      [actor.userId, requestId, applicationIds, applicationIds.map((id) => revisions.get(id)), input.decisions],
     );
     return { job: await requireJob(tx, name), isNew: true };
   });

@@ -20,7 +20,7 @@ export interface DueJob extends RequestName {
 }
 
 const RETURNING_CHUNK = `RETURNING position, counts, (
-  SELECT json_strip_nulls(json_build_object(
+  SELECT jsonb_build_object('decisions', coalesce(decisions, '{}')) || jsonb_strip_nulls(jsonb_build_object(
     'actor', json_build_object('userId', j.user_id, 'operator', operator, 'submitter', submitter), 'requestId', j.id,
     'action', action, 'reason', reason, 'applicationIds', application_ids, 'batchId', batch_id, 'evenIfClosed', even_if_closed,
     'revisions', (SELECT json_object_agg(id, n) FROM unnest(application_ids, revisions) AS seen (id, n) WHERE n IS NOT NULL),

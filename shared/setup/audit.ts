@@ -22,7 +22,7 @@ export async function audit(
   const onlyInSolr = [...(indexed?.keys() ?? [])].filter((id) => !stored.some(({ groupId }) => groupId === id));
   const groups = [...stored, ...onlyInSolr.map((groupId) => ({ groupId, limit: 0, used: 0, rows: 0 }))];
   return {
-    consistent: stored.every(({ used, rows }) => used === rows) && caps.length === 0,
+    consistent: [...stored, ...caps].every(({ used, rows }) => used === rows),
     caps,
     groups: groups.map((group) => ({ ...group, solr: indexed ? (indexed.get(group.groupId) ?? 0) : null })),
   };

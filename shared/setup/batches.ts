@@ -5,11 +5,12 @@ import type { Database, Queryable } from '../platform/db/database.js';
 import type { PageRequest } from '../platform/db/paging.js';
 import { readableCampaign } from './campaigns.js';
 import { listByChannel, requireReader } from './channels.js';
+import { ETAG } from './versions.js';
 
 export const BATCH_FIELDS = `id, channel_id AS "channelId", name, state_at(batches, clock_timestamp()) AS state,
   campaign_id AS "campaignId", iso_time(starts_at) AS "startsAt", iso_time(ends_at) AS "endsAt",
   iso_time(closes_at) AS "closesAt", reviewed_fields AS "reviewedFields",
-  json_build_object('total', cap_total, 'perSeller', cap_per_seller, 'perProduct', cap_per_product) AS caps`;
+  json_build_object('total', cap_total, 'perSeller', cap_per_seller, 'perProduct', cap_per_product) AS caps, ${ETAG}`;
 
 export async function requireBatch(db: Queryable, id: string, field?: string): Promise<BatchRecord> {
   return (await findBatch(db, id)) ?? Promise.reject(notFound('batch', id, field));

@@ -6,16 +6,24 @@ import type { CampaignRecord, Page } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
 import { lockToLoad } from '../platform/db/locks.js';
 import type { PageRequest } from '../platform/db/paging.js';
+import type { Precondition } from '../platform/http/route.js';
 import { mergeCaps, recount } from './caps.js';
 import { recordChange } from './changes.js';
 import { enterChannel, listByChannel, refuseMove, requireReader } from './channels.js';
+import { ETAG, isAsAsked, refuseUnseen, settingsOf } from './versions.js';
 
 const FIELDS = `id, channel_id AS "channelId", name, time_zone AS "timeZone",
-  json_build_object('perSeller', cap_per_seller, 'perProduct', cap_per_product) AS caps`;
+  json_build_object('perSeller', cap_per_seller, 'perProduct', cap_per_product) AS caps, ${ETAG}`;
 
 const NO_CAPS: CampaignRecord['caps'] = { perSeller: null, perProduct: null };
 
-export function putCampaign(db: Database, actor: Actor, id: string, input: CampaignInput): Promise<CampaignRecord> {
+export function putCampaign(
+  db: Database,
+  actor: Actor,
+  id: string,
+  input: CampaignInput,
+  expects: Precondition,
+): Promise<CampaignRecord> {
   const { channelId, name } = input;
   const capsChange = (before?: CampaignRecord): boolean =>
     !isDeepStrictEqual(before?.caps ?? NO_CAPS, mergeCaps(NO_CAPS, before?.caps, input.caps));
@@ -31,16 +39,18 @@ export function putCampaign(db: Database, actor: Actor, id: string, input: Campa
     refuseMove(before, channelId);
     const { timeZone = before?.timeZone ?? null } = input;
     const after = { id, channelId, name, timeZone, caps: mergeCaps(NO_CAPS, before?.caps, input.caps) };
+    if (before && isAsAsked(before, after)) return before;
+    refuseUnseen(before, expects);
 
     tx.send(
       before
-        ? 'UPDATE campaigns SET (name, time_zone, cap_per_seller, cap_per_product) = ($3, $4, $5, $6) WHERE (id, channel_id) = ($1, $2)'
+        ? 'UPDATE campaigns SET (name, time_zone, cap_per_seller, cap_per_product, version) = ($3, $4, $5, $6, DEFAULT) WHERE (id, channel_id) = ($1, $2)'
         : 'INSERT INTO campaigns VALUES ($1, $2, $3, $4, $5, $6)',
       [id, channelId, name, timeZone, after.caps.perSeller, after.caps.perProduct],
     );
     if (capsChange(before)) await recount(tx, 'campaign', id);
-    recordChange(tx, actor, { kind: 'campaign', subjectId: id, before, after });
-    return after;
+    recordChange(tx, actor, { kind: 'campaign', subjectId: id, before: settingsOf(before), after });
+    return requireCampaign(tx, id);
   }, excludeLoads);
 }
 

@@ -5,29 +5,33 @@ import type { ChannelRecord, Page } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
 import { lockToSetUp } from '../platform/db/locks.js';
 import { type PageRequest, readPage } from '../platform/db/paging.js';
+import type { Precondition } from '../platform/http/route.js';
 import { recordChange } from './changes.js';
-import { refuseExemption } from './exemption.js';
 import { cannotMove, notInChannel } from './problems.js';
+import { ETAG, isAsAsked, refuseUnseen, settingsOf } from './versions.js';
+
+const FIELDS = `id, name, kind, ${ETAG}`;
 
 export function putChannel(
   db: Database,
   actor: Actor,
   id: string,
   { name, kind }: ChannelInput,
+  expects: Precondition,
 ): Promise<ChannelRecord> {
   return db.setUp(async (tx) => {
     lockToSetUp(tx, id);
     const before = await findChannel(tx, id);
-    if (before && before.kind !== kind) await refuseExemption(tx, id, null);
-
     const after = { id, name, kind };
-    tx.send('INSERT INTO channels VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET name = $2, kind = $3', [
-      id,
-      name,
-      kind,
-    ]);
-    recordChange(tx, actor, { kind: 'channel', subjectId: id, before, after });
-    return after;
+    if (before && isAsAsked(before, after)) return before;
+    refuseUnseen(before, expects);
+
+    tx.send(
+      'INSERT INTO channels VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET name = $2, kind = $3, version = DEFAULT',
+      [id, name, kind],
+    );
+    recordChange(tx, actor, { kind: 'channel', subjectId: id, before: settingsOf(before), after });
+    return requireChannel(tx, id);
   });
 }
 
@@ -68,7 +72,7 @@ export async function findSimilarUserId(db: Queryable, userId: string): Promise<
 
 /** By id. */
 export async function listChannels(db: Database, actor: Actor, page: PageRequest): Promise<Page<ChannelRecord>> {
-  return listByChannel(db, actor, 'SELECT id AS position, id, name, kind FROM channels', 'id', page);
+  return listByChannel(db, actor, `SELECT id AS position, ${FIELDS} FROM channels`, 'id', page);
 }
 
 /** The channels that a list covers: the one asked for, or all that the actor may read. */
@@ -103,5 +107,5 @@ export async function requireChannel(db: Queryable, id: string, field?: string):
 }
 
 async function findChannel(db: Queryable, id: string): Promise<ChannelRecord | undefined> {
-  return (await db.query<ChannelRecord>('SELECT id, name, kind FROM channels WHERE id = $1', [id]))[0];
+  return (await db.query<ChannelRecord>(`SELECT ${FIELDS} FROM channels WHERE id = $1`, [id]))[0];
 }

@@ -1,70 +1,60 @@
 import type { Actor } from '../contract/command.js';
-import { LIMITS, payloadBytes } from '../contract/fields.js';
+import { payloadBytes } from '../contract/fields.js';
 import type { GroupInput } from '../contract/inputs.js';
-import { notFound } from '../contract/problem.js';
+import { notFound, type Problem } from '../contract/problem.js';
 import type { GroupRecord, MeRecord, Page } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
-import { lockToSetUp } from '../platform/db/locks.js';
 import { MAX_PAGE_BYTES, type PageRequest, readPage, selectUntilFull } from '../platform/db/paging.js';
+import type { Precondition } from '../platform/http/route.js';
 import { recordChange } from './changes.js';
 import { enterChannel, listedChannels, refuseMove } from './channels.js';
-import { refuseExemption } from './exemption.js';
-import { groupCycle, groupElsewhere, groupTooLarge, memberElsewhere, notAMember, tooManyMembers } from './problems.js';
+import { groupCycle, groupElsewhere, groupTooLarge, memberElsewhere } from './problems.js';
+import { ETAG, isAsAsked, refuseUnseen, settingsOf } from './versions.js';
 
 const FIELDS = `id, channel_id AS "channelId", name, parent_id AS "parentId",
-  array(SELECT user_id FROM members WHERE group_id = g.id ORDER BY user_id) AS members`;
+  array(SELECT user_id FROM members WHERE group_id = g.id ORDER BY user_id) AS members,
+  (SELECT true FROM groups_needing_quota WHERE id = g.id) IS TRUE AS "needsQuota", ${ETAG}`;
 
-export function putGroup(db: Database, actor: Actor, id: string, input: GroupInput): Promise<GroupRecord> {
+export function putGroup(
+  db: Database,
+  actor: Actor,
+  id: string,
+  input: GroupInput,
+  expects: Precondition,
+): Promise<GroupRecord> {
   const { channelId, name, members } = input;
   return db.setUp(async (tx) => {
     await enterChannel(tx, channelId);
     const before = await findGroup(tx, id);
     refuseMove(before, channelId);
     const parentId = input.parentId === undefined ? (before?.parentId ?? null) : input.parentId;
+    if (
+      before &&
+      hasMembers(before, members) &&
+      isAsAsked(before, { id, channelId, name, parentId, members: before.members })
+    ) {
+      return before;
+    }
+    refuseUnseen(before, expects);
     if (parentId && parentId !== before?.parentId) await checkParent(tx, id, parentId, channelId);
 
     tx.send(
       before
-        ? 'UPDATE review_groups SET name = $3, parent_id = $4 WHERE id = $1 AND channel_id = $2'
+        ? 'UPDATE review_groups SET name = $3, parent_id = $4, version = DEFAULT WHERE id = $1 AND channel_id = $2'
         : 'INSERT INTO review_groups (id, channel_id, name, parent_id) VALUES ($1, $2, $3, $4)',
       [id, channelId, name, parentId],
     );
     if (members) await replaceMembers(tx, id, channelId, members);
     const after = await requireGroup(tx, id);
     refuseOversize(after);
-    recordChange(tx, actor, { kind: 'group', subjectId: id, before, after });
+    recordChange(tx, actor, { kind: 'group', subjectId: id, before: settingsOf(before), after: settingsOf(after) });
     return after;
   });
 }
 
-/** Moves the user here from wherever they are in the channel, in one step. */
-export function putMember(db: Database, actor: Actor, groupId: string, userId: string): Promise<GroupRecord> {
-  return db.setUp(async (tx) => {
-    const { channelId } = await requireGroup(tx, groupId);
-    lockToSetUp(tx, channelId);
-    const [before] = await tx.query<{ groupId: string }>(
-      'DELETE FROM members WHERE user_id = $1 AND channel_id = $2 RETURNING group_id AS "groupId"',
-      [userId, channelId],
-    );
-    tx.send('INSERT INTO members VALUES ($1, $2, $3)', [userId, channelId, groupId]);
-    const group = await requireGroup(tx, groupId);
-    if (before?.groupId !== groupId && group.members.length > LIMITS.members) throw tooManyMembers();
-    refuseOversize(group);
-    recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: { groupId } });
-    return group;
-  });
-}
-
-export function removeMember(db: Database, actor: Actor, groupId: string, userId: string): Promise<void> {
-  return db.setUp(async (tx) => {
-    lockToSetUp(tx, (await requireGroup(tx, groupId)).channelId);
-    const [before] = await tx.query(
-      'DELETE FROM members WHERE user_id = $1 AND group_id = $2 RETURNING group_id AS "groupId"',
-      [userId, groupId],
-    );
-    if (!before) throw notAMember(userId, groupId);
-    recordChange(tx, actor, { kind: 'member', subjectId: userId, before, after: null });
-  });
+function hasMembers({ members }: GroupRecord, asked = members): boolean {
+  const unique = new Set(asked);
+  return unique.size === members.length && members.every((userId) => unique.has(userId));
 }
 
 /** By id. */
@@ -81,12 +71,12 @@ export async function listGroups(
     query,
     'id',
     (after, count) => selectUntilFull(db, following, after ?? '', count, [channelIds]),
-    // The release before let a group grow past what a reply holds.
+    // A group stored in format 1 may be larger than a reply holds.
     { shorten: (group) => ({ ...group, members: [], truncated: true }) },
   );
 }
 
-function refuseOversize(group: GroupRecord): void {
+export function refuseOversize(group: GroupRecord): void {
   if (payloadBytes(JSON.stringify(group)) > MAX_PAGE_BYTES) throw groupTooLarge(MAX_PAGE_BYTES);
 }
 
@@ -98,21 +88,24 @@ export function groupsOf(db: Queryable, userId: string): Promise<MeRecord['group
   );
 }
 
-/** Every group must exist, and in this channel. Each comes with the field that named it, if that was not the path. */
-export async function requireGroupsIn(
-  db: Queryable,
-  channelId: string,
-  fieldByGroupId: Map<string, string | undefined>,
-): Promise<void> {
+/** By group id, for those that exist. */
+export async function channelsOfGroups(db: Queryable, ids: string[]): Promise<Map<string, string>> {
   const found = await db.query<{ id: string; channelId: string }>(
     'SELECT id, channel_id AS "channelId" FROM review_groups WHERE id = ANY($1)',
-    [[...fieldByGroupId.keys()]],
+    [ids],
   );
-  const channels = new Map(found.map((group) => [group.id, group.channelId]));
-  for (const [id, field] of fieldByGroupId) {
-    if (!channels.has(id)) throw notFound('group', id, field);
-    if (channels.get(id) !== channelId) throw groupElsewhere(id, channelId, field);
-  }
+  return new Map(found.map((group) => [group.id, group.channelId]));
+}
+
+/** What is wrong, unless the group that `field` names exists in this channel. */
+export function misplacedGroup(
+  channels: Map<string, string>,
+  id: string,
+  channelId: string,
+  field: string,
+): Problem | undefined {
+  if (!channels.has(id)) return notFound('group', id, field);
+  if (channels.get(id) !== channelId) return groupElsewhere(id, channelId, field);
 }
 
 async function checkParent(tx: Transaction, id: string, parentId: string, channelId: string): Promise<void> {
@@ -123,8 +116,8 @@ async function checkParent(tx: Transaction, id: string, parentId: string, channe
     [parentId, id],
   );
   if (cycle.length > 0) throw groupCycle(id);
-  await requireGroupsIn(tx, channelId, new Map([[parentId, 'parentId']]));
-  await refuseExemption(tx, channelId, parentId);
+  const problem = misplacedGroup(await channelsOfGroups(tx, [parentId]), parentId, channelId, 'parentId');
+  if (problem) throw problem;
 }
 
 async function replaceMembers(tx: Transaction, groupId: string, channelId: string, userIds: string[]): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Cap, Quota } from '../contract/command.js';
 import { explainCap, withCaseHint } from '../contract/explain.js';
 import { LIMITS } from '../contract/fields.js';
-import { fieldProblem, Problem, type Text } from '../contract/problem.js';
+import { fieldProblem, Problem } from '../contract/problem.js';
 import type { BatchRecord } from '../contract/records.js';
 
 export const notInChannel = (similarUserId?: string): Problem => {
@@ -47,8 +47,8 @@ export const notAMember = (userId: string, groupId: string): Problem =>
 
 export const memberElsewhere = (userId: string, theirGroupId: string, groupId: string): Problem =>
   fieldProblem('member_of_another_group', 'members', {
-    en: `"${userId}" is in group "${theirGroupId}". PUT /v1/groups/${groupId}/members/{userId} moves a user.`,
-    zh: `「${userId}」已屬於審核小組「${theirGroupId}」。請用 PUT /v1/groups/${groupId}/members/{userId} 調動。`,
+    en: `"${userId}" is in group "${theirGroupId}". PUT /v1/groups/${groupId}/members?userId= moves a user.`,
+    zh: `「${userId}」已屬於審核小組「${theirGroupId}」。請用 PUT /v1/groups/${groupId}/members?userId= 調動。`,
   });
 
 export const transferToItself = (): Problem =>
@@ -72,25 +72,33 @@ export function quotaInUse(quota: Quota): Problem {
   return new Problem('quota_in_use', detail, { quota });
 }
 
-export function wouldExempt(groupId: string, batchId: string): Problem {
+export const changedMeanwhile = (): Problem =>
+  new Problem(
+    'changed',
+    {
+      en: 'Someone has created or changed this since you read it. Nothing changed; read it again.',
+      zh: '在您讀取之後，已有人建立或修改了這筆資料。資料未變更，請重新讀取。',
+    },
+    { status: 412 },
+  );
+
+export function quotaChanged(
+  { groupId, batchId }: Pick<Quota, 'groupId' | 'batchId'>,
+  quota: Quota | undefined,
+): Problem {
   const detail = {
-    en: `This would exempt group "${groupId}" from its quota in batch "${batchId}" while that is open. A quota binds only a group without children, in a flash-sale channel. To let go of the quota, set its limit to 0 first.`,
-    zh: `這項變更會讓審核小組「${groupId}」在開放中的檔期「${batchId}」不受配額限制。配額只適用於限時特賣頻道中沒有下層的小組。若不再需要這個配額，請先將它設為 0。`,
+    en: `The limit of group "${groupId}" in batch "${batchId}" is ${quota?.limit ?? 'not set'} by now. Nothing changed.`,
+    zh: `審核小組「${groupId}」在檔期「${batchId}」的配額${quota ? `已變為 ${quota.limit} 件` : '目前未設定'}。資料未變更。`,
   };
-  return new Problem('quota_exemption', detail, { groupId, batchId });
+  return new Problem('quota_changed', detail, { quota: quota ?? null });
 }
 
-export const exemptWarning = (groupId: string): Text => ({
-  en: `Group "${groupId}" is exempt, so this limit does not bind it. A quota binds only a group without children, in a flash-sale channel. A batch's total cap binds everyone.`,
-  zh: `審核小組「${groupId}」不受配額限制，這個配額不會生效。配額只適用於限時特賣頻道中沒有下層的小組；檔期的總數上限則適用於所有人。`,
-});
-
-export function quotaChanged(quota: Quota): Problem {
+export function quotaNotRemovable(quota: Quota): Problem {
   const detail = {
-    en: `The limit of group "${quota.groupId}" in batch "${quota.batchId}" is ${quota.limit} by now. Nothing changed.`,
-    zh: `審核小組「${quota.groupId}」在檔期「${quota.batchId}」的配額已變為 ${quota.limit} 件。資料未變更。`,
+    en: `Group "${quota.groupId}" has used ${quota.used} places in batch "${quota.batchId}", so its quota cannot be removed.`,
+    zh: `審核小組「${quota.groupId}」在檔期「${quota.batchId}」已使用 ${quota.used} 件配額，無法移除。`,
   };
-  return new Problem('quota_changed', detail, { quota });
+  return new Problem('quota_in_use', detail, { quota });
 }
 
 export const quotaRepeated = (field: string): Problem =>
@@ -123,10 +131,10 @@ export const campaignElsewhere = (id: string, channelId: string): Problem =>
     zh: `活動「${id}」不屬於頻道「${channelId}」。`,
   });
 
-export const closedByTheClock = ({ closesAt }: BatchRecord): Problem =>
+export const closedByTheClock = ({ closesAt, endsAt }: BatchRecord): Problem =>
   fieldProblem('batch_closed', 'state', {
-    en: `reviewing ended at ${closesAt}. To open the batch, move closesAt or clear it.`,
-    zh: `審核已於 ${closesAt} 截止。若要開放檔期，請延後或清除 closesAt。`,
+    en: `reviewing ended at ${closesAt ?? endsAt}. To open the batch, give it a later closesAt.`,
+    zh: `審核已於 ${closesAt ?? endsAt} 截止。若要開放檔期，請設定較晚的 closesAt。`,
   });
 
 export function capBelowUse(cap: Cap, seller: string | undefined): Problem {

@@ -1,33 +1,41 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Actor } from '../contract/command.js';
+import { DEFAULT_REVIEWED_FIELDS } from '../contract/fields.js';
 import type { BatchInput } from '../contract/inputs.js';
 import type { BatchRecord } from '../contract/records.js';
 import { actAs } from '../platform/db/acting.js';
 import type { Database, Transaction } from '../platform/db/database.js';
 import { lockToEditQuotas, lockToLoad } from '../platform/db/locks.js';
+import type { Precondition } from '../platform/http/route.js';
 import { findBatch, requireBatch } from './batches.js';
 import { batchIdsOf, requireCampaign } from './campaigns.js';
 import { mergeCaps, recount } from './caps.js';
 import { recordChange } from './changes.js';
 import { enterChannel, refuseMove } from './channels.js';
-import { refuseExemptReopening } from './exemption.js';
 import { campaignElsewhere, closedByTheClock, endsBeforeStart, requiredForNewBatch } from './problems.js';
+import { isAsAsked, refuseUnseen, settingsOf } from './versions.js';
 
-type Settings = Omit<BatchRecord, 'id' | 'channelId' | 'name' | 'state'>;
+type Settings = Omit<BatchRecord, 'id' | 'channelId' | 'name' | 'state' | 'etag'>;
 
 const NO_CAPS: BatchRecord['caps'] = { total: null, perSeller: null, perProduct: null };
 const COLUMNS =
   '(name, state, campaign_id, starts_at, ends_at, closes_at, reviewed_fields, cap_total, cap_per_seller, cap_per_product';
 // The stored state stays unless the request names one: a batch that only the clock has closed opens with its time.
-const UPDATE = `UPDATE batches SET ${COLUMNS}) = ($3, coalesce($4, state), $5, $6, $7, $8, $9, $10, $11, $12) WHERE (id, channel_id) = ($1, $2)`;
+const UPDATE = `UPDATE batches SET ${COLUMNS}) = ($3, coalesce($4, state), $5, $6, $7, $8, $9, $10, $11, $12), version = DEFAULT WHERE (id, channel_id) = ($1, $2)`;
 const INSERT = `INSERT INTO batches ${COLUMNS}, id, channel_id) VALUES ($3, coalesce($4, 'open'), $5, $6, $7, $8, $9, $10, $11, $12, $1, $2)`;
 const STORED_AS_OPEN = "SELECT FROM batches WHERE id = $1 AND state = 'open'";
 
+const NEWLY_PAST = 'coalesce(closes_at, ends_at) <= clock_timestamp() AND NOT logged_as_past';
 // The update itself changes nothing. Its triggers see that the time has passed, and write the event.
-const LOG_CLOSINGS =
-  'UPDATE batches SET name = name WHERE id = ANY($1) AND closes_at <= clock_timestamp() AND NOT logged_as_past';
+const LOG_CLOSINGS = `UPDATE batches SET name = name WHERE id = ANY($1) AND ${NEWLY_PAST}`;
 
-export function putBatch(db: Database, actor: Actor, id: string, input: BatchInput): Promise<BatchRecord> {
+export function putBatch(
+  db: Database,
+  actor: Actor,
+  id: string,
+  input: BatchInput,
+  expects: Precondition,
+): Promise<BatchRecord> {
   const work = async (tx: Transaction): Promise<BatchRecord> => {
     const channelId = input.channelId ?? (await findBatch(tx, id))?.channelId;
     if (!channelId) throw requiredForNewBatch(id, 'channelId');
@@ -37,28 +45,31 @@ export function putBatch(db: Database, actor: Actor, id: string, input: BatchInp
     refuseMove(before, channelId);
     const name = input.name ?? before?.name;
     if (!name) throw requiredForNewBatch(id, 'name');
-    const { campaignId, startsAt, endsAt, closesAt, reviewedFields, caps } = settingsAfter(before, input);
+    const asked = { id, channelId, name, state: input.state ?? before?.state, ...settingsAfter(before, input) };
+    // Closing by hand outlasts the closing time, so it is a change even where the clock has closed the batch already.
+    const closesByHand = input.state === 'closed' && (await tx.query(STORED_AS_OPEN, [id])).length > 0;
+    if (before && !closesByHand && isAsAsked(before, asked)) return before;
+    refuseUnseen(before, expects);
+
+    const { campaignId, startsAt, endsAt, closesAt, reviewedFields, caps } = asked;
     if (startsAt && endsAt && endsAt <= startsAt) throw endsBeforeStart(input.endsAt ? 'endsAt' : 'startsAt');
     if (campaignId && (await requireCampaign(tx, campaignId, 'campaignId')).channelId !== channelId) {
       throw campaignElsewhere(campaignId, channelId);
     }
 
-    // Closing by hand outlasts the closing time, so it is a change even where the clock has closed the batch already.
-    const closesByHand = input.state === 'closed' && (await tx.query(STORED_AS_OPEN, [id])).length > 0;
     tx.send(LOG_CLOSINGS, [[id]]);
     actAs(tx, actor);
     const values = [name, input.state, campaignId, startsAt, endsAt, closesAt, reviewedFields];
     tx.send(before ? UPDATE : INSERT, [id, channelId, ...values, caps.total, caps.perSeller, caps.perProduct]);
     const after = await requireBatch(tx, id);
     if (input.state === 'open' && after.state === 'closed') throw closedByTheClock(after);
-    if (before?.state === 'closed' && after.state === 'open') await refuseExemptReopening(tx, id);
     if (before && !isDeepStrictEqual(before.caps, caps)) await recount(tx, 'batch', id);
     for (const changed of campaignsChanged(before, after)) await recount(tx, 'campaign', changed);
     recordChange(tx, actor, {
       kind: 'batch',
       subjectId: id,
-      before: closesByHand ? { ...before, state: 'open' } : before,
-      after,
+      before: closesByHand ? { ...settingsOf(before), state: 'open' } : settingsOf(before),
+      after: settingsOf(after),
     });
     return after;
   };
@@ -67,9 +78,7 @@ export function putBatch(db: Database, actor: Actor, id: string, input: BatchInp
 
 /** The sweep's share of closing by the clock: the event. It waits for decisions that began in time. */
 export async function logClosings(db: Database): Promise<void> {
-  const due = await db.query<{ id: string }>(
-    'SELECT id FROM batches WHERE closes_at <= now() AND NOT logged_as_past LIMIT 1000',
-  );
+  const due = await db.query<{ id: string }>(`SELECT id FROM batches WHERE ${NEWLY_PAST} LIMIT 1000`);
   const ids = due.map(({ id }) => id);
   if (ids.length === 0) return;
   await db.setUp(async (tx) => {
@@ -87,7 +96,7 @@ function settingsAfter(before: BatchRecord | undefined, input: BatchInput): Sett
     startsAt: time('startsAt'),
     endsAt: time('endsAt'),
     closesAt: time('closesAt'),
-    reviewedFields: [...new Set(reviewedFields)],
+    reviewedFields: [...new Set(reviewedFields ?? DEFAULT_REVIEWED_FIELDS)],
     caps: mergeCaps(NO_CAPS, before?.caps, input.caps),
   };
 }
@@ -103,7 +112,7 @@ async function excludeLoads(tx: Transaction, id: string, input: BatchInput): Pro
   const before = await findBatch(tx, id);
   if (!before) return;
   const after = settingsAfter(before, input);
-  const changes = (['campaignId', 'closesAt', 'reviewedFields', 'caps'] as const).some(
+  const changes = (['campaignId', 'endsAt', 'closesAt', 'reviewedFields', 'caps'] as const).some(
     (name) => !isDeepStrictEqual(before[name], after[name]),
   );
   if (changes || (input.state === 'closed' && before.state === 'open')) {

@@ -17,19 +17,21 @@ type Name = Pick<Quota, 'batchId' | 'groupId'>;
 /** Where the request named each quota's batch and group, if not in its path. */
 type FieldOf = (index: number, name: keyof Name) => string | undefined;
 
-const keyOf = ({ batchId, groupId }: Name): string => `${batchId}/${groupId}`;
+export const keyOf = ({ batchId, groupId }: Name): string => `${batchId}/${groupId}`;
+export const orZero = ({ groupId, batchId }: Name, stored?: Quota): Quota =>
+  stored ?? { groupId, batchId, limit: 0, used: 0 };
 const columnsOf = (names: Name[]): string[][] => [
   names.map(({ batchId }) => batchId),
   names.map(({ groupId }) => groupId),
 ];
 
-/** All or none. Returns each quota as it was, and as it is now. */
+/** All or none. Returns each quota as it was, if one was stored, and as it is now. */
 export function putQuotas(
   db: Database,
   actor: Actor,
   { quotas, dryRun }: QuotasInput,
   fieldOf: FieldOf = () => undefined,
-): Promise<{ before: Quota; after: Quota }[]> {
+): Promise<{ before: Quota | undefined; after: Quota }[]> {
   const seen = new Set<string>();
   const repeated = quotas.findIndex((quota) => seen.size === seen.add(keyOf(quota)).size);
   if (repeated >= 0) throw problem.quotaRepeated(`quotas[${repeated}]`);
@@ -38,10 +40,10 @@ export function putQuotas(
   return db.setUp(async (tx) => {
     await enterChannels(tx, quotas, fieldOf);
     const changes = (await lockQuotas(tx, quotas)).map((before, index) => {
-      const { limit, ifLimit = before.limit } = quotas[index] as QuotasInput['quotas'][number];
+      const asked = quotas[index] as QuotasInput['quotas'][number];
       // A limit that is already the one asked for passes, so that a retry after a lost reply succeeds.
-      if (before.limit !== ifLimit && before.limit !== limit) throw problem.quotaChanged(before);
-      return { before, after: withLimit(before, limit) };
+      if (!wasSeen(before, asked.ifLimit) && before?.limit !== asked.limit) throw problem.quotaChanged(asked, before);
+      return { before, after: withLimit(orZero(asked, before), asked.limit) };
     });
     if (dryRun) return changes;
 
@@ -56,6 +58,24 @@ export function putQuotas(
     );
     return changes;
   });
+}
+
+/** One that is gone already passes, so that a retry succeeds. */
+export function deleteQuota(db: Database, actor: Actor, name: Name, ifLimit: number | undefined): Promise<void> {
+  return db.setUp(async (tx) => {
+    await enterChannels(tx, [name], () => undefined);
+    const [before] = await lockQuotas(tx, [name]);
+    if (!before) return;
+    if (!wasSeen(before, ifLimit)) throw problem.quotaChanged(name, before);
+    if (before.used > 0) throw problem.quotaNotRemovable(before);
+    tx.send('DELETE FROM quotas WHERE (batch_id, group_id) = ($1, $2)', [name.batchId, name.groupId]);
+    recordChange(tx, actor, { kind: 'quota', subjectId: keyOf(name), before, after: null });
+  });
+}
+
+/** Summaries show a quota that is not stored as 0, so a caller may name it either way. */
+function wasSeen(stored: Quota | undefined, ifLimit: number | null | undefined): boolean {
+  return ifLimit === undefined || (stored ? stored.limit === ifLimit : !ifLimit);
 }
 
 export function transferQuota(
@@ -73,11 +93,12 @@ export function transferQuota(
     await enterChannels(tx, names, (index, name) =>
       name === 'groupId' ? ['fromGroupId', 'toGroupId'][index] : undefined,
     );
-    const [earlier, [from, to]] = await Promise.all([
+    const [earlier, stored] = await Promise.all([
       claimRequest<TransferRecord>(tx, request, print),
-      lockQuotas(tx, names) as Promise<[Quota, Quota]>,
+      lockQuotas(tx, names),
     ]);
     if (earlier) return { ...earlier.answer, replayed: true };
+    const [from, to] = names.map((name, index) => orZero(name, stored[index])) as [Quota, Quota];
     if (to.limit + amount > LIMITS.quota) throw problem.quotaTooLarge(toGroupId);
 
     const after = { from: withLimit(from, from.limit - amount), to: withLimit(to, to.limit + amount) };
@@ -98,34 +119,23 @@ export function listQuotas(db: Queryable, batchId: string, page: PageRequest): P
   );
 }
 
-/** The groups that have a limit here, but are not bound by it. */
-export async function exemptAmong(db: Queryable, quotas: Quota[]): Promise<string[]> {
-  const exempt = await db.query<{ id: string }>(
-    'SELECT id FROM review_groups g WHERE id = ANY($1) AND NOT EXISTS (SELECT FROM charged_groups WHERE id = g.id) ORDER BY id',
-    [quotas.filter(({ limit }) => limit > 0).map(({ groupId }) => groupId)],
-  );
-  return exempt.map(({ id }) => id);
-}
-
-/** In the order asked for. A quota that was never set has a limit of 0. */
-export async function lockQuotaRows(tx: Transaction, names: Name[]): Promise<Quota[]> {
-  const rows = await tx.query<Quota>(
+/** Those that are stored. */
+export function lockQuotaRows(tx: Transaction, names: Name[]): Promise<Quota[]> {
+  return tx.query<Quota>(
     `SELECT ${QUOTA_FIELDS} FROM quotas JOIN unnest($1::text[], $2::text[]) AS asked (batch_id, group_id) USING (batch_id, group_id)
      ORDER BY quotas.batch_id, quotas.group_id FOR NO KEY UPDATE OF quotas`,
     columnsOf(names),
   );
-  const stored = new Map(rows.map((quota) => [keyOf(quota), quota]));
-  return names.map(
-    ({ batchId, groupId }) => stored.get(keyOf({ batchId, groupId })) ?? { groupId, batchId, limit: 0, used: 0 },
-  );
 }
 
-function lockQuotas(tx: Transaction, names: Name[]): Promise<Quota[]> {
+/** In the order asked for. */
+async function lockQuotas(tx: Transaction, names: Name[]): Promise<(Quota | undefined)[]> {
   lockToEditQuotas(
     tx,
     names.map(({ batchId }) => batchId),
   );
-  return lockQuotaRows(tx, names);
+  const stored = new Map((await lockQuotaRows(tx, names)).map((quota) => [keyOf(quota), quota]));
+  return names.map((name) => stored.get(keyOf(name)));
 }
 
 /** Checks that each batch and group exist, in one channel, and keeps those channels' groups as they are. */

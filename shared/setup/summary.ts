@@ -1,3 +1,4 @@
+import type { Actor } from '../contract/command.js';
 import type { SummaryRecord } from '../contract/records.js';
 import type { Queryable } from '../platform/db/database.js';
 import { BATCH_FIELDS } from './batches.js';
@@ -18,17 +19,22 @@ const GROUPS = `
     SELECT assigned_group_id AS group_id, count(*) AS pending FROM applications
     WHERE batch_id = batches.id AND status = 'pending' AND assigned_group_id IS NOT NULL GROUP BY 1
   ) demand USING (group_id) JOIN named USING (group_id), LATERAL (
-    SELECT group_id AS "groupId", name, coalesce(quota_limit, 0) AS "limit", coalesce(used, 0) AS used, enforced,
-      coalesce(pending, 0) AS pending) summary`;
+    SELECT group_id AS "groupId", name, coalesce(quota_limit, 0) AS "limit", coalesce(used, 0) AS used,
+      needs_quota OR quota_limit IS NOT NULL AS enforced, coalesce(pending, 0) AS pending) summary`;
+
+const CALLER_QUOTA = `
+  SELECT json_build_object('groupId', group_id, 'batchId', batch_id, 'limit', coalesce(quota_limit, 0), 'used', coalesce(used, 0))
+  FROM charged_members LEFT JOIN quotas USING (batch_id, group_id) WHERE batch_id = batches.id AND user_id = $2`;
 
 /** One batch or a campaign's, by their times. One statement, so that the counts and the quotas are of one moment. */
-export function summarise(db: Queryable, by: 'id' | 'campaign_id', id: string): Promise<SummaryRecord[]> {
+export function summarise(db: Queryable, actor: Actor, by: 'id' | 'campaign_id', id: string): Promise<SummaryRecord[]> {
   return db.query(
     `WITH named AS MATERIALIZED (
-       SELECT id AS group_id, name, EXISTS (SELECT FROM charged_groups WHERE id = g.id) AS enforced FROM review_groups g
+       SELECT id AS group_id, name, EXISTS (SELECT FROM groups_needing_quota WHERE id = g.id) AS needs_quota FROM review_groups g
        WHERE channel_id = (SELECT channel_id FROM batches WHERE ${by} = $1 LIMIT 1))
-     SELECT ${BATCH_FIELDS}, counted.*, grouped.* FROM batches, LATERAL (${COUNTS}) counted, LATERAL (${GROUPS}) grouped
+     SELECT ${BATCH_FIELDS}, counted.*, grouped.*, (${CALLER_QUOTA}) AS "callerQuota"
+     FROM batches, LATERAL (${COUNTS}) counted, LATERAL (${GROUPS}) grouped
      WHERE ${by} = $1 ORDER BY starts_at, id`,
-    [id],
+    [id, actor.operator ? null : actor.userId],
   );
 }

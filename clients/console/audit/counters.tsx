@@ -12,11 +12,9 @@ import { auditTexts } from '../text/audit.js';
 /** Of the counters that agree. Those that differ are always listed. */
 const FIRST_ROWS = 6;
 
-/** A product's key is the length of the seller's name, a colon, that name and the SKU. */
-function capSubject({ per, key }: AuditRecord['caps'][number]): string {
-  if (per !== 'product') return key;
-  const rest = [...key.slice(key.indexOf(':') + 1)];
-  return `${rest.splice(0, Number.parseInt(key, 10)).join('')} · ${rest.join('')}`;
+/** A product's key is its seller's, if it has one, a tab and its SKU's. */
+function capSubject({ key }: AuditRecord['caps'][number]): string {
+  return key.replace('\t', ' · ');
 }
 
 export function Counters({ sale: { batch, campaign, groups } }: { sale: Sale }): JSX.Element {

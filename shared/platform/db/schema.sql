@@ -46,6 +46,7 @@ CREATE TABLE applications (
     reason text,
     revision integer DEFAULT 1 NOT NULL,
     decided_revision integer,
+    left_batch_ids text[] DEFAULT '{}'::text[] NOT NULL,
     CONSTRAINT applications_check CHECK (((charged_group_id IS NULL) OR (status = 'approved'::text))),
     CONSTRAINT applications_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'approved'::text, 'rejected'::text, 'withdrawn'::text])))
 );
@@ -60,13 +61,19 @@ CREATE FUNCTION application_json(a applications) RETURNS json
     'revision', a.revision, 'decidedRevision', a.decided_revision)
 $$;
 
+CREATE SEQUENCE setup_versions
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+
 CREATE TABLE batches (
     id text NOT NULL COLLATE pg_catalog."C",
     channel_id text NOT NULL COLLATE pg_catalog."C",
     name text NOT NULL,
     state text NOT NULL,
-    bound_group_ids text[] DEFAULT '{}'::text[] NOT NULL,
-    reviewed_fields text[] DEFAULT '{}'::text[] NOT NULL,
+    reviewed_fields text[] DEFAULT '{*,!attributes.stock}'::text[] NOT NULL,
     campaign_id text COLLATE pg_catalog."C",
     starts_at timestamp with time zone,
     ends_at timestamp with time zone,
@@ -75,6 +82,7 @@ CREATE TABLE batches (
     cap_total integer,
     cap_per_seller integer,
     cap_per_product integer,
+    version bigint DEFAULT nextval('setup_versions'::regclass) NOT NULL,
     CONSTRAINT batches_check CHECK ((ends_at > starts_at)),
     CONSTRAINT batches_state_check CHECK ((state = ANY (ARRAY['open'::text, 'closed'::text])))
 );
@@ -92,19 +100,23 @@ $$;
 CREATE FUNCTION cap_key(per text, seller text, sku text) RETURNS text
     LANGUAGE sql IMMUTABLE
     AS $$
-  SELECT CASE per WHEN 'total' THEN '' WHEN 'seller' THEN nullif(seller, '')
-    ELSE length(seller)::text || ':' || nullif(seller, '') || nullif(sku, '') END
+  SELECT CASE per WHEN 'total' THEN '' WHEN 'seller' THEN match_key(seller)
+    ELSE coalesce(match_key(seller) || E'\t', '') || match_key(sku) END
 $$;
 
 CREATE FUNCTION changes_reviewed(fields text[], was applications, title text, sku text, seller text, url text, attributes json) RETURNS boolean
     LANGUAGE sql STABLE
     AS $$
-  SELECT EXISTS (SELECT FROM unnest(fields) field WHERE CASE field
-    WHEN 'title' THEN title <> was.title
-    WHEN 'sku' THEN sku IS DISTINCT FROM was.sku
-    WHEN 'seller' THEN seller IS DISTINCT FROM was.seller
-    WHEN 'url' THEN url IS DISTINCT FROM was.url
-    ELSE (attributes -> substr(field, 12))::jsonb IS DISTINCT FROM (was.attributes -> substr(field, 12))::jsonb END)
+  SELECT EXISTS (
+    SELECT FROM (
+      SELECT 'title' WHERE title <> was.title
+      UNION ALL SELECT 'sku' WHERE sku IS DISTINCT FROM was.sku
+      UNION ALL SELECT 'seller' WHERE seller IS DISTINCT FROM was.seller
+      UNION ALL SELECT 'url' WHERE url IS DISTINCT FROM was.url
+      UNION ALL SELECT 'attributes.' || key FROM jsonb_each(attributes::jsonb) n FULL JOIN jsonb_each(was.attributes::jsonb) o USING (key)
+        WHERE n.value IS DISTINCT FROM o.value
+    ) changed (field)
+    WHERE fields && ARRAY['*', field] AND '!' || field <> ALL(fields))
 $$;
 
 CREATE FUNCTION count_chunk(owner_id text, job text, chunk_position integer) RETURNS jsonb
@@ -184,9 +196,10 @@ END $$;
 CREATE FUNCTION counters_of(given capped[]) RETURNS TABLE(scope text, scope_id text, per text, key text, cap_limit integer, id text, step integer)
     LANGUAGE sql STABLE
     AS $$
-  SELECT scope, scope_id, per, key, cap_limit, id, step
+  SELECT scope, scope_id, per, key, cap_limit, id, sum(step)::integer
   FROM batch_caps c JOIN unnest(given) USING (batch_id), cap_key(per, seller, sku) key
-  WHERE key IS NOT NULL AND c.batch_id = ANY(array(SELECT DISTINCT batch_id FROM unnest(given)))
+  WHERE c.batch_id = ANY(array(SELECT DISTINCT batch_id FROM unnest(given)))
+  GROUP BY scope, scope_id, per, key, cap_limit, id HAVING sum(step) <> 0
 $$;
 
 CREATE FUNCTION has_caps(given capped[]) RETURNS boolean
@@ -212,12 +225,16 @@ BEGIN
   IF NOT has_caps(given) THEN RETURN '[]'; END IF;
   PERFORM lock_counters(given);
   RETURN (
-    SELECT coalesce(json_agg(json_build_object('step', step, 'applicationIds', ids, 'cap', json_strip_nulls(json_build_object(
-      'scope', scope, 'id', scope_id, 'per', per, 'limit', cap_limit, 'used', used, 'applicationId', holders[1])))
+    SELECT coalesce(json_agg(json_build_object('step', step, 'applicationIds', ids, 'incomplete', key IS NULL,
+      'cap', json_strip_nulls(json_build_object('scope', scope, 'id', scope_id, 'per', per,
+        'limit', coalesce(stored.cap_limit, n.cap_limit), 'used', coalesce(used, 0), 'applicationId', holders[1])))
       ORDER BY scope, per), '[]')
-    FROM (SELECT scope, scope_id, per, key, sum(step) AS step, array_agg(id) AS ids FROM counters_of(given) GROUP BY 1, 2, 3, 4) n,
-      LATERAL (SELECT cap_limit, used, holders FROM cap_counters
-        WHERE (scope, scope_id, per, key) = (n.scope, n.scope_id, n.per, n.key COLLATE "C") OFFSET 0) stored);
+    FROM (
+      SELECT scope, scope_id, per, key, cap_limit, sum(step) AS step, coalesce(array_agg(id) FILTER (WHERE step > 0), '{}') AS ids
+      FROM counters_of(given) GROUP BY 1, 2, 3, 4, 5) n
+    LEFT JOIN LATERAL (
+      SELECT cap_limit, used, holders FROM cap_counters
+      WHERE (scope, scope_id, per, key) = (n.scope, n.scope_id, n.per, n.key COLLATE "C") OFFSET 0) stored ON true);
 END $$;
 
 CREATE FUNCTION lock_counters(given capped[]) RETURNS void
@@ -226,7 +243,7 @@ CREATE FUNCTION lock_counters(given capped[]) RETURNS void
 BEGIN
   INSERT INTO cap_counters
   SELECT DISTINCT scope COLLATE "C", scope_id COLLATE "C", per COLLATE "C", key COLLATE "C", cap_limit
-  FROM counters_of(given) ORDER BY 1, 2, 3, 4
+  FROM counters_of(given) WHERE key IS NOT NULL ORDER BY 1, 2, 3, 4
   ON CONFLICT (scope, scope_id, per, key) DO UPDATE SET used = 0 WHERE false;
 END $$;
 
@@ -282,6 +299,46 @@ BEGIN
   RETURN NULL;
 END $$;
 
+CREATE FUNCTION match_key(given text) RETURNS text
+    LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE
+    AS $$
+DECLARE
+  key text COLLATE "C" = normalize(given, NFKD);
+BEGIN
+  key = regexp_replace(key, '[\u0001-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5'
+    '\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufff0-\ufffb'
+    '\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]', '', 'g');
+  key = lower(btrim(regexp_replace(key, '[\t-\r \u0085\u1680\u2028\u2029\u2800]+', ' ', 'g')));
+  IF key ~ '[\u00c6-\u0556\u10a0-\u10cd\u13f8-\u13fd\u1c80-\u1efe\u2132-\u2183\u2c00-\u2cf2\ua640-\ua7f5\uab70-\uabbf\U00010400-\U00010595\U00010c80-\U00010cb2\U000118a0-\U000118bf\U00016e40-\U00016e5f\U0001e900-\U0001e921]' THEN
+    key = translate(replace(replace(key, 'ß', 'ss'), 'ẞ', 'ss'),
+      'ÆÐØÞĐĦŁŊŒŦƁƂƄƆƇƉƊƋƎƏƐƑƓƔƖƗƘƜƝƟƢƤƦƧƩƬƮƱƲƳƵƷƸƼǤǶǷȜȠȢȤȺȻȽȾɁɃɄɅɆɈɊɌɎͅͰͲͶͿΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦ'
+      'ΧΨΩςϏϘϚϜϞϠϢϤϦϨϪϬϮϷϺϽϾϿЂЄЅІЈЉЊЋЏАБВГДЕЖЗИКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯѠѢѤѦѨѪѬѮѰѲѴѸѺѼѾҀҊҌҎҐҒҔҖҘҚҜҞҠ'
+      'ҢҤҦҨҪҬҮҰҲҴҶҸҺҼҾӀӃӅӇӉӋӍӔӘӠӨӶӺӼӾԀԂԄԆԈԊԌԎԐԒԔԖԘԚԜԞԠԢԤԦԨԪԬԮԱԲԳԴԵԶԷԸԹԺԻԼԽԾԿՀՁՂՃՄՅՆՇՈՉՊՋՌՍՎՏՐՑՒՓՔ'
+      'ՕՖႠႡႢႣႤႥႦႧႨႩႪႫႬႭႮႯႰႱႲႳႴႵႶႷႸႹႺႻႼႽႾႿჀჁჂჃჄჅჇჍᏸᏹᏺᏻᏼᏽᲀᲁᲂᲃᲄᲅᲆᲇᲈᲐᲑᲒᲓᲔᲕᲖᲗᲘᲙᲚᲛᲜᲝᲞᲟᲠᲡᲢᲣᲤᲥᲦᲧᲨᲩᲪᲫᲬᲭᲮᲯᲰ'
+      'ᲱᲲᲳᲴᲵᲶᲷᲸᲹᲺᲽᲾᲿỺỼỾℲↃⰀⰁⰂⰃⰄⰅⰆⰇⰈⰉⰊⰋⰌⰍⰎⰏⰐⰑⰒⰓⰔⰕⰖⰗⰘⰙⰚⰛⰜⰝⰞⰟⰠⰡⰢⰣⰤⰥⰦⰧⰨⰩⰪⰫⰬⰭⰮⰯⱠⱢⱣⱤⱧⱩⱫⱭⱮⱯⱰⱲⱵⱾⱿⲀⲂⲄⲆⲈⲊⲌⲎⲐ'
+      'ⲒⲔⲖⲘⲚⲜⲞⲠⲢⲤⲦⲨⲪⲬⲮⲰⲲⲴⲶⲸⲺⲼⲾⳀⳂⳄⳆⳈⳊⳌⳎⳐⳒⳔⳖⳘⳚⳜⳞⳠⳢⳫⳭⳲꙀꙂꙄꙆꙈꙊꙌꙎꙐꙒꙔꙖꙘꙚꙜꙞꙠꙢꙤꙦꙨꙪꙬꚀꚂꚄꚆꚈꚊꚌꚎꚐꚒꚔꚖꚘꚚꜢꜤꜦꜨꜪꜬꜮꜲꜴ'
+      'ꜶꜸꜺꜼꜾꝀꝂꝄꝆꝈꝊꝌꝎꝐꝒꝔꝖꝘꝚꝜꝞꝠꝢꝤꝦꝨꝪꝬꝮꝹꝻꝽꝾꞀꞂꞄꞆꞋꞍꞐꞒꞖꞘꞚꞜꞞꞠꞢꞤꞦꞨꞪꞫꞬꞭꞮꞰꞱꞲꞳꞴꞶꞸꞺꞼꞾꟀꟂꟄꟅꟆꟇꟉꟐꟖꟘꟵꭰꭱꭲꭳꭴꭵꭶꭷꭸꭹꭺꭻꭼ'
+      'ꭽꭾꭿꮀꮁꮂꮃꮄꮅꮆꮇꮈꮉꮊꮋꮌꮍꮎꮏꮐꮑꮒꮓꮔꮕꮖꮗꮘꮙꮚꮛꮜꮝꮞꮟꮠꮡꮢꮣꮤꮥꮦꮧꮨꮩꮪꮫꮬꮭꮮꮯꮰꮱꮲꮳꮴꮵꮶꮷꮸꮹꮺꮻꮼꮽꮾꮿ𐐀𐐁𐐂𐐃𐐄𐐅𐐆𐐇𐐈𐐉𐐊𐐋𐐌𐐍𐐎𐐏𐐐𐐑𐐒𐐓𐐔𐐕𐐖'
+      '𐐗𐐘𐐙𐐚𐐛𐐜𐐝𐐞𐐟𐐠𐐡𐐢𐐣𐐤𐐥𐐦𐐧𐒰𐒱𐒲𐒳𐒴𐒵𐒶𐒷𐒸𐒹𐒺𐒻𐒼𐒽𐒾𐒿𐓀𐓁𐓂𐓃𐓄𐓅𐓆𐓇𐓈𐓉𐓊𐓋𐓌𐓍𐓎𐓏𐓐𐓑𐓒𐓓𐕰𐕱𐕲𐕳𐕴𐕵𐕶𐕷𐕸𐕹𐕺𐕼𐕽𐕾𐕿𐖀𐖁𐖂𐖃𐖄𐖅𐖆𐖇𐖈𐖉𐖊𐖌𐖍𐖎𐖏𐖐𐖑𐖒𐖔𐖕𐲀𐲁'
+      '𐲂𐲃𐲄𐲅𐲆𐲇𐲈𐲉𐲊𐲋𐲌𐲍𐲎𐲏𐲐𐲑𐲒𐲓𐲔𐲕𐲖𐲗𐲘𐲙𐲚𐲛𐲜𐲝𐲞𐲟𐲠𐲡𐲢𐲣𐲤𐲥𐲦𐲧𐲨𐲩𐲪𐲫𐲬𐲭𐲮𐲯𐲰𐲱𐲲𑢠𑢡𑢢𑢣𑢤𑢥𑢦𑢧𑢨𑢩𑢪𑢫𑢬𑢭𑢮𑢯𑢰𑢱𑢲𑢳𑢴𑢵𑢶𑢷𑢸𑢹𑢺𑢻𑢼𑢽𑢾𑢿𖹀𖹁𖹂𖹃𖹄𖹅𖹆𖹇𖹈'
+      '𖹉𖹊𖹋𖹌𖹍𖹎𖹏𖹐𖹑𖹒𖹓𖹔𖹕𖹖𖹗𖹘𖹙𖹚𖹛𖹜𖹝𖹞𖹟𞤀𞤁𞤂𞤃𞤄𞤅𞤆𞤇𞤈𞤉𞤊𞤋𞤌𞤍𞤎𞤏𞤐𞤑𞤒𞤓𞤔𞤕𞤖𞤗𞤘𞤙𞤚𞤛𞤜𞤝𞤞𞤟𞤠𞤡',
+      'æðøþđħłŋœŧɓƃƅɔƈɖɗƌǝəɛƒɠɣɩɨƙɯɲɵƣƥʀƨʃƭʈʊʋƴƶʒƹƽǥƕƿȝƞȣȥⱥȼƚⱦɂƀʉʌɇɉɋɍɏιͱͳͷϳαβγδεζηθικλμνξοπρστυφ'
+      'χψωσϗϙϛϝϟϡϣϥϧϩϫϭϯϸϻͻͼͽђєѕіјљњћџабвгдежзиклмнопрстуфхцчшщъыьэюяѡѣѥѧѩѫѭѯѱѳѵѹѻѽѿҁҋҍҏґғҕҗҙқҝҟҡ'
+      'ңҥҧҩҫҭүұҳҵҷҹһҽҿӏӄӆӈӊӌӎӕәӡөӷӻӽӿԁԃԅԇԉԋԍԏԑԓԕԗԙԛԝԟԡԣԥԧԩԫԭԯաբգդեզէըթժիլխծկհձղճմյնշոչպջռսվտրցւփք'
+      'օֆⴀⴁⴂⴃⴄⴅⴆⴇⴈⴉⴊⴋⴌⴍⴎⴏⴐⴑⴒⴓⴔⴕⴖⴗⴘⴙⴚⴛⴜⴝⴞⴟⴠⴡⴢⴣⴤⴥⴧⴭᏰᏱᏲᏳᏴᏵвдосттъѣꙋაბგდევზთიკლმნოპჟრსტუფქღყშჩცძწჭხჯჰ'
+      'ჱჲჳჴჵჶჷჸჹჺჽჾჿỻỽỿⅎↄⰰⰱⰲⰳⰴⰵⰶⰷⰸⰹⰺⰻⰼⰽⰾⰿⱀⱁⱂⱃⱄⱅⱆⱇⱈⱉⱊⱋⱌⱍⱎⱏⱐⱑⱒⱓⱔⱕⱖⱗⱘⱙⱚⱛⱜⱝⱞⱟⱡɫᵽɽⱨⱪⱬɑɱɐɒⱳⱶȿɀⲁⲃⲅⲇⲉⲋⲍⲏⲑ'
+      'ⲓⲕⲗⲙⲛⲝⲟⲡⲣⲥⲧⲩⲫⲭⲯⲱⲳⲵⲷⲹⲻⲽⲿⳁⳃⳅⳇⳉⳋⳍⳏⳑⳓⳕⳗⳙⳛⳝⳟⳡⳣⳬⳮⳳꙁꙃꙅꙇꙉꙋꙍꙏꙑꙓꙕꙗꙙꙛꙝꙟꙡꙣꙥꙧꙩꙫꙭꚁꚃꚅꚇꚉꚋꚍꚏꚑꚓꚕꚗꚙꚛꜣꜥꜧꜩꜫꜭꜯꜳꜵ'
+      'ꜷꜹꜻꜽꜿꝁꝃꝅꝇꝉꝋꝍꝏꝑꝓꝕꝗꝙꝛꝝꝟꝡꝣꝥꝧꝩꝫꝭꝯꝺꝼᵹꝿꞁꞃꞅꞇꞌɥꞑꞓꞗꞙꞛꞝꞟꞡꞣꞥꞧꞩɦɜɡɬɪʞʇʝꭓꞵꞷꞹꞻꞽꞿꟁꟃꞔʂᶎꟈꟊꟑꟗꟙꟶᎠᎡᎢᎣᎤᎥᎦᎧᎨᎩᎪᎫᎬ'
+      'ᎭᎮᎯᎰᎱᎲᎳᎴᎵᎶᎷᎸᎹᎺᎻᎼᎽᎾᎿᏀᏁᏂᏃᏄᏅᏆᏇᏈᏉᏊᏋᏌᏍᏎᏏᏐᏑᏒᏓᏔᏕᏖᏗᏘᏙᏚᏛᏜᏝᏞᏟᏠᏡᏢᏣᏤᏥᏦᏧᏨᏩᏪᏫᏬᏭᏮᏯ𐐨𐐩𐐪𐐫𐐬𐐭𐐮𐐯𐐰𐐱𐐲𐐳𐐴𐐵𐐶𐐷𐐸𐐹𐐺𐐻𐐼𐐽𐐾'
+      '𐐿𐑀𐑁𐑂𐑃𐑄𐑅𐑆𐑇𐑈𐑉𐑊𐑋𐑌𐑍𐑎𐑏𐓘𐓙𐓚𐓛𐓜𐓝𐓞𐓟𐓠𐓡𐓢𐓣𐓤𐓥𐓦𐓧𐓨𐓩𐓪𐓫𐓬𐓭𐓮𐓯𐓰𐓱𐓲𐓳𐓴𐓵𐓶𐓷𐓸𐓹𐓺𐓻𐖗𐖘𐖙𐖚𐖛𐖜𐖝𐖞𐖟𐖠𐖡𐖣𐖤𐖥𐖦𐖧𐖨𐖩𐖪𐖫𐖬𐖭𐖮𐖯𐖰𐖱𐖳𐖴𐖵𐖶𐖷𐖸𐖹𐖻𐖼𐳀𐳁'
+      '𐳂𐳃𐳄𐳅𐳆𐳇𐳈𐳉𐳊𐳋𐳌𐳍𐳎𐳏𐳐𐳑𐳒𐳓𐳔𐳕𐳖𐳗𐳘𐳙𐳚𐳛𐳜𐳝𐳞𐳟𐳠𐳡𐳢𐳣𐳤𐳥𐳦𐳧𐳨𐳩𐳪𐳫𐳬𐳭𐳮𐳯𐳰𐳱𐳲𑣀𑣁𑣂𑣃𑣄𑣅𑣆𑣇𑣈𑣉𑣊𑣋𑣌𑣍𑣎𑣏𑣐𑣑𑣒𑣓𑣔𑣕𑣖𑣗𑣘𑣙𑣚𑣛𑣜𑣝𑣞𑣟𖹠𖹡𖹢𖹣𖹤𖹥𖹦𖹧𖹨'
+      '𖹩𖹪𖹫𖹬𖹭𖹮𖹯𖹰𖹱𖹲𖹳𖹴𖹵𖹶𖹷𖹸𖹹𖹺𖹻𖹼𖹽𖹾𖹿𞤢𞤣𞤤𞤥𞤦𞤧𞤨𞤩𞤪𞤫𞤬𞤭𞤮𞤯𞤰𞤱𞤲𞤳𞤴𞤵𞤶𞤷𞤸𞤹𞤺𞤻𞤼𞤽𞤾𞤿𞥀𞥁𞥂𞥃');
+  END IF;
+  key = normalize(key, NFC);
+  -- One character can expand to 18, and an index takes no long entry.
+  RETURN CASE WHEN octet_length(key) > 800 THEN encode(sha256(convert_to(key, 'UTF8')), 'hex') ELSE nullif(key, '') END;
+END $$;
+
 CREATE FUNCTION merge_attributes(stored json, given json) RETURNS json
     LANGUAGE sql IMMUTABLE STRICT
     AS $$
@@ -302,7 +359,7 @@ CREATE FUNCTION note_if_past() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
 BEGIN
-  NEW.logged_as_past = coalesce(NEW.closes_at <= clock_timestamp(), false);
+  NEW.logged_as_past = coalesce(coalesce(NEW.closes_at, NEW.ends_at) <= clock_timestamp(), false);
   RETURN NEW;
 END $$;
 
@@ -331,8 +388,7 @@ BEGIN
       SELECT json_build_object(
         'batchId', batch_id, 'channelId', channel_id, 'applicationIds', array_agg(id),
         'chargedGroupId', CASE WHEN bool_or(status = 'pending') AND (SELECT state FROM batches WHERE id = a.batch_id) = 'open'
-          THEN (SELECT id FROM charged_groups WHERE id = (
-            SELECT group_id FROM members WHERE user_id = actor_id COLLATE "C" AND channel_id = a.channel_id)) END)
+          THEN (SELECT group_id FROM charged_members WHERE batch_id = a.batch_id AND user_id = actor_id COLLATE "C") END)
       FROM (SELECT id, batch_id, channel_id, status FROM applications WHERE id = ANY(application_ids) OFFSET 0) a
       GROUP BY batch_id, channel_id));
 END $$;
@@ -345,6 +401,14 @@ BEGIN
     RAISE check_violation USING MESSAGE = format('Batch %s is closed.', NEW.batch_id);
   END IF;
   RETURN NEW;
+END $$;
+
+CREATE FUNCTION refuse_over_cap() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+  RAISE check_violation USING CONSTRAINT = 'never_over_cap',
+    MESSAGE = format('never_over_cap: %s %s has a cap of %s per %s.', NEW.scope, NEW.scope_id, NEW.cap_limit, NEW.per);
 END $$;
 
 CREATE FUNCTION revise() RETURNS trigger
@@ -367,7 +431,7 @@ CREATE FUNCTION skip_row() RETURNS trigger
 CREATE FUNCTION state_at(b batches, at timestamp with time zone) RETURNS text
     LANGUAGE sql IMMUTABLE
     AS $$
-  SELECT CASE WHEN b.closes_at <= at THEN 'closed' ELSE b.state END
+  SELECT CASE WHEN coalesce(b.closes_at, b.ends_at) <= at THEN 'closed' ELSE b.state END
 $$;
 
 CREATE TABLE abandoned_attempts (
@@ -390,7 +454,8 @@ CREATE TABLE campaigns (
     name text NOT NULL,
     time_zone text,
     cap_per_seller integer,
-    cap_per_product integer
+    cap_per_product integer,
+    version bigint DEFAULT nextval('setup_versions'::regclass) NOT NULL
 );
 
 CREATE VIEW batch_caps AS
@@ -412,7 +477,7 @@ CREATE TABLE cap_counters (
     cap_limit integer NOT NULL,
     used integer DEFAULT 0 NOT NULL,
     holders text[] DEFAULT '{}'::text[] NOT NULL,
-    CONSTRAINT never_over_cap CHECK (((used >= 0) AND (used <= cap_limit)))
+    CONSTRAINT cap_counters_used_check CHECK ((used >= 0))
 );
 
 CREATE VIEW cap_counts AS
@@ -452,6 +517,7 @@ CREATE TABLE channels (
     id text NOT NULL COLLATE pg_catalog."C",
     name text NOT NULL,
     kind text NOT NULL,
+    version bigint DEFAULT nextval('setup_versions'::regclass) NOT NULL,
     CONSTRAINT channels_kind_check CHECK ((kind = ANY (ARRAY['flash_sale'::text, 'regular'::text])))
 );
 
@@ -459,10 +525,11 @@ CREATE TABLE review_groups (
     id text NOT NULL COLLATE pg_catalog."C",
     channel_id text NOT NULL COLLATE pg_catalog."C",
     name text NOT NULL,
-    parent_id text COLLATE pg_catalog."C"
+    parent_id text COLLATE pg_catalog."C",
+    version bigint DEFAULT nextval('setup_versions'::regclass) NOT NULL
 );
 
-CREATE VIEW charged_groups AS
+CREATE VIEW groups_needing_quota AS
  SELECT id
    FROM review_groups g
   WHERE ((( SELECT channels.kind
@@ -471,6 +538,32 @@ CREATE VIEW charged_groups AS
            FROM review_groups
           WHERE (review_groups.parent_id = g.id)
          LIMIT 1) IS NULL));
+
+CREATE TABLE members (
+    user_id text NOT NULL COLLATE pg_catalog."C",
+    channel_id text NOT NULL COLLATE pg_catalog."C",
+    group_id text NOT NULL COLLATE pg_catalog."C"
+);
+
+CREATE TABLE quotas (
+    batch_id text NOT NULL COLLATE pg_catalog."C",
+    group_id text NOT NULL COLLATE pg_catalog."C",
+    quota_limit integer NOT NULL,
+    used integer DEFAULT 0 NOT NULL,
+    CONSTRAINT never_over_quota CHECK (((used >= 0) AND (used <= quota_limit)))
+);
+
+CREATE VIEW charged_members AS
+ SELECT b.id AS batch_id,
+    m.user_id,
+    m.group_id
+   FROM (batches b
+     JOIN members m USING (channel_id))
+  WHERE COALESCE(( SELECT true
+           FROM quotas
+          WHERE ((quotas.batch_id = b.id) AND (quotas.group_id = m.group_id))), ( SELECT true
+           FROM groups_needing_quota
+          WHERE (groups_needing_quota.id = m.group_id)));
 
 CREATE TABLE checklock_migrations (
     id integer NOT NULL,
@@ -560,7 +653,8 @@ CREATE TABLE job_chunks (
     job_id text NOT NULL COLLATE pg_catalog."C",
     "position" integer NOT NULL,
     application_ids text[] NOT NULL,
-    revisions integer[]
+    revisions integer[],
+    decisions jsonb
 );
 
 CREATE TABLE jobs (
@@ -597,12 +691,6 @@ ALTER TABLE jobs ALTER COLUMN seq ADD GENERATED ALWAYS AS IDENTITY (
     CACHE 1
 );
 
-CREATE TABLE members (
-    user_id text NOT NULL COLLATE pg_catalog."C",
-    channel_id text NOT NULL COLLATE pg_catalog."C",
-    group_id text NOT NULL COLLATE pg_catalog."C"
-);
-
 CREATE TABLE new_events (
     id bigint NOT NULL,
     type text NOT NULL,
@@ -633,14 +721,6 @@ CREATE TABLE publisher (
     held_until timestamp with time zone DEFAULT '-infinity'::timestamp with time zone NOT NULL,
     CONSTRAINT publisher_only_row_check CHECK (only_row),
     CONSTRAINT publisher_published_check CHECK ((published >= 0))
-);
-
-CREATE TABLE quotas (
-    batch_id text NOT NULL COLLATE pg_catalog."C",
-    group_id text NOT NULL COLLATE pg_catalog."C",
-    quota_limit integer NOT NULL,
-    used integer DEFAULT 0 NOT NULL,
-    CONSTRAINT never_over_quota CHECK (((used >= 0) AND (used <= quota_limit)))
 );
 
 CREATE TABLE requests (
@@ -737,9 +817,9 @@ CREATE INDEX applications_by_batch ON applications USING btree (batch_id, seq);
 
 CREATE INDEX applications_by_decider ON applications USING btree (batch_id, decided_by, seq) WHERE (decided_by IS NOT NULL);
 
-CREATE INDEX applications_by_seller ON applications USING btree (batch_id, seller, seq) WHERE (seller IS NOT NULL);
+CREATE INDEX applications_by_seller ON applications USING btree (batch_id, match_key(seller), seq) WHERE (seller IS NOT NULL);
 
-CREATE INDEX applications_by_sku ON applications USING btree (batch_id, sku, seq) WHERE (sku IS NOT NULL);
+CREATE INDEX applications_by_sku ON applications USING btree (batch_id, match_key(sku), seq) WHERE (sku IS NOT NULL);
 
 CREATE INDEX applications_by_status ON applications USING btree (batch_id, status, seq) INCLUDE (charged_group_id);
 
@@ -802,6 +882,8 @@ CREATE TRIGGER log_deleted AFTER DELETE ON applications REFERENCING OLD TABLE AS
 CREATE TRIGGER log_submitted AFTER INSERT ON applications REFERENCING NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION log_presence('application.submitted');
 
 CREATE TRIGGER log_updates AFTER UPDATE ON applications REFERENCING OLD TABLE AS was NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION log_updates();
+
+CREATE TRIGGER never_over_cap BEFORE UPDATE ON cap_counters FOR EACH ROW WHEN (((new.used > new.cap_limit) AND ((new.used > old.used) OR (new.cap_limit < old.cap_limit)))) EXECUTE FUNCTION refuse_over_cap();
 
 CREATE TRIGGER note_decided_revision BEFORE UPDATE OF status ON applications FOR EACH ROW WHEN (((old.status <> new.status) AND (new.decided_revision IS DISTINCT FROM
         CASE

@@ -4,6 +4,7 @@ import * as v from 'valibot';
 import { parse, parseJsonObject } from '../../contract/parse.js';
 import { fieldProblem } from '../../contract/problem.js';
 import type { Reply } from './problem-replies.js';
+import type { Precondition } from './route.js';
 
 export const IDEMPOTENCY_KEY = 'Idempotency-Key';
 
@@ -19,6 +20,15 @@ const Key = v.pipe(v.string(), v.regex(/^(?!.*[",])[ -~]{1,255}$/, 'key'));
 export function readRequestId({ headers }: APIGatewayProxyEventV2): string {
   const key = headers['idempotency-key'];
   return key === undefined ? randomUUID() : parse(Key, key.replace(/^"(.*)"$/, '$1'), IDEMPOTENCY_KEY);
+}
+
+/** A weak or unquoted tag counts too: proxies weaken tags, and shells strip quotes. */
+export function readPrecondition({ headers }: APIGatewayProxyEventV2): Precondition {
+  const { 'if-match': match, 'if-none-match': noneMatch } = headers;
+  if (match === undefined && noneMatch === undefined) return;
+  const lists = (header: string, etag: string | undefined): boolean =>
+    etag !== undefined && header.split(/W\/|[\s",]/).some((tag) => tag === '*' || `"${tag}"` === etag);
+  return (etag) => (match === undefined || lists(match, etag)) && !lists(noneMatch ?? '', etag);
 }
 
 /** No body counts as `{}`. */

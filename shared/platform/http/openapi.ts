@@ -1,7 +1,7 @@
 import { type ConversionConfig, type JsonSchema, toJsonSchema, toJsonSchemaDefs } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import * as decidingInputs from '../../contract/deciding-inputs.js';
-import { idText, LIMITS, text } from '../../contract/fields.js';
+import { idText, LIMITS } from '../../contract/fields.js';
 import * as inputs from '../../contract/inputs.js';
 import { needsRole, type Operation } from '../../contract/operation.js';
 import { OPERATIONS } from '../../contract/operations.js';
@@ -71,20 +71,15 @@ function describe(operationId: string, operation: Operation): object {
   };
 }
 
-function parameters({ path, query, keyed }: Operation): object[] {
+function parameters({ path, query, keyed, conditional }: Operation): object[] {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => {
-    return {
-      name,
-      in: 'path',
-      required: true,
-      schema: jsonSchema(name === 'userId' ? text(LIMITS.chars.userId) : idText),
-    };
+    return { name, in: 'path', required: true, schema: jsonSchema(idText) };
   });
   const inQuery = Object.entries((query && jsonSchema(query).properties) ?? {}).map(([name, schema]) => {
     return { name, in: 'query', schema: name === 'limit' ? PAGE_LIMIT : schema };
   });
-  const key = { name: IDEMPOTENCY_KEY, in: 'header', schema: { type: 'string' } };
-  return [...inPath, ...inQuery, ...(keyed ? [key] : [])];
+  const headers = [...(keyed ? [IDEMPOTENCY_KEY] : []), ...(conditional ? ['If-Match', 'If-None-Match'] : [])];
+  return [...inPath, ...inQuery, ...headers.map((name) => ({ name, in: 'header', schema: { type: 'string' } }))];
 }
 
 function jsonSchema(schema: v.GenericSchema, definitions?: typeof NAMED): JsonSchema {

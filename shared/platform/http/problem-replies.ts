@@ -18,12 +18,12 @@ export function problemReplies(telemetry: Telemetry): middy.MiddlewareObj<APIGat
       const { code, cause } = problem;
       if (cause) telemetry.error('request failed', { code, error: describeError(cause), at: whereThrown(problem) });
       if (cause) telemetry.measure('FailedRequests', 1);
-      request.response = toReply(problem, languageOf(request.event) === 'zh');
+      request.response = toReply(problem, languageOf(request.event));
     },
   };
 }
 
-export const languageOf = ({ headers }: APIGatewayProxyEventV2): keyof Text =>
+const languageOf = ({ headers }: APIGatewayProxyEventV2): keyof Text =>
   new Negotiator({ headers: { ...headers } }).language(['en', 'zh']) === 'zh' ? 'zh' : 'en';
 
 function toProblem(cause: unknown): Problem {
@@ -50,26 +50,21 @@ function whereThrown({ code, cause }: Problem): string | undefined {
   return code === 'internal_error' && cause instanceof Error ? cause.stack : undefined;
 }
 
-function toReply({ code, detail, fields }: Problem, chinese: boolean): Reply {
-  const status = PROBLEM_STATUS[code];
+function toReply({ code, detail, fields }: Problem, language: keyof Text): Reply {
+  const status = Number(fields.status ?? PROBLEM_STATUS[code]);
   const title = STATUS_CODES[status];
   return {
     statusCode: status,
     headers: {
       'content-type': 'application/problem+json',
-      'content-language': chinese ? 'zh-TW' : 'en',
+      'content-language': language === 'zh' ? 'zh-TW' : 'en',
       'x-content-type-options': 'nosniff',
       ...(status === 401 && { 'www-authenticate': 'Bearer' }),
       ...(status === 405 && { allow: String(fields.allow) }),
       ...(status === 503 && { 'retry-after': String(RETRY_AFTER_S) }),
     },
-    body: JSON.stringify({
-      type: 'about:blank',
-      title,
-      status,
-      code,
-      detail: chinese ? detail.zh : detail.en,
-      ...fields,
-    }),
+    body: JSON.stringify({ type: 'about:blank', title, status, code, detail, ...fields }, (key, value) =>
+      key === 'detail' ? value[language] : value,
+    ),
   };
 }

@@ -2,6 +2,9 @@ import type { Actor } from '../../contract/command.js';
 import type { Operation, Parsed, PathParams } from '../../contract/operation.js';
 import type { DecidingId, OperationId, Operations } from '../../contract/operations.js';
 
+/** Whether a record's etag, or the lack of one, is what the caller saw. Undefined if the caller did not say. */
+export type Precondition = ((etag: string | undefined) => boolean) | undefined;
+
 export interface RouteRequest<Of extends Operation> {
   /** Nobody, on a route that is open to anyone. */
   actor: Actor;
@@ -9,7 +12,7 @@ export interface RouteRequest<Of extends Operation> {
   query: Parsed<Of, 'query'>;
   body: Parsed<Of, 'body'>;
   requestId: string;
-  language: 'en' | 'zh';
+  expects: Precondition;
   /** Headers to add to the reply. */
   headers: Record<string, string>;
 }

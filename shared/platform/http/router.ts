@@ -1,15 +1,15 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import type { Actor } from '../../contract/command.js';
-import { idText, LIMITS, payloadBytes, userId } from '../../contract/fields.js';
+import { idText, LIMITS, payloadBytes } from '../../contract/fields.js';
 import { needsRole, type Operation, type RoleAccess } from '../../contract/operation.js';
 import { OPERATIONS } from '../../contract/operations.js';
 import { parse } from '../../contract/parse.js';
-import { Problem, type Text } from '../../contract/problem.js';
+import { fieldProblem, Problem, type Text } from '../../contract/problem.js';
 import type { Page } from '../../contract/records.js';
 import { nameCursor, requireCursorOf } from '../db/paging.js';
 import type { Identify } from './authenticate.js';
-import { jsonReply, Nothing, readBody, readQuery, readRequestId } from './http.js';
-import { languageOf, type Reply } from './problem-replies.js';
+import { jsonReply, Nothing, readBody, readPrecondition, readQuery, readRequestId } from './http.js';
+import type { Reply } from './problem-replies.js';
 import type { AllRoutes, Handler } from './route.js';
 
 const NOBODY = { userId: '', operator: false };
@@ -34,12 +34,9 @@ function admit(caller: Actor, { access, method }: Operation): Actor {
   return actor;
 }
 
-/** A user id is any text, slashes included, and always ends its path. */
 function toPattern(path: string): RegExp {
-  const pattern = path
-    .replaceAll('.', '\\.')
-    .replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${name === 'userId' ? '.+' : '[^/]+'})`);
-  return new RegExp(`^${pattern}$`, 's');
+  const pattern = path.replaceAll('.', '\\.').replace(/\{(\w+)\}/g, '(?<$1>[^/]+)');
+  return new RegExp(`^${pattern}$`);
 }
 
 /** Serves `ANY /{proxy+}`: finds the route, checks the caller and the input, and only then runs it. */
@@ -80,7 +77,7 @@ export function router<Services>(
     // Monitors send HEAD, and API Gateway drops the body.
     const { route, handle, params } = find(method === 'HEAD' ? 'GET' : method, path);
     const actor = route.access === 'anyone' ? NOBODY : admit(await identify(event), route);
-    for (const [name, value] of Object.entries(params)) parse(name === 'userId' ? userId : idText, value, name);
+    for (const [name, value] of Object.entries(params)) parse(idText, value, name);
 
     // Monitors add a query of their own to get past caches.
     const query = route.access === 'anyone' ? {} : readQuery(route.query ?? Nothing, event);
@@ -88,18 +85,28 @@ export function router<Services>(
     const list = order ? `${path}?${order}` : path;
     if (cursor) requireCursorOf(cursor, list);
 
-    const headers = {};
+    // To ignore it would leave a caller unprotected who thinks otherwise.
+    const expects = readPrecondition(event);
+    if (expects && route.method !== 'GET' && !route.conditional) {
+      throw fieldProblem('invalid_request', 'If-Match', {
+        en: 'this route takes neither it nor If-None-Match.',
+        zh: '這個路徑不接受此標頭，也不接受 If-None-Match。',
+      });
+    }
+
+    const headers: Record<string, string> = {};
     const answer = await handle(services, {
       actor,
       params,
       headers,
       query,
-      language: languageOf(event),
+      expects,
       body: readBody(route.body ?? Nothing, event),
       requestId: route.keyed ? readRequestId(event) : '',
     });
-    const page = answer as Partial<Page<unknown>> | undefined;
-    if (page?.next) page.next = nameCursor(page.next, list);
+    const record = answer as (Partial<Page<unknown>> & { etag?: string }) | undefined;
+    if (record?.next) record.next = nameCursor(record.next, list);
+    if (record?.etag) headers.etag = record.etag;
     const reply = jsonReply(route.status ?? (route.reply ? 200 : 204), answer, headers);
     if (route.method === 'GET') refuseOversize(reply);
     return reply;
