@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { migrate } from '../../shared/platform/db/migrate.js';
 import { scratchFolder } from '../local/servers.js';
 import { behindPgBouncer, withPgBouncer } from '../support/pgbouncer.js';
-import { seedSale } from '../support/sale.js';
+import { codeOf, seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const MIGRATIONS = 'shared/platform/db/migrations';
@@ -17,6 +17,21 @@ function withNext(name, sql) {
   writeFileSync(join(folder, `${name}.sql`), `-- Up Migration\n${sql}`);
   return folder;
 }
+
+const DEFAULT_FIELDS = ['*', '!attributes.stock'];
+
+async function restore(system, format) {
+  await system.sql('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
+  await system.sql(`${readFileSync(`test/deploy/frozen/${format}.sql`, 'utf8')}\nRESET ALL`);
+}
+
+/** Of the frozen answers, one value changes: a batch that reviewed no field gets the default. The logs stay as written. */
+const upgraded = (url, answer) =>
+  /^\/v1\/(batches|campaigns)/.test(url)
+    ? JSON.parse(JSON.stringify(answer), (key, value) =>
+        key === 'reviewedFields' && value.length === 0 ? DEFAULT_FIELDS : value,
+      )
+    : answer;
 
 // The files in test/deploy/frozen/ are what a release stored and answered. They are never edited; a release that
 // changes the schema adds its own.
@@ -39,12 +54,14 @@ describe.each([
   });
 
   test('opens whole, answers as it did, replays its requests and finishes its job', async () => {
-    await system.sql('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
-    await system.sql(`${readFileSync(`test/deploy/frozen/${format}.sql`, 'utf8')}\nRESET ALL`);
+    await restore(system, format);
     await migrate(system.settings.DATABASE_URL);
 
     for (const { userId, method, url, body, key, answer } of frozen.calls) {
-      expect([url, (await system.as(userId).send(method, url, body, { key })).body]).toMatchObject([url, answer]);
+      expect([url, (await system.as(userId).send(method, url, body, { key })).body]).toMatchObject([
+        url,
+        upgraded(url, answer),
+      ]);
     }
     expect(await system.deliver([frozen.unfinishedJob])).toEqual([]);
     expect((await system.as('mei').get('/v1/jobs/unfinished')).body).toMatchObject({
@@ -52,6 +69,71 @@ describe.each([
       counts: jobCounts,
     });
     expect((await system.operator.get('/v1/batches/friday/audit')).body.consistent).toBe(true);
+  });
+});
+
+describe('what format 2 allowed', () => {
+  const system = useSystem();
+  const get = (path) => succeeds(system.operator.get(`/v1/${path}`));
+  const put = (path, body) => system.operator.put(`/v1/${path}`, body);
+  async function upgrade(sql) {
+    await restore(system, 'format-2');
+    await system.sql(sql);
+    await migrate(system.settings.DATABASE_URL);
+  }
+
+  test("an ended slot closes, and an exempt group's quota binds unless it had been given up", async () => {
+    await upgrade(`
+      UPDATE batches SET ends_at = '2020-01-01Z' WHERE id = 'saturday';
+      INSERT INTO quotas (batch_id, group_id, quota_limit, used)
+      VALUES ('friday', 'all', 1, 0), ('monday', 'all', 0, 0), ('monday', 'home', 0, 0)`);
+
+    expect(await get('batches/saturday')).toMatchObject({
+      state: 'closed',
+      closesAt: null,
+      reviewedFields: DEFAULT_FIELDS,
+    });
+    expect((await get('batches/monday/quotas')).items.map(({ groupId }) => groupId)).toEqual(['home', 'toys']);
+    const applications = ['n1', 'n2'].map((id) => ({ id, title: id, seller: id, sku: id }));
+    await succeeds(system.operator.post('/v1/batches/friday/applications', { applications }));
+    expect((await system.as('morgan').approveAll(['n1', 'n2'])).body.results).toMatchObject([
+      { outcome: 'approved', quota: { groupId: 'all', limit: 1, used: 1 } },
+      { outcome: 'quota_exceeded' },
+    ]);
+  });
+
+  test('approvals that collide under a cap stay, and only making it worse is refused', async () => {
+    await upgrade(`
+      INSERT INTO batches (id, channel_id, name, state, cap_per_seller) VALUES ('old', 'flash', 'Old', 'open', 1);
+      INSERT INTO applications (id, channel_id, batch_id, title, seller, status)
+      SELECT 'b' || n, 'flash', 'old', 'Bolt', seller, CASE WHEN n = 6 THEN 'pending' ELSE 'approved' END
+      FROM unnest(ARRAY['Bolt', 'bolt', 'Bolt ', 'ＢＯＬＴ', NULL, 'BOLT']) WITH ORDINALITY AS given (seller, n)`);
+    const counters = async () => (await get('batches/old/audit')).caps;
+
+    expect((await get('batches/old')).counts).toMatchObject({ approved: 5, pending: 1 });
+    expect(await counters()).toMatchObject([{ per: 'seller', limit: 1, used: 4, rows: 4 }]);
+    expect((await system.operator.approve('b6')).body).toMatchObject({
+      code: 'cap_exceeded',
+      cap: { limit: 1, used: 4 },
+    });
+    const applications = ['b1', 'b5'].map((id) => ({ id, attributes: { stock: 1 } }));
+    for (const [step, code] of [
+      [() => system.operator.post('/v1/applications/b4/revoke'), '200'],
+      [() => system.operator.post('/v1/batches/old/applications', { applications }), '200'],
+      [() => put('batches/old', { name: 'Older' }), '200'],
+      [() => put('batches/old', { caps: { total: 9 } }), '200'],
+      [() => put('batches/old', { caps: { perSeller: 2 } }), '200'],
+      [() => put('batches/old', { caps: { perSeller: 1 } }), '409 cap_exceeded'],
+      [() => system.operator.approve('b4'), '409 cap_exceeded'],
+    ]) {
+      expect(await codeOf(step()), String(step)).toBe(code);
+    }
+    expect(await counters()).toMatchObject([{ limit: 2, used: 3, rows: 3 }]);
+    await expect(system.sql("UPDATE applications SET status = 'approved' WHERE id = 'b6'")).rejects.toThrow(
+      'never_over_cap',
+    );
+    await succeeds(system.operator.post('/v1/applications/b3/revoke'));
+    expect(await get('batches/old/audit')).toMatchObject({ consistent: true, caps: [] });
   });
 });
 

@@ -92,7 +92,7 @@ describe('a bulk approval', () => {
 
   test('that spans batches takes their locks one after another, and one busy lock spares the rest', async () => {
     const [one, two] = [await seedSale(system), await seedSale(system)];
-    await succeeds(system.operator.put(`/v1/groups/${two.group}/members/${one.ann}`));
+    await succeeds(system.operator.put(`/v1/groups/${two.group}/members?userId=${one.ann}`));
     const tap = await system.tapUpstash();
     const ann = (await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url, LOCK_WAIT_MS: '200' })).as(one.ann);
 

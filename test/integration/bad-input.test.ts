@@ -133,16 +133,20 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
     const words = ['Kettle', '電熱水壺'];
     const each = (names, values) => Object.fromEntries(names.map((name) => [name, values]));
     return {
-      ...each(['groupId', 'parentId', 'fromGroupId', 'toGroupId', 'assignedGroupId', 'chargedGroupId'], group),
+      ...each(
+        ['groupId', 'ifGroupId', 'parentId', 'fromGroupId', 'toGroupId', 'assignedGroupId', 'chargedGroupId'],
+        group,
+      ),
       ...each(['applicationId', 'applicationIds', 'ids'], application),
       ...each(['name', 'title', 'sku', 'seller', 'reason', 'q', 'members', 'decidedBy'], words),
       ...each(['since', 'decidedAt'], time),
       ...each(['startsAt', 'endsAt', 'closesAt'], [...time, '2999-01-01T00:00:00Z']),
-      ...each(['total', 'perSeller', 'perProduct', 'ifLimit', 'revision'], [1, 5]),
+      ...each(['total', 'perSeller', 'perProduct', 'ifLimit', 'revision', 'ifRevision'], [1, 5]),
       campaignId: [sale.channel],
       timeZone: ['Asia/Taipei'],
       revisions: [{}, { [sale.ids[0]]: 1 }],
-      reviewedFields: ['title', 'attributes.price'],
+      decisions: [{}, { [sale.ids[0]]: null }, { [sale.ids[0]]: time[0] }],
+      reviewedFields: ['title', 'attributes.price', '*', '!attributes.price'],
       merge: [true, false],
       decidable: ['true'],
       sort: ['attributes.price', '-attributes.price'],
@@ -189,7 +193,7 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
       fc.record({
         method: fc.constant(method),
         path: fc
-          .record({ id: mostly(...good.id), groupId: mostly(...good.groupId), userId: mostly(...good.userId) })
+          .record({ id: mostly(...good.id), groupId: mostly(...good.groupId) })
           .map((params) => path.replace(/\{(\w+)\}/g, (_, name) => inUrl(params[name]))),
         query: query ? shaped(query, '', good) : fc.constant({}),
         body: fc.oneof({ weight: 9, arbitrary: body ? shaped(body, '', good) : fc.constant(undefined) }, junk),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { seedSale, succeeds } from '../support/sale.js';
+import { codeOf, seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 
 const system = useSystem();
@@ -10,10 +10,10 @@ const PAST = '2020-01-01T00:00:00+08:00';
 const FUTURE = '2999-01-01T00:00:00.000Z';
 
 /** Lets the closing time pass as the clock would: with no trigger running. */
-async function letTimePass(sale) {
-  await succeeds(putBatch(sale, { closesAt: FUTURE }));
+async function letTimePass(sale, field = 'closesAt') {
+  await succeeds(putBatch(sale, { [field]: FUTURE }));
   await system.sql(`SET session_replication_role = replica;
-    UPDATE batches SET closes_at = date_trunc('second', now()) WHERE id = '${sale.batch}'; RESET session_replication_role`);
+    UPDATE batches SET ${field.replace('At', '_at')} = date_trunc('second', now()) WHERE id = '${sale.batch}'; RESET session_replication_role`);
 }
 
 test('a campaign and its batches keep what a PUT leaves out, and null clears', async () => {
@@ -24,7 +24,13 @@ test('a campaign and its batches keep what a PUT leaves out, and null clears', a
     timeZone: 'Asia/Taipei',
     caps: { perSeller: 3, perProduct: 1 },
   });
-  const campaign = { id: 'c1', ...base, timeZone: 'Asia/Taipei', caps: { perSeller: 3, perProduct: null } };
+  const campaign = {
+    id: 'c1',
+    ...base,
+    timeZone: 'Asia/Taipei',
+    caps: { perSeller: 3, perProduct: null },
+    etag: expect.any(String),
+  };
   expect((await system.operator.put('/v1/campaigns/c1', { ...base, caps: { perProduct: null } })).body).toEqual(
     campaign,
   );
@@ -42,7 +48,7 @@ test('a campaign and its batches keep what a PUT leaves out, and null clears', a
   });
   expect(await system.operator.all('/v1/batches?campaignId=c1')).toEqual([body]);
   expect((await eventsOf(sale.batch)).at(-1).data).toEqual({
-    batch: body,
+    batch: { ...body, etag: undefined },
     previous: { endsAt: FUTURE },
     userId: 'olivia',
   });
@@ -106,13 +112,42 @@ describe('closing by the clock', () => {
     await succeeds(
       system.operator.put('/v1/groups/child', { channelId: sale.channel, name: 'C', parentId: sale.group }),
     );
+    await succeeds(putBatch(sale, { closesAt: FUTURE }));
 
-    expect((await putBatch(sale, { closesAt: FUTURE })).body.code).toBe('quota_exemption');
+    expect((await system.as(sale.ann).approve(sale.ids[0])).body.quota).toEqual(sale.quota(1));
   });
 
-  test('binds a writer that knows nothing of it', async () => {
+  test.each([
+    [{ endsAt: PAST }, 'closed'],
+    [{ endsAt: FUTURE }, 'open'],
+    [{ startsAt: PAST }, 'open'],
+    [{ endsAt: PAST, closesAt: FUTURE }, 'open'],
+    [{ endsAt: FUTURE, closesAt: PAST }, 'closed'],
+  ])('leaves a batch with %j %s', async (times, state) => {
     const sale = await seedSale(system);
-    await putBatch(sale, { closesAt: PAST });
+
+    expect((await putBatch(sale, times)).body.state).toBe(state);
+    expect(await codeOf(system.as(sale.ann).approve(sale.ids[0]))).toBe(state === 'open' ? '200' : '409 batch_closed');
+  });
+
+  test('comes at the end of a slot that has no closing time, until it is given one', async () => {
+    const sale = await seedSale(system);
+    await letTimePass(sale, 'endsAt');
+
+    expect((await system.operator.get(`/v1/batches/${sale.batch}`)).body).toMatchObject({
+      state: 'closed',
+      closesAt: null,
+    });
+    expect(await codeOf(system.operator.approve(sale.ids[0]))).toBe('409 batch_closed');
+    expect(await codeOf(sale.setState('open'))).toBe('409 batch_closed');
+    for (const _ of [1, 2]) await system.invoke('sweep');
+    expect(await eventsOf(sale.batch, '&type=batch.closed')).toHaveLength(1);
+    expect((await putBatch(sale, { closesAt: FUTURE })).body.state).toBe('open');
+  });
+
+  test.each(['closesAt', 'endsAt'])('at %s binds a writer that knows nothing of it', async (field) => {
+    const sale = await seedSale(system);
+    await putBatch(sale, { [field]: PAST });
     const approval = system.sql("UPDATE applications SET status = 'approved', decided_at = now() WHERE id = $1", [
       sale.ids[0],
     ]);
@@ -199,18 +234,6 @@ describe('quotas', () => {
     });
   });
 
-  test('a limit given to an exempt group is answered with a warning', async () => {
-    const sale = await seedSale(system);
-    const warning = expect.stringContaining('is exempt');
-    const transfer = { fromGroupId: sale.group, toGroupId: sale.top, amount: 1 };
-
-    expect((await putLimit(sale, { limit: 5 }, sale.top)).body.warning).toEqual(warning);
-    expect((await system.operator.post(`/v1/batches/${sale.batch}/quota-transfers`, transfer)).body.warning).toEqual(
-      warning,
-    );
-    expect((await putLimit(sale, { limit: 0 }, sale.top)).body).not.toHaveProperty('warning');
-  });
-
   test("a season's quotas go in as one request, all or none", async () => {
     const sale = await seedSale(system);
     await system.as(sale.ann).approve(sale.ids[0]);
@@ -233,7 +256,7 @@ describe('quotas', () => {
     expect((await put([...quotas, quotas[0]])).body).toMatchObject({ status: 400, field: 'quotas[2100]' });
     expect((await put(quotas, { dryRun: true })).body.updated).toBe(2_100);
     expect(await stored()).toBe(0);
-    expect((await put(quotas)).body).toMatchObject({ updated: 2_100, unchanged: 0, warnings: [{ groupId: sale.top }] });
+    expect((await put(quotas)).body).toMatchObject({ updated: 2_100, unchanged: 0 });
     expect(await stored()).toBe(2_100);
   });
 });

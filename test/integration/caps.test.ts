@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
-import { stallWrites, waitingForLocks } from '../support/stall.js';
+import { race } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
@@ -40,13 +40,13 @@ test.each([
     'seller',
     { perSeller: 1 },
     ['a/1', 'a/2', 'b/1', '/1', '/2'],
-    ['approved', 'cap_exceeded', 'approved', 'approved', 'approved'],
+    ['approved', 'cap_exceeded', 'approved', 'incomplete', 'incomplete'],
   ],
   [
     'product',
     { perProduct: 1 },
-    ['a/1', 'a/1', 'b/1', 'a/', 'a/', 'a1/1', 'a/11'],
-    ['approved', 'cap_exceeded', ...Array(5).fill('approved')],
+    ['a/1', 'a/1', 'b/1', 'a1/1', 'a/11', '/1', '/1', 'a/'],
+    ['approved', 'cap_exceeded', ...Array(4).fill('approved'), 'cap_exceeded', 'incomplete'],
   ],
 ])('a cap per %s holds for everyone, and a dry run foretells it', async (per, caps, products, expected) => {
   for (const user of ['ann', 'head', 'operator']) {
@@ -95,11 +95,11 @@ test('a refusal names the cap and who holds the place, in both languages, in a r
 test.each([
   ['revoking', (_, id) => system.operator.post(`/v1/applications/${id}/revoke`)],
   ['withdrawing', (_, id) => system.operator.post(`/v1/applications/${id}/withdraw`)],
-  ['an edit of its SKU', (sale, id) => sale.load([{ id, title: 'T', sku: '2' }])],
   [
-    'an edit that reopens it',
-    (sale, id) => sale.putBatch({ reviewedFields: ['title'] }).then(() => sale.load([{ id, title: 'New' }])),
+    'an edit of its unreviewed SKU',
+    (sale, id) => sale.putBatch({ reviewedFields: [] }).then(() => sale.load([{ id, sku: '2' }])),
   ],
+  ['an edit that reopens it', (sale, id) => sale.load([{ id, title: 'New' }])],
   ["its batch's leaving the campaign", (sale) => sale.putBatch({ campaignId: null })],
   ['removing the cap', (sale) => sale.putCampaign({ perProduct: null })],
 ])("%s frees an approval's place", async (_, free) => {
@@ -123,6 +123,7 @@ test('an atomic request that meets a cap changes nothing', async () => {
 
 test('a load or a change of set-up that would pass a cap is refused, and changes nothing', async () => {
   const sale = await season({ campaign: { perSeller: 2 } });
+  await succeeds(sale.putBatch({ reviewedFields: [] }));
   const ids = await sale.add(['a/1', 'a/2', 'b/1']);
   await system.operator.approveAll(ids);
   const outside = `${sale.batch}-outside`;
@@ -133,10 +134,10 @@ test('a load or a change of set-up that would pass a cap is refused, and changes
   for (const request of [
     sale.load([sale.row('a/3', { status: 'approved' })], sale.next),
     system.operator.post(`/v1/batches/${sale.batch}/applications`, {
-      applications: [{ id: ids[2], title: 'T', seller: 'a' }],
+      applications: [{ id: ids[2], seller: 'a', ifRevision: 1 }],
       dryRun: true,
     }),
-    sale.load([{ id: ids[2], title: 'T', seller: 'a' }]),
+    sale.load([{ id: ids[2], seller: 'a', ifRevision: 1 }]),
     sale.putBatch({ campaignId: sale.campaign }, outside),
     sale.putBatch({ caps: { total: 2 } }),
     sale.putCampaign({ perSeller: 1 }),
@@ -155,8 +156,8 @@ test('a load or a change of set-up that would pass a cap is refused, and changes
   // Two that swap sellers fit.
   await succeeds(
     sale.load([
-      { id: ids[2], title: 'T', seller: 'a' },
-      { id: ids[0], title: 'T', seller: 'b' },
+      { id: ids[2], seller: 'a', ifRevision: 1 },
+      { id: ids[0], seller: 'b', ifRevision: 1 },
     ]),
   );
   expect((await sale.audit()).consistent).toBe(true);
@@ -189,18 +190,9 @@ test('a sale without caps has no counters', async () => {
 });
 
 describe.runIf(realServers)('under different Redis locks', () => {
-  /** The first has decided and not committed when the second reaches the counter. */
-  async function race(table, condition, first, second) {
-    const stall = await stallWrites(system, table, condition);
-    const one = first();
-    await stall.reached();
-    const two = second();
-    await expect.poll(() => waitingForLocks(system)).toBe(1);
-    await stall.end();
-    return (await Promise.all([one, two])).map(({ status, body }) => body.code ?? status);
-  }
   const approvals = (sale, first, second) =>
     race(
+      system,
       'decisions',
       `NEW.user_id = '${sale.ann}'`,
       () => system.as(sale.ann).approve(first),
@@ -209,7 +201,7 @@ describe.runIf(realServers)('under different Redis locks', () => {
 
   test.each([1, 2])("two groups race for a seller's last place of %i", async (perSeller) => {
     const sale = await season({ batch: { perSeller } });
-    const [first, second, earlier] = await sale.add(['a/1', 'a/2', 'a/3']);
+    const [first, second, earlier] = await sale.add(['a/1', 'A /2', 'a/3']);
     if (perSeller === 2) await system.operator.approve(earlier);
 
     expect(await approvals(sale, first, second)).toEqual([200, 'cap_exceeded']);
@@ -228,6 +220,7 @@ describe.runIf(realServers)('under different Redis locks', () => {
 
     expect(
       await race(
+        system,
         'applications',
         `NEW.id = '${history[1].id}'`,
         () => sale.load(history),

@@ -28,7 +28,7 @@ describe('logs and metrics name why an application was left undecided', () => {
 
   test.runIf(realServers)('the database, though the caller is told lock_unavailable', async () => {
     const [one, two] = [await seedSale(system), await seedSale(system)];
-    await succeeds(system.operator.put(`/v1/groups/${two.group}/members/${one.ann}`));
+    await succeeds(system.operator.put(`/v1/groups/${two.group}/members?userId=${one.ann}`));
     await system.inOpenTransaction('SELECT FROM quotas WHERE batch_id = $1 FOR UPDATE', [two.batch]);
     const handlers = await system.spawn();
 

@@ -119,7 +119,7 @@ describe.runIf(realServers)('PostgreSQL', () => {
 
   test('a bulk request that fails after one batch was stored says what is true of each application', async () => {
     const [one, two] = [await seedSale(system), await seedSale(system)];
-    await succeeds(system.operator.put(`/v1/groups/${two.group}/members/${one.ann}`));
+    await succeeds(system.operator.put(`/v1/groups/${two.group}/members?userId=${one.ann}`));
     await system.inOpenTransaction('SELECT FROM quotas WHERE batch_id = $1 FOR UPDATE', [two.batch]);
 
     expect(outcomes(await system.as(one.ann).approveAll([one.ids[0], two.ids[0]]))).toEqual([

@@ -218,7 +218,7 @@ test('a stopped job counts the chunk that it decided but never moved past', asyn
   await giveUp();
   expect(await job()).toMatchObject({ state: 'failed', decided: 0 });
 
-  // Retried as the previous release does it, and left as by a worker that died after its commit.
+  // Queued again, and left as by a worker that died after its commit.
   await sql("state = 'queued', tries = 0");
   await sweepWhenDue();
   await system.deliver(await messages());

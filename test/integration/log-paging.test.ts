@@ -1,6 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { listDecisions } from '../../shared/approvals/decisions.js';
-import { advisoryKey } from '../../shared/platform/db/locks.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
@@ -28,12 +27,6 @@ describe.runIf(realServers).each([
     expect(await get(`limit=2&cursor=${first.next}`)).toEqual({ items: [], next: first.next });
     await commit();
     expect(names(await get(`limit=2&cursor=${first.next}`))).toEqual(['slow', 'b']);
-  });
-
-  test('it holds the lock that readers of the previous release wait for', async () => {
-    await system.inOpenTransaction(append, ['held']);
-    const tried = await system.sql('SELECT pg_try_advisory_xact_lock($1) AS got', [advisoryKey('trail', log)]);
-    expect(tried).toEqual([{ got: false }]);
   });
 });
 
@@ -71,8 +64,8 @@ describe.runIf(realServers)('among 60,000 decisions', () => {
   beforeAll(async () => {
     [busy, quiet] = [await seedSale(system), await seedSale(system)];
     await succeeds(system.operator.put('/v1/batches/second', { channelId: quiet.channel, name: 'Second' }));
-    await succeeds(system.operator.put(`/v1/groups/${busy.group}/members/both`));
-    await succeeds(system.operator.put(`/v1/groups/${quiet.group}/members/both`));
+    await succeeds(system.operator.put(`/v1/groups/${busy.group}/members?userId=both`));
+    await succeeds(system.operator.put(`/v1/groups/${quiet.group}/members?userId=both`));
     // A second apart, but for row 100, whose clock was far ahead.
     await system.sql(
       `${DECIDE} n, CASE WHEN n % 5000 = 0 THEN $1 ELSE $2 END,

@@ -47,7 +47,7 @@ test("a job's decisions show its reason", async () => {
 
 test('a member whose id differs only in case is refused, and told so', async () => {
   const sale = await seedSale(system);
-  await system.operator.put(`/v1/groups/${sale.group}/members/Pat@Example.com`);
+  await system.operator.put(`/v1/groups/${sale.group}/members?userId=Pat@Example.com`);
   const pat = system.as('pat@example.com');
   const hint = { code: 'forbidden', detail: expect.stringMatching(/"Pat@Example.com".*only in case/) };
 

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
-import { outcomes, seedSale, succeeds } from '../support/sale.js';
-import { stallWrites, waitingForLocks } from '../support/stall.js';
+import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
+import { race, stallWrites, waitingForLocks } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
-const merge = (sale, applications, more = {}) =>
-  system.operator.post(`/v1/batches/${sale.batch}/applications`, { applications, merge: true, ...more });
+const edit = (sale, applications, more = {}) =>
+  system.operator.post(`/v1/batches/${sale.batch}/applications`, { applications, ...more });
 const review = (sale, reviewedFields) =>
   system.operator.put(`/v1/batches/${sale.batch}`, { channelId: sale.channel, name: 'Friday', reviewedFields });
 const approve = (sale, id, body, handlers = system) =>
@@ -17,11 +17,11 @@ test('a revision rises with each edit, and not with a decision or a load that ch
   const sale = await seedSale(system);
   const [id] = sale.ids;
   expect(await read(id)).toMatchObject({ revision: 1, decidedRevision: null });
-  for (const price of [490, 490]) await merge(sale, [{ id, attributes: { price } }]);
+  for (const price of [490, 490]) await edit(sale, [{ id, attributes: { price } }]);
   await approve(sale, id);
   expect(await read(id)).toMatchObject({ revision: 2, decidedRevision: 2 });
 
-  expect((await merge(sale, [{ id, sku: 'K' }])).body).toMatchObject({
+  expect((await edit(sale, [{ id, attributes: { stock: 4 } }])).body).toMatchObject({
     updated: 1,
     reopened: 0,
     editedAfterDecision: 1,
@@ -35,7 +35,7 @@ describe('a decision on what is no longer so is refused', () => {
   test('alone, and under its key for good', async () => {
     const sale = await seedSale(system);
     const [id] = sale.ids;
-    await merge(sale, [{ id, attributes: { price: 99_999 } }]);
+    await edit(sale, [{ id, attributes: { price: 99_999 } }]);
     const send = (body) => system.as(sale.ann).post(`/v1/applications/${id}/approve`, body, { key: 'k' });
 
     expect(await send({ revision: 1 })).toMatchObject({ status: 409, body: { code: 'changed', quota: null } });
@@ -48,7 +48,7 @@ describe('a decision on what is no longer so is refused', () => {
 
   test('in a bulk request, a job and a message', async () => {
     const sale = await seedSale(system, { applications: 6 });
-    await merge(
+    await edit(
       sale,
       sale.ids.map((id) => ({ id, sku: 'K' })),
     );
@@ -82,7 +82,7 @@ describe('a decision on what is no longer so is refused', () => {
     const gate = tap.holdBefore(TAKING_ROW_LOCKS);
     const approval = approve(sale, sale.ids[0], { revision: 1 }, await system.deploy({ DATABASE_URL: tap.url }));
     await gate.reached;
-    await succeeds(merge(sale, [{ id: sale.ids[0], title: 'Toaster' }]));
+    await succeeds(edit(sale, [{ id: sale.ids[0], title: 'Toaster' }]));
     gate.open();
 
     expect((await approval).body.code).toBe('changed');
@@ -104,7 +104,7 @@ describe('reviewed fields', () => {
   async function decidedSale() {
     const sale = await seedSale(system, { applications: 4 });
     await succeeds(review(sale, ['title', 'attributes.price']));
-    await merge(
+    await edit(
       sale,
       sale.ids.map((id) => ({ id, attributes: { price: 490, stock: 5 } })),
     );
@@ -113,6 +113,34 @@ describe('reviewed fields', () => {
     await system.operator.post(`/v1/applications/${sale.ids[3]}/withdraw`);
     return sale;
   }
+
+  test.each([
+    [undefined, { title: 'Watch' }, true],
+    [undefined, { sku: 'W' }, true],
+    [undefined, { seller: 'Bolt', ifRevision: 2 }, true],
+    [undefined, { url: 'https://example.com/watch' }, true],
+    [undefined, { attributes: { price: 9_999 } }, true],
+    [undefined, { attributes: { price: null } }, true],
+    [undefined, { attributes: { later: 'new' } }, true],
+    [undefined, { attributes: null }, true],
+    [undefined, { attributes: { stock: 0 } }, false],
+    [undefined, { attributes: { stock: null } }, false],
+    [['*'], { attributes: { stock: 0 } }, true],
+    [['!title', '*'], { title: 'Watch' }, false],
+    [[], { title: 'Watch', attributes: { price: 9_999 } }, false],
+  ])('with %j, does %j reopen an approval and a rejection? %s', async (fields, change, reopens) => {
+    const sale = await seedSale(system, { applications: 2 });
+    const all = (values) => sale.ids.map((id) => ({ id, ...values }));
+    if (fields) await succeeds(review(sale, fields));
+    await succeeds(sale.load(all({ sku: 'K', seller: 'Acme', attributes: { price: 10, stock: 5 } })));
+    await approve(sale, sale.ids[0]);
+    await system.as(sale.ann).post(`/v1/applications/${sale.ids[1]}/reject`);
+
+    expect((await edit(sale, all(change))).body).toMatchObject({ updated: 2, reopened: reopens ? 2 : 0 });
+    expect([(await read(sale.ids[0])).status, (await read(sale.ids[1])).status, (await sale.stored()).used]).toEqual(
+      reopens ? ['pending', 'pending', 0] : ['approved', 'rejected', 1],
+    );
+  });
 
   test('a load that changes one sends the decided back to pending, with a refund', async () => {
     const sale = await decidedSale();
@@ -125,9 +153,9 @@ describe('reviewed fields', () => {
     ];
     const counts = { updated: 4, reopened: 2, editedAfterDecision: 2 };
 
-    expect((await merge(sale, load, { dryRun: true })).body).toMatchObject(counts);
+    expect((await edit(sale, load, { dryRun: true })).body).toMatchObject(counts);
     expect((await sale.stored()).used).toBe(2);
-    expect((await merge(sale, load)).body).toMatchObject(counts);
+    expect((await edit(sale, load)).body).toMatchObject(counts);
     expect(await sale.stored()).toEqual({ used: 1, approved: [stock] });
     expect(await read(rejected)).toMatchObject({
       status: 'pending',
@@ -143,12 +171,12 @@ describe('reviewed fields', () => {
     await sale.setState('closed');
     const restock = { id: sale.ids[1], attributes: { stock: 0 } };
 
-    expect((await merge(sale, [restock, { id: sale.ids[0], attributes: { price: null } }])).body).toMatchObject({
+    expect((await edit(sale, [restock, { id: sale.ids[0], attributes: { price: null } }])).body).toMatchObject({
       status: 409,
       code: 'batch_closed',
       field: 'applications[1].id',
     });
-    expect((await merge(sale, [restock])).body).toMatchObject({ updated: 1 });
+    expect((await edit(sale, [restock])).body).toMatchObject({ updated: 1 });
   });
 
   test('the database itself refuses an edit that keeps the decision', async () => {
@@ -158,19 +186,20 @@ describe('reviewed fields', () => {
     );
   });
 
-  test('only known fields can be named, and null clears them', async () => {
+  test('only known fields can be named, and null sets the default', async () => {
     const sale = await decidedSale();
     expect((await review(sale, ['price'])).body).toMatchObject({ status: 400, field: 'reviewedFields[0]' });
     expect((await sale.setState('open')).body.reviewedFields).toEqual(['title', 'attributes.price']);
-    expect((await review(sale, null)).body.reviewedFields).toEqual([]);
+    expect((await review(sale, [])).body.reviewedFields).toEqual([]);
+    expect((await review(sale, null)).body.reviewedFields).toEqual(['*', '!attributes.stock']);
   });
 
   test.runIf(realServers)('a load reopens nothing in a batch that was closed under it', async () => {
     const sale = await decidedSale();
     const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
-    const load = merge(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
+    const load = edit(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
     await stall.reached();
-    // As the previous release closes it, without the lock that loads hold.
+    // As the clock closes it, without the lock that loads hold.
     await system.sql("UPDATE batches SET state = 'closed' WHERE id = $1", [sale.batch]);
     await stall.end();
 
@@ -181,7 +210,7 @@ describe('reviewed fields', () => {
   test.runIf(realServers)('setting them waits for a load under way, and holds up no click meanwhile', async () => {
     const sale = await seedSale(system);
     const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
-    const load = merge(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
+    const load = edit(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
     await stall.reached();
     const titleWhenAnswered = succeeds(review(sale, ['title'])).then(() => read(sale.ids[0]));
     await expect.poll(() => waitingForLocks(system)).toBe(1);
@@ -192,44 +221,67 @@ describe('reviewed fields', () => {
   });
 });
 
-describe('a load that merges', () => {
-  test('keeps the other attributes in their order, and null removes one', async () => {
+describe('a revoke that names a decision', () => {
+  const revoke = (id, body, options?) => system.operator.post(`/v1/applications/${id}/revoke`, body, options);
+
+  test("keeps a colleague's decision that the caller did not see", async () => {
     const sale = await seedSale(system);
     const [id] = sale.ids;
-    await sale.load([{ id, title: 'Kettle', attributes: { stock: 5, price: 1, 顏色: '紅 "x"\n', size: 'L' } }]);
-    await merge(sale, [{ id, attributes: { new: 1.5, price: 2, size: null, unknown: null } }]);
-    const attributes = { stock: 5, price: 2, 顏色: '紅 "x"\n', new: 1.5 };
+    await succeeds(approve(sale, id));
+    const first = (await read(id)).decidedAt;
+    await succeeds(revoke(id, { decidedAt: first }));
+    expect((await revoke(id, { decidedAt: first })).body.outcome).toBe('already_pending');
+    await succeeds(system.as(sale.bob).post(`/v1/applications/${id}/reject`, { reason: 'Fake' }));
 
-    expect(JSON.stringify((await read(id)).attributes)).toBe(JSON.stringify(attributes));
-    expect((await sale.load([{ id, title: 'Kettle', attributes }])).body.unchanged).toBe(1);
-    expect(
-      (
-        await merge(sale, [
-          { id, attributes: { price: 2 } },
-          { id: 'new', title: 'T', attributes: { a: null } },
-        ])
-      ).body,
-    ).toMatchObject({ unchanged: 1, created: 1 });
-    expect((await read('new')).attributes).toEqual({});
+    for (const decidedAt of [first, null])
+      expect(await codeOf(revoke(id, { decidedAt }, { key: `${decidedAt}` }))).toBe('409 changed');
+    const stored = await read(id);
+    expect(stored).toMatchObject({ status: 'rejected', reason: 'Fake' });
+    expect(await codeOf(revoke(id, { decidedAt: stored.decidedAt }, { key: 'null' }))).toBe(
+      '422 idempotency_key_reused',
+    );
+    expect((await revoke(id, { decidedAt: stored.decidedAt })).body.outcome).toBe('revoked');
   });
 
-  test('names what is wrong', async () => {
+  test('names history without a time by null', async () => {
+    const sale = await seedSale(system);
+    await succeeds(sale.load([{ id: 'timeless', title: 'Old', status: 'approved' }]));
+
+    expect((await revoke('timeless', { decidedAt: null })).body.outcome).toBe('revoked');
+  });
+
+  test('does so in a bulk request, a job and a message', async () => {
+    const sale = await seedSale(system, { applications: 6 });
+    const ann = system.as(sale.ann);
+    await ann.approveAll(sale.ids);
+    const request = async (n) => {
+      const [stale, fresh] = sale.ids.slice(2 * n);
+      return { applicationIds: [stale, fresh], decisions: { [stale]: null, [fresh]: (await read(fresh)).decidedAt } };
+    };
+    expect(outcomes(await ann.post('/v1/applications/revoke', await request(0)))).toEqual(['changed', 'revoked']);
+    await succeeds(ann.post('/v1/jobs', { action: 'revoke', ...(await request(1)) }, { key: 'j' }));
+    await system.deliver([
+      { job: { userId: sale.ann, requestId: 'j' } },
+      { requestId: 'm', userId: sale.ann, action: 'revoke', ...(await request(2)) },
+    ]);
+
+    for (const id of ['j', 'm'])
+      expect((await ann.get(`/v1/jobs/${id}`)).body.counts).toEqual({ changed: 1, revoked: 1 });
+    expect(await sale.stored()).toEqual({ used: 3, approved: [sale.ids[0], sale.ids[2], sale.ids[4]] });
+    const stray = { applicationIds: [sale.ids[0]], decisions: { typo: null } };
+    expect((await ann.post('/v1/applications/revoke', stray)).body).toMatchObject({
+      status: 400,
+      field: 'decisions.typo',
+    });
+  });
+
+  test.runIf(realServers)('keeps a rejection that commits while it waits', async () => {
     const sale = await seedSale(system);
     const [id] = sale.ids;
-    const fifty = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`a${n}`, n]));
-    await succeeds(merge(sale, [{ id, attributes: fifty }]));
-    const refusals = [
-      merge(sale, [{ id: 'unknown', sku: 'K' }]),
-      merge(sale, [{ id, attributes: { more: 1 } }]),
-      sale.load([{ id, sku: 'K' }]),
-      sale.load([{ id, title: 'T', attributes: { price: null } }]),
-    ];
+    const reject = () => system.as(sale.bob).post(`/v1/applications/${id}/reject`);
 
-    expect((await Promise.all(refusals)).map(({ body }) => [body.status, body.field])).toEqual([
-      [400, 'applications[0].title'],
-      [400, 'applications[0].attributes'],
-      [400, 'applications[0].title'],
-      [400, 'applications[0].attributes.price'],
-    ]);
+    expect(
+      await race(system, 'applications', `NEW.id = '${id}'`, reject, () => revoke(id, { decidedAt: null })),
+    ).toEqual([200, 'changed']);
   });
 });

@@ -13,7 +13,7 @@ const [ALL, READER, SUBMITTER, BOTH, NEITHER] = [
   [],
 ];
 const channel = (sale) => ({ id: sale.channel });
-const group = (sale) => ({ id: sale.group, userId: sale.bob });
+const group = (sale) => ({ id: sale.group });
 const batch = (sale, body?) => ({ id: sale.batch, groupId: sale.group, body });
 const pending = (sale) => ({ id: sale.ids[1] });
 const approved = (sale) => ({ id: sale.ids[0] });
@@ -32,8 +32,6 @@ const TABLE = {
   putGroup: [NEITHER, (sale) => ({ ...group(sale), body: { channelId: sale.channel, name: 'New' } })],
   getGroup: [READER, group],
   listGroups: [READER, nothing],
-  putMember: [NEITHER, group],
-  removeMember: [NEITHER, group],
   joinGroup: [NEITHER, (sale) => ({ ...group(sale), query: `userId=${sale.bob}` })],
   leaveGroup: [NEITHER, (sale) => ({ ...group(sale), query: `userId=${sale.bob}` })],
   putCampaign: [NEITHER, (sale) => ({ ...channel(sale), body: { channelId: sale.channel, name: 'New' } })],
@@ -49,6 +47,7 @@ const TABLE = {
   getBatch: [BOTH, batch],
   listBatches: [BOTH, nothing],
   putQuota: [NEITHER, (sale) => batch(sale, { limit: 5 })],
+  deleteQuota: [NEITHER, (sale) => ({ id: sale.batch, groupId: sale.other })],
   listQuotas: [READER, batch],
   transferQuota: [NEITHER, (sale) => batch(sale, { fromGroupId: sale.group, toGroupId: sale.other, amount: 1 })],
   auditBatch: [READER, batch],

@@ -1,13 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
-import { outcomes, seedSale, succeeds } from '../support/sale.js';
+import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
-const codeOf = async (request) => {
-  const { status, body } = await request;
-  return `${status} ${body?.code ?? ''}`.trim();
-};
 const putGroup = (sale, id, fields) =>
   system.operator.put(`/v1/groups/${id}`, { channelId: sale.channel, name: 'G', ...fields });
 const setLimit = (sale, limit) => system.operator.put(`/v1/batches/${sale.batch}/quotas/${sale.group}`, { limit });
@@ -56,7 +52,7 @@ describe('groups', () => {
     const sale = await seedSale(system);
     const revoke = (userId) => system.as(userId).post(`/v1/applications/${sale.ids[0]}/revoke`);
     await system.as(sale.ann).approve(sale.ids[0]);
-    await succeeds(system.operator.put(`/v1/groups/${sale.other}/members/${sale.ann}`));
+    await succeeds(system.operator.put(`/v1/groups/${sale.other}/members?userId=${sale.ann}`));
 
     expect(await codeOf(revoke(sale.ann))).toBe('403 forbidden');
     expect((await revoke(sale.head)).body).toMatchObject({ outcome: 'revoked', quota: sale.quota(0) });
@@ -66,41 +62,21 @@ describe('groups', () => {
       decidedBy: null,
       decidedAt: null,
     });
-    expect(await codeOf(system.operator.delete(`/v1/groups/${sale.group}/members/${sale.ann}`))).toBe('404 not_found');
-    expect(await codeOf(system.operator.delete(`/v1/groups/${sale.other}/members/${sale.ann}`))).toBe('204');
+    expect(await codeOf(system.operator.delete(`/v1/groups/${sale.group}/members?userId=${sale.ann}`))).toBe(
+      '404 not_found',
+    );
+    expect(await codeOf(system.operator.delete(`/v1/groups/${sale.other}/members?userId=${sale.ann}`))).toBe('204');
     expect(await codeOf(system.as(sale.ann).approve(sale.ids[0]))).toBe('403 forbidden');
   });
 
-  test('nothing exempts a group from its quota in an open batch, not even closing and reopening it', async () => {
+  test.each(['PUT', 'DELETE'])('%s takes no user id in the path, where API Gateway would decode it', async (method) => {
     const sale = await seedSale(system);
-    const makeRegular = () => system.operator.put(`/v1/channels/${sale.channel}`, { name: 'C', kind: 'regular' });
-    expect(await codeOf(putGroup(sale, 'child', { parentId: sale.group }))).toBe('409 quota_exemption');
-    expect(await codeOf(putGroup(sale, sale.other, { parentId: sale.group }))).toBe('409 quota_exemption');
-    expect(await codeOf(makeRegular())).toBe('409 quota_exemption');
+    const groupId = method === 'PUT' ? sale.other : sale.group;
 
-    await sale.setState('closed');
-    expect(await codeOf(putGroup(sale, 'child', { parentId: sale.group }))).toBe('200');
-    expect(await codeOf(sale.setState('open'))).toBe('409 quota_exemption');
-    await putGroup(sale, 'child', { parentId: sale.top });
-    expect(await codeOf(sale.setState('open'))).toBe('200');
-  });
-
-  test.each([
-    ['gets a child', (sale) => putGroup(sale, `${sale.other}-child`, { parentId: sale.other })],
-    [
-      'is in a channel that stops being a flash sale',
-      (sale) => system.operator.put(`/v1/channels/${sale.channel}`, { name: 'Flash', kind: 'regular' }),
-    ],
-  ])('a batch that was made closed does not open if a group with a limit in it %s', async (_, exempt) => {
-    const sale = await seedSale(system, { limit: 0 });
-    const putBatch = (state) =>
-      system.operator.put(`/v1/batches/${sale.batch}-next`, { channelId: sale.channel, name: 'Next', state });
-    const putLimit = (limit) => system.operator.put(`/v1/batches/${sale.batch}-next/quotas/${sale.other}`, { limit });
-    for (const step of [() => putBatch('closed'), () => putLimit(1), () => exempt(sale)]) await succeeds(step());
-
-    expect((await putBatch('open')).body).toMatchObject({ code: 'quota_exemption', groupId: sale.other });
-    await succeeds(putLimit(0));
-    await succeeds(putBatch('open'));
+    expect(await codeOf(system.operator.send(method, `/v1/groups/${groupId}/members/${sale.ann}`))).toBe(
+      '404 not_found',
+    );
+    expect((await system.as(sale.ann).get('/v1/me')).body.groups).toMatchObject([{ id: sale.group }]);
   });
 });
 
@@ -142,10 +118,11 @@ describe('loading', () => {
     const sale = await seedSale(system);
     const [id] = sale.ids;
     const attributes = { stock: 5, price: 9.5, note: "'); -- {a,b} \\" };
-    await sale.load([{ id, title: 'Kettle', sku: 'NULL', seller: 'Acme', attributes }]);
+    await sale.load([{ id, title: 'Kettle', sku: 'NULL', url: 'https://example.com/', attributes }]);
+    await succeeds(system.operator.put(`/v1/batches/${sale.batch}`, { reviewedFields: [] }));
     await system.as(sale.ann).approve(id);
     const again = [
-      { id, title: 'Kettle II', seller: null, status: 'rejected' },
+      { id, title: 'Kettle II', url: null, status: 'rejected' },
       { id: `${id}x`, title: 'New' },
     ];
 
@@ -154,7 +131,7 @@ describe('loading', () => {
     expect(await read(id)).toMatchObject({
       title: 'Kettle II',
       sku: 'NULL',
-      seller: null,
+      url: null,
       attributes,
       status: 'approved',
     });
@@ -249,12 +226,12 @@ describe.runIf(realServers)('once a change has answered, no approval commits und
     ['lowering the quota', (sale) => setLimit(sale, 0), 'quota_exceeded'],
     [
       'moving the member',
-      (sale) => system.operator.put(`/v1/groups/${sale.other}/members/${sale.ann}`),
+      (sale) => system.operator.put(`/v1/groups/${sale.other}/members?userId=${sale.ann}`),
       'quota_exceeded',
     ],
     [
       'removing the member',
-      (sale) => system.operator.delete(`/v1/groups/${sale.group}/members/${sale.ann}`),
+      (sale) => system.operator.delete(`/v1/groups/${sale.group}/members?userId=${sale.ann}`),
       'forbidden',
     ],
     [

@@ -55,7 +55,7 @@ test('a group cannot outgrow a reply, and one that did before blocks no list', a
   expect((await putGroup(sale, sale.group, { members })).body).toMatchObject({ code: 'too_large', field: 'members' });
 
   await system.sql('INSERT INTO members SELECT unnest($1::text[]), $2, $3', [members, sale.channel, sale.group]);
-  expect((await system.operator.put(`/v1/groups/${sale.group}/members/more`)).status).toBe(413);
+  expect((await system.operator.put(`/v1/groups/${sale.group}/members?userId=more`)).status).toBe(413);
   expect((await system.operator.get(`/v1/groups/${sale.group}`)).status).toBe(413);
   expect(await everyPage(`/v1/groups?channelId=${sale.channel}`)).toMatchObject([
     { id: sale.group, members: [], truncated: true },
@@ -112,7 +112,7 @@ test('a limit counts code points', async () => {
 test('the member route refuses a 10,001st member, who stays where they were', async () => {
   const sale = await seedSale(system);
   await succeeds(putGroup(sale, sale.group, { members: users(10_000, 'm') }));
-  const add = (userId) => system.operator.put(`/v1/groups/${sale.group}/members/${userId}`);
+  const add = (userId) => system.operator.put(`/v1/groups/${sale.group}/members?userId=${userId}`);
 
   expect((await add(sale.cat)).body).toMatchObject({ code: 'too_large', field: 'members' });
   expect((await system.operator.get(`/v1/groups/${sale.other}`)).body.members).toEqual([sale.cat]);

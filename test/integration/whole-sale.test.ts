@@ -18,7 +18,7 @@ test('a sale, from set-up to closing report, through HTTP alone', async () => {
   await operator.call('PUT', '/v1/channels/flash', { name: '限時特賣', kind: 'flash_sale' });
   await operator.call('PUT', '/v1/groups/home', { channelId: 'flash', name: 'Home' });
   await operator.call('PUT', '/v1/groups/toys', { channelId: 'flash', name: 'Toys', members: ['tom'] });
-  await operator.call('PUT', `/v1/groups/home/members/${encodeURIComponent('okta|mei chen')}`);
+  await operator.call('PUT', `/v1/groups/home/members?userId=${encodeURIComponent('okta|mei chen')}`);
   await operator.call('PUT', batch, { channelId: 'flash', name: 'Friday' });
   await operator.call('PUT', `${batch}/quotas/home`, { limit: 3 });
   await operator.call('PUT', `${batch}/quotas/toys`, { limit: 4 });

@@ -22,9 +22,9 @@ export function clientOf(invoke, issuer) {
     return {
       send,
       get: (url, options?) => send('GET', url, undefined, options),
-      put: (url, body?) => send('PUT', url, body),
+      put: (url, body?, options?) => send('PUT', url, body, options),
       post: (url, body?, options?) => send('POST', url, body, options),
-      delete: (url) => send('DELETE', url),
+      delete: (url, options?) => send('DELETE', url, undefined, options),
       approve: (id, options?) => send('POST', `/v1/applications/${id}/approve`, undefined, options),
       approveAll: (applicationIds, options?) => send('POST', '/v1/applications/approve', { applicationIds }, options),
       /** Every item of a list, page by page. */

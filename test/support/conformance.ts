@@ -13,8 +13,7 @@ const closed = (schema) =>
 
 function responseOf(method, path, status) {
   if (status >= 400) return api.components.responses.Problem;
-  const fits = (template) =>
-    new RegExp(`^${template.replace('{userId}', '.+').replace(/\{\w+\}/g, '[^/]+')}$`, 's').test(path);
+  const fits = (template) => new RegExp(`^${template.replace(/\{\w+\}/g, '[^/]+')}$`, 's').test(path);
   const operation = Object.entries(api.paths).find(([template, item]) => item[method] && fits(template))?.[1][method];
   return operation?.responses[status];
 }

@@ -6,6 +6,12 @@ export async function succeeds(request) {
   return body;
 }
 
+/** Such as `200` or `409 changed`. */
+export async function codeOf(request) {
+  const { status, body } = await request;
+  return `${status} ${body?.code ?? ''}`.trim();
+}
+
 export const outcomes = ({ body }) => body.results.map(({ outcome }) => outcome);
 
 /**

@@ -22,3 +22,14 @@ export async function stallWrites(system, table, condition) {
   onTestFinished(end);
   return { reached: () => expect.poll(() => countSessions(system, "wait_event = 'PgSleep'")).toBe(1), end };
 }
+
+/** The first has written a matching row, and not committed, when the second starts to wait. Gives each code or status. */
+export async function race(system, table, condition, first, second) {
+  const stall = await stallWrites(system, table, condition);
+  const one = first();
+  await stall.reached();
+  const two = second();
+  await expect.poll(() => waitingForLocks(system)).toBe(1);
+  await stall.end();
+  return (await Promise.all([one, two])).map(({ status, body }) => body?.code ?? status);
+}
