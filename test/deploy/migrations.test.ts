@@ -93,6 +93,8 @@ describe('what format 2 allowed', () => {
       closesAt: null,
       reviewedFields: DEFAULT_FIELDS,
     });
+    await system.invoke('sweep');
+    expect((await get('events?batchId=saturday&type=batch.closed')).items).toHaveLength(1);
     expect((await get('batches/monday/quotas')).items.map(({ groupId }) => groupId)).toEqual(['home', 'toys']);
     const applications = ['n1', 'n2'].map((id) => ({ id, title: id, seller: id, sku: id }));
     await succeeds(system.operator.post('/v1/batches/friday/applications', { applications }));

@@ -102,6 +102,9 @@ test("a campaign's summary has each batch by time, with each group's pending dem
   expect(batches[1]).toMatchObject({
     counts: { pending: 4, approved: 1 },
     groups: [{ groupId: sale.group, limit: 10, used: 1, pending: 1, enforced: true }],
-    groupsWithoutQuota: [{ groupId: sale.other, limit: 0, pending: 1, enforced: true }],
+    groupsWithoutQuota: [
+      { groupId: sale.other, limit: 0, pending: 1, enforced: true },
+      { groupId: sale.top, limit: 0, pending: 1, enforced: false },
+    ],
   });
 });

@@ -21,10 +21,11 @@ const application = (id, fields = {}) => ({
   assignedGroupId: null,
   chargedGroupId: null,
   decidedGroupId: null,
+  decidedAt: null,
   ...fields,
 });
 
-function stateOf({ applications = [application('a')], open = true, flashSale = true, spare = 1 }) {
+function stateOf({ applications = [application('a')], open = true, flashSale = true, spare = 1, limited = 'home' }) {
   const used = (groupId) => applications.filter(({ chargedGroupId }) => chargedGroupId === groupId).length;
   return {
     nowMs: 0,
@@ -32,7 +33,7 @@ function stateOf({ applications = [application('a')], open = true, flashSale = t
     batches: [{ id: 'friday', channelId: 'flash', open, flashSale }],
     groups: GROUPS,
     members: Object.entries(GROUP_OF).map(([userId, groupId]) => ({ userId, groupId, channelId: 'flash' })),
-    quotas: [{ groupId: 'home', batchId: 'friday', limit: used('home') + spare, used: used('home') }],
+    quotas: [{ groupId: limited, batchId: 'friday', limit: used(limited) + spare, used: used(limited) }],
     counters: [],
     requests: [],
     decisions: [],
@@ -83,7 +84,10 @@ describe('the first line that fits gives the outcome', () => {
     ['approve', 'ann', { status: 'rejected' }, { spare: 0 }, 'invalid_state', null],
     ['approve', 'ann', { status: 'withdrawn' }, {}, 'invalid_state', null],
     ['approve', 'olivia', { assignedGroupId: 'home' }, { spare: 0 }, 'approved', null],
-    ['approve', 'ann', {}, { spare: 0, flashSale: false }, 'approved', null],
+    ['approve', 'cat', {}, { flashSale: false }, 'approved', null],
+    ['approve', 'ann', {}, { spare: 0, flashSale: false }, 'quota_exceeded', 0],
+    ['approve', 'head', {}, { limited: 'top' }, 'approved', 1],
+    ['approve', 'head', {}, { spare: 0, limited: 'top' }, 'quota_exceeded', 0],
     ['approve', 'head', { assignedGroupId: 'home' }, { spare: 0 }, 'approved', null],
     ['approve', 'ann', {}, { spare: 0 }, 'quota_exceeded', 0],
     ['approve', 'cat', {}, {}, 'quota_exceeded', 0],
