@@ -6,7 +6,7 @@ const HTTP_TIMEOUT_MS = 29_000;
 const QUEUE_TIMEOUT_MS = 4_000;
 const CRASH_LINES = 30;
 
-type Ending = Pick<Call, 'end' | 'code' | 'cap' | 'results' | 'replayed'>;
+type Ending = Pick<Call, 'end' | 'code' | 'cap' | 'refusals' | 'results' | 'replayed'>;
 type LogPage = { items: LogEvent[]; cursor: string; more: boolean };
 type Http = [method: string, url: string, body?: unknown, key?: string];
 
@@ -88,7 +88,8 @@ export class Caller {
   }
 
   private token(user: string): Promise<string> {
-    const token = this.tokens.get(user) ?? this.stage.servers.issuer.sign(user, { operator: isOperator(user) });
+    const roles = user.startsWith('submitter') ? ['submitter' as const] : [];
+    const token = this.tokens.get(user) ?? this.stage.servers.issuer.sign(user, { operator: isOperator(user), roles });
     this.tokens.set(user, token);
     return token;
   }
@@ -96,10 +97,10 @@ export class Caller {
 
 function readReply(reply: unknown): Ending {
   const { status, body = {} } = parseReply(reply);
-  const { code, replayed, applicationId, outcome, quota, cap } = body;
+  const { code, replayed, applicationId, outcome, quota, cap, refusals } = body;
   const results = outcome ? [{ applicationId, outcome, quota, cap }] : body.results;
   const unknown = status === 500 || code === 'outcome_unknown' || results?.some((r) => r.outcome === 'outcome_unknown');
-  return { end: unknown ? 'unknown' : status < 300 ? 'done' : 'refused', code, cap, results, replayed };
+  return { end: unknown ? 'unknown' : status < 300 ? 'done' : 'refused', code, cap, refusals, results, replayed };
 }
 
 function toMessage(request: Request): unknown {
@@ -108,13 +109,24 @@ function toMessage(request: Request): unknown {
   return { userId: request.user, requestId: request.key, action: request.action, ...listOf(request) };
 }
 
-const listOf = ({ ids, revisions, batchId }: Deciding) => ({ applicationIds: ids, revisions, batchId });
+const listOf = ({ ids, revisions, decisions, batchId }: Deciding) => ({
+  applicationIds: ids,
+  revisions,
+  decisions,
+  batchId,
+});
 
 function toHttp(r: Request): Http {
   switch (r.kind) {
     case 'single': {
-      const seen = (r.revisions || r.batchId) && { revision: r.revisions?.[r.ids[0] as string], batchId: r.batchId };
-      return ['POST', `/v1/applications/${r.ids[0]}/${r.action}`, seen, r.key];
+      const id = r.ids[0] as string;
+      const seen = { revision: r.revisions?.[id], decidedAt: r.decisions?.[id], batchId: r.batchId };
+      return [
+        'POST',
+        `/v1/applications/${id}/${r.action}`,
+        Object.values(seen).some((one) => one !== undefined) ? seen : undefined,
+        r.key,
+      ];
     }
     case 'bulk':
       return ['POST', `/v1/applications/${r.action}`, { ...listOf(r), atomic: r.atomic, dryRun: r.dryRun }, r.key];
@@ -131,7 +143,7 @@ function toHttp(r: Request): Http {
     }
     case 'join':
     case 'leave':
-      return [r.kind === 'join' ? 'PUT' : 'DELETE', `/v1/groups/${r.groupId}/members/${r.member}`];
+      return [r.kind === 'join' ? 'PUT' : 'DELETE', `/v1/groups/${r.groupId}/members?userId=${r.member}`];
     case 'campaign':
       return ['PUT', `/v1/campaigns/${r.campaignId}`, { channelId: r.channelId, name: r.campaignId, caps: r.caps }];
     case 'batch': {
@@ -146,13 +158,15 @@ function toHttp(r: Request): Http {
       return ['POST', `/v1/batches/${r.batchId}/reject-remaining`, { reason: 'Too late' }, r.key];
     case 'quota':
       return ['PUT', `/v1/batches/${r.batchId}/quotas/${r.groupId}`, { limit: r.limit }];
+    case 'removeQuota':
+      return ['DELETE', `/v1/batches/${r.batchId}/quotas/${r.groupId}`];
     case 'transfer': {
       const { fromGroupId, toGroupId, amount } = r;
       return ['POST', `/v1/batches/${r.batchId}/quota-transfers`, { fromGroupId, toGroupId, amount }, 'transfer'];
     }
     case 'load': {
-      const applications = r.applications.map((given) => (r.merge ? given : { title: given.id, ...given }));
-      return ['POST', `/v1/batches/${r.batchId}/applications`, { applications, merge: r.merge, dryRun: r.dryRun }];
+      const { applications, merge, dryRun } = r;
+      return ['POST', `/v1/batches/${r.batchId}/applications`, { applications, merge, dryRun }];
     }
     case 'delete':
       return ['DELETE', `/v1/applications/${r.id}`];

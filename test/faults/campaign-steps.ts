@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from './client.js';
 import type { BatchSettings, Caps, Request } from './history.js';
-import { type Batch, CAMPAIGNS, reviewerOf } from './sale.js';
+import { type Batch, CAMPAIGNS } from './sale.js';
 
 const LAST_CALL_ITEMS = 8;
 
@@ -31,16 +31,6 @@ async function move(c: Client, id: string, from: Batch, to: Batch): Promise<void
   if (end !== 'done') return;
   from.ids = from.ids.filter((other) => other !== id);
   to.ids.push(id);
-}
-
-function click(c: Client, batch: Batch, id: string): Promise<unknown> {
-  return c.send({
-    kind: 'single',
-    user: reviewerOf(c.group(batch)),
-    key: c.sale.name('key'),
-    action: 'approve',
-    ids: [id],
-  });
 }
 
 export const CAMPAIGN_STEPS = {
@@ -75,18 +65,22 @@ export const CAMPAIGN_STEPS = {
       .shuffled(approved)
       .slice(0, c.random.between(1, 3))
       .map((id) => {
-        const { seller, sku } = c.product();
-        return { id, ...(c.random.percent(65) ? { seller } : { sku }) };
+        const { seller, sku } = c.newItem();
+        return { id, ifRevision: c.sale.revision(id), ...(c.random.percent(65) ? { seller } : { sku }) };
       });
     if (applications.length === 0) return sleep(5);
-    return c.send({ kind: 'load', user: c.operator(), batchId, applications, merge: true });
+    return c.send({ kind: 'load', user: c.operator(), batchId, applications });
   },
 
-  /** Often just as a reviewer approves it. */
+  /** Often just as a reviewer approves it, or a portal sends it again to the batch that it leaves. */
   move(c) {
     const [from, to] = c.random.shuffled(inFlash(c)) as [Batch, Batch];
     const id = c.application(from);
-    return Promise.all([move(c, id, from, to), c.random.percent(50) && click(c, from, id)]);
+    return Promise.all([
+      move(c, id, from, to),
+      c.random.percent(50) && c.send(c.click(c.group(from), id)),
+      c.random.percent(50) && sleep(c.random.between(0, 60)).then(() => c.send(c.edit(from, [id]))),
+    ]);
   },
 
   /** A closing time draws near and passes, while others decide. Then it is moved or cleared. */
@@ -94,10 +88,14 @@ export const CAMPAIGN_STEPS = {
     const { random } = c;
     const batch = c.batch();
     const inMs = random.between(-20, 200);
-    await c.send(put(c, batch, { closesAt: fromNow(inMs) }));
+    const [soon, late] = [fromNow(inMs), fromNow(3_600_000)];
+    const times = [{ closesAt: soon }, { closesAt: null, endsAt: soon }, { closesAt: late, endsAt: soon }];
+    await c.send(put(c, batch, random.pick<BatchSettings>(times)));
     await sleep(Math.max(0, inMs + random.between(-30, 120)));
     if (random.percent(40)) await c.once(put(c, batch, { state: random.pick(['open', 'open', 'closed']) }));
-    await c.insist(put(c, batch, { closesAt: random.pick([null, fromNow(3_600_000)]), state: 'open' }));
+    await c.insist(
+      put(c, batch, { closesAt: random.pick([null, late]), endsAt: random.pick([null, late]), state: 'open' }),
+    );
   },
 
   /** A short slot of the campaign closes under its reviewers' clicks. What remains is rejected, or moved out in time. */
@@ -106,16 +104,18 @@ export const CAMPAIGN_STEPS = {
     const standing = random.pick(inFlash(c));
     const slot: Batch = { ...standing, batchId: c.sale.name('slot'), ids: [] };
     const { batchId, groups } = slot;
-    const applications = Array.from({ length: LAST_CALL_ITEMS }, () => ({ id: c.sale.name('item'), ...c.product() }));
+    const applications = Array.from({ length: LAST_CALL_ITEMS }, () => c.newItem());
     const setUp: Request[] = [
       put(c, slot, { campaignId: random.pick(CAMPAIGNS), caps: { total: 3 } }),
       { kind: 'quotas', user: c.operator(), quotas: groups.map((groupId) => ({ batchId, groupId, limit: 2 })) },
       { kind: 'load', user: c.operator(), batchId, applications },
-      put(c, slot, { closesAt: fromNow(random.between(100, 500)) }),
+      put(c, slot, { [random.pick(['closesAt', 'endsAt'])]: fromNow(random.between(100, 500)) }),
     ];
     for (const request of setUp) if ((await c.send(request, 100)).end !== 'done') return;
     await Promise.all(
-      applications.slice(2).map(({ id }) => sleep(random.between(0, 250)).then(() => click(c, slot, id))),
+      applications
+        .slice(2)
+        .map(({ id }) => sleep(random.between(0, 250)).then(() => c.send(c.click(c.group(slot), id)))),
     );
     await Promise.all([
       c.send({ kind: 'rejectRemaining', user: c.operator(), key: c.sale.name('key'), batchId }),

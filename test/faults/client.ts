@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Action, isUndecided } from '../../shared/contract/command.js';
 import type { Caller } from './caller.js';
-import type { Call, Deciding, Loaded, Request } from './history.js';
+import type { Call, Deciding, Load, Loaded, Request } from './history.js';
 import type { Random } from './random.js';
 import type { Handler, Stage } from './rig/stage.js';
 import { type Batch, reviewerOf, type Sale, SELLERS, SKUS } from './sale.js';
@@ -74,8 +74,41 @@ export class Client {
     return this.random.percent(2) ? this.sale.name('ghost') : this.random.pick(ids.slice(-NEWEST));
   }
 
-  product(): Pick<Loaded, 'seller' | 'sku'> {
-    return { seller: this.random.pick(SELLERS), sku: this.random.pick(SKUS) };
+  newItem(): Loaded {
+    const id = this.sale.name('item');
+    return { id, title: id, seller: this.random.pick(SELLERS), sku: this.random.pick(SKUS) };
+  }
+
+  /** What the log last said. That may be stale, by lag or on purpose. */
+  revisionSeen(id: string): number {
+    return Math.max(1, this.sale.revision(id) + this.random.pick([0, 0, 0, 0, 0, -1, -1, 1]));
+  }
+
+  /** Values are few, so that some edits change nothing, and others only the stock. */
+  edit({ batchId }: Batch, ids: string[]): Request & Load {
+    const { random } = this;
+    const merge = random.pick([undefined, undefined, true, false]);
+    const amount = () => (merge !== false && random.percent(20) ? null : random.between(1, 3));
+    const applications = [...new Set(ids)].map(
+      (id): Loaded => ({
+        id,
+        ...((merge === false || random.percent(20)) && { title: random.pick([id, id, 'Kettle', 'Toaster']) }),
+        ...(random.percent(15) && { sku: random.pick(SKUS) }),
+        ...(random.percent(12) && { seller: random.pick(SELLERS) }),
+        ...(random.percent(25) && { ifRevision: this.revisionSeen(id) }),
+        ...(random.percent(70) && {
+          attributes: {
+            ...(random.percent(40) && { price: amount() }),
+            ...(random.percent(70) && { stock: amount() }),
+          },
+        }),
+      }),
+    );
+    return { kind: 'load', user: this.sale.name(random.pick(['operator', 'submitter'])), batchId, applications, merge };
+  }
+
+  click(groupId: string, id: string, action: Action = 'approve'): Request & Deciding {
+    return { kind: 'single', user: reviewerOf(groupId), key: this.sale.name('key'), action, ids: [id] };
   }
 
   /** Some action on `count` applications of one batch, by someone who mostly may. */
@@ -92,18 +125,21 @@ export class Client {
     const user = users[random.weighted<keyof typeof users>({ reviewer: 15, roamer: 3, anyGroup: 2, operator })];
     const ids = Array.from({ length: count }, () => this.application(batch));
     const request = { user, key: this.sale.name('key'), action, ids };
-    return action === 'approve' || action === 'reject' || count > 1 ? this.seeing(request, batch) : request;
+    return action !== 'withdraw' || count > 1 ? this.seeing(request, batch) : request;
   }
 
-  /** Half of the time, names what the log last said of the applications. Some of that is stale, by lag or on purpose. */
+  /** Half of the time, names what the log last said of the applications. */
   private seeing(request: Deciding, batch: Batch): Deciding {
     const { random, sale } = this;
     const seen = { ...request };
     if (random.percent(50)) return seen;
-    if (random.percent(85)) {
-      const revisionOf = (id: string) => Math.max(1, sale.revision(id) + random.pick([0, 0, 0, 0, 0, -1, -1, 1]));
+    if (request.action === 'revoke')
+      seen.decisions = Object.fromEntries(
+        request.ids.map((id) => [id, random.percent(15) ? null : sale.decidedAt(id)]),
+      );
+    if (random.percent(request.action === 'revoke' ? 30 : 85)) {
       const named = request.ids.filter((_, n) => n === 0 || random.percent(80));
-      seen.revisions = Object.fromEntries(named.map((id) => [id, revisionOf(id)]));
+      seen.revisions = Object.fromEntries(named.map((id) => [id, this.revisionSeen(id)]));
     }
     if (random.percent(70)) seen.batchId = (random.percent(85) ? batch : random.pick(sale.batches)).batchId;
     return seen;

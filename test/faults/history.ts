@@ -9,6 +9,7 @@ export interface Loaded {
   seller?: string | null;
   attributes?: Record<string, number | null>;
   assignedGroupId?: string | null;
+  ifRevision?: number;
   status?: Status;
   chargedGroupId?: string;
 }
@@ -20,6 +21,7 @@ export interface Deciding {
   ids: string[];
   /** What the caller says that it saw. */
   revisions?: Record<string, number>;
+  decisions?: Record<string, string | null>;
   batchId?: string;
   /** Only the job that rejects what remains. */
   evenIfClosed?: boolean;
@@ -28,6 +30,7 @@ export interface Deciding {
 }
 
 export interface Load {
+  user: string;
   batchId: string;
   applications: Loaded[];
   merge?: boolean;
@@ -38,15 +41,16 @@ export type Caps = Partial<Record<'total' | 'perSeller' | 'perProduct', number |
 
 export interface BatchSettings {
   state?: string;
-  reviewedFields?: string[];
+  reviewedFields?: string[] | null;
   campaignId?: string | null;
   closesAt?: string | null;
+  endsAt?: string | null;
   caps?: Caps;
 }
 
 export type Limit = { batchId: string; groupId: string; limit: number };
 
-/** Each is sent by an operator of its own, so that the name on a commit tells which request made it. */
+/** Each is sent by a user of its own, so that the name on a commit tells which request made it. */
 export type SetUp = { user: string } & (
   | { kind: 'channel'; channelId: string; channelKind: string }
   | { kind: 'group'; groupId: string; channelId: string; parentId: string | null; members?: string[] }
@@ -54,6 +58,7 @@ export type SetUp = { user: string } & (
   | { kind: 'campaign'; campaignId: string; channelId: string; caps?: Caps }
   | ({ kind: 'batch'; batchId: string; channelId: string } & BatchSettings)
   | ({ kind: 'quota' } & Limit)
+  | { kind: 'removeQuota'; batchId: string; groupId: string }
   | { kind: 'quotas'; quotas: Limit[]; dryRun?: boolean }
   | { kind: 'move'; id: string; batchId: string }
   | { kind: 'transfer'; batchId: string; fromGroupId: string; toGroupId: string; amount: number }
@@ -80,6 +85,7 @@ export interface Call {
   code?: string;
   /** The cap that a refused set-up change or load names. */
   cap?: Cap;
+  refusals?: { index: number; code: string }[];
   results?: Result[];
   replayed?: boolean;
 }

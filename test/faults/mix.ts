@@ -1,31 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CAMPAIGN_STEPS } from './campaign-steps.js';
 import { type Client, isSettled, ROAMERS } from './client.js';
-import type { Load, Loaded, Request } from './history.js';
+import type { Loaded, Request } from './history.js';
 import { stall } from './job-runner.js';
-import { type Batch, REVIEWED, reviewerOf, SELLERS, SKUS } from './sale.js';
+import { REVIEWED, reviewerOf } from './sale.js';
 
 const CROWD = 6;
 /** More than one chunk. */
 const LONG_JOB = 560;
 
-/** Values are few, so that some edits change nothing. */
-function editOf(c: Client, { batchId }: Batch, ids: string[]): Request & Load {
-  const { random } = c;
-  const merge = random.percent(50);
-  const amount = () => (merge && random.percent(20) ? null : random.between(1, 3));
-  const applications = [...new Set(ids)].map(
-    (id): Loaded => ({
-      id,
-      ...(random.percent(20) && { title: random.pick(['Kettle', 'Toaster']) }),
-      ...(random.percent(15) && { sku: random.pick(SKUS) }),
-      ...(random.percent(25) && { seller: random.pick(SELLERS) }),
-      ...(random.percent(70) && {
-        attributes: { ...(random.percent(50) && { price: amount() }), ...(random.percent(70) && { stock: amount() }) },
-      }),
-    }),
-  );
-  return { kind: 'load', user: c.operator(), batchId, applications, ...(merge && { merge }) };
+/** A batch of its own with a few applications, and a quota if `limit` is given. Undefined if that failed. */
+async function newBatch(c: Client, channelId: string, groupId: string, limit?: number) {
+  const batchId = c.sale.name('batch');
+  const applications = Array.from({ length: CROWD }, () => c.newItem());
+  const setUp: Request[] = [
+    { kind: 'batch', user: c.operator(), batchId, channelId },
+    { kind: 'load', user: c.operator(), batchId, applications },
+  ];
+  if (limit !== undefined) setUp.push({ kind: 'quota', user: c.operator(), batchId, groupId, limit });
+  for (const request of setUp) if ((await c.send(request, 100)).end !== 'done') return undefined;
+  return { batchId, ids: applications.map(({ id }) => id) };
 }
 
 /** What a client may do next. A new action joins the run by getting a step here and a weight below. */
@@ -54,16 +48,28 @@ export const STEPS = {
 
   /** A reviewer ticks more rows than a new quota has places, and each click reaches another machine. */
   async crowd(c) {
-    const batchId = c.sale.name('batch');
-    const ids = Array.from({ length: CROWD }, () => c.sale.name('item'));
-    const setUp: Request[] = [
-      { kind: 'batch', user: c.operator(), batchId, channelId: 'outlet', state: 'open' },
-      { kind: 'quota', user: c.operator(), batchId, groupId: 'shoes', limit: c.random.between(1, 3) },
-      { kind: 'load', user: c.operator(), batchId, applications: ids.map((id) => ({ id })) },
-    ];
-    for (const request of setUp) if ((await c.send(request, 100)).end !== 'done') return;
-    const click = { kind: 'single', user: reviewerOf('shoes'), action: 'approve' } as const;
-    await Promise.all(ids.map((id) => c.once({ ...click, key: c.sale.name('key'), ids: [id] }, c.anyHandler())));
+    const { ids = [] } = (await newBatch(c, 'outlet', 'shoes', c.random.between(1, 3))) ?? {};
+    await Promise.all(ids.map((id) => c.once(c.click('shoes', id), c.anyHandler())));
+  },
+
+  /** Any group's quota is stored and removed under its own approvals and revokes, so that who is charged keeps changing. */
+  async quotaComesAndGoes(c) {
+    const { random } = c;
+    const { channelId } = random.pick(c.sale.batches);
+    const groupId = random.pick(c.sale.groupsIn(channelId));
+    const batch = await newBatch(c, channelId, groupId, random.pick([undefined, 0, 1]));
+    if (!batch) return;
+    const quota = () => ({ user: c.operator(), batchId: batch.batchId, groupId });
+    for (const id of batch.ids.slice(0, 4)) {
+      const change: Request = random.percent(50)
+        ? { kind: 'removeQuota', ...quota() }
+        : { kind: 'quota', ...quota(), limit: random.between(0, 2) };
+      await Promise.all([
+        c.once(change, c.anyHandler()),
+        sleep(random.between(0, 15)).then(() => c.send(c.click(groupId, id))),
+      ]);
+      if (random.percent(60)) await c.send(c.click(groupId, id, 'revoke'));
+    }
   },
 
   async message(c) {
@@ -87,8 +93,10 @@ export const STEPS = {
 
   /** Close to what is used, so that quotas keep filling and some changes are refused. */
   quota(c) {
-    const batch = c.batch(c.sale.limited);
-    const [batchId, groupId] = [batch.batchId, c.group(batch)];
+    const batch = c.batch();
+    const { batchId, channelId } = batch;
+    const groupId = c.random.percent(80) ? c.group(batch) : c.random.pick(c.sale.groupsIn(channelId));
+    if (c.random.percent(10)) return c.send({ kind: 'removeQuota', user: c.operator(), batchId, groupId });
     const limit = Math.max(0, c.sale.used(batchId, groupId) + c.random.between(-2, 7));
     return c.send({ kind: 'quota', user: c.operator(), batchId, groupId, limit });
   },
@@ -114,21 +122,26 @@ export const STEPS = {
     const { batchId, channelId } = batch;
     await c.send({ kind: 'batch', user: c.operator(), batchId, channelId, state: 'closed' });
     await sleep(c.random.between(0, 80));
-    await c.once(editOf(c, batch, [c.application(batch), c.application(batch)]));
+    await Promise.all(
+      [1, 1, 2].map((n) =>
+        c.once(
+          c.edit(
+            batch,
+            Array.from({ length: n }, () => c.application(batch)),
+          ),
+        ),
+      ),
+    );
     await c.insist({ kind: 'batch', user: c.operator(), batchId, channelId, state: 'open' });
   },
 
   reshape(c) {
     const user = c.operator();
     if (c.random.percent(40)) {
-      return c.send({
-        kind: 'channel',
-        user,
-        channelId: 'shop',
-        channelKind: c.random.pick(['regular', 'flash_sale']),
-      });
+      const [channelId, channelKind] = [c.random.pick(['shop', 'outlet']), c.random.pick(['regular', 'flash_sale'])];
+      return c.send({ kind: 'channel', user, channelId, channelKind });
     }
-    // Under `food` it would free that group of its quota, which is refused while a batch is open.
+    // Under `food` it splits a group that has approvals.
     const parentId = c.random.pick(['all', 'all', 'deals', 'deals', 'food']);
     return c.send({ kind: 'group', user, groupId: 'extras', channelId: 'flash', parentId });
   },
@@ -138,7 +151,7 @@ export const STEPS = {
     const batch = c.batch();
     const withHistory = random.percent(25);
     const fresh = Array.from({ length: random.between(8, 24) }, (): Loaded => {
-      const item = { id: c.sale.name('item'), ...c.product() };
+      const item = c.newItem();
       if (random.percent(10)) return { ...item, assignedGroupId: c.group(batch) };
       if (!withHistory || random.percent(80)) return item;
       return random.percent(50)
@@ -148,8 +161,9 @@ export const STEPS = {
     const known = { id: random.pick(batch.ids.slice(-20)), assignedGroupId: random.pick([null, c.group(batch)]) };
     const dryRun = random.percent(8);
     if (!dryRun && !withHistory) batch.ids.push(...fresh.map(({ id }) => id));
+    const user = withHistory || random.percent(60) ? c.operator() : c.sale.name('submitter');
     const sending = c.send(
-      { kind: 'load', user: c.operator(), batchId: batch.batchId, applications: [...fresh, known], dryRun },
+      { kind: 'load', user, batchId: batch.batchId, applications: [...fresh, known], dryRun },
       100,
     );
     // A load with history may well be refused, so its ids are used only once it has answered.
@@ -161,24 +175,22 @@ export const STEPS = {
   edit(c) {
     const batch = c.batch();
     const ids = Array.from({ length: c.random.between(1, 5) }, () => c.application(batch));
-    return c.send({ ...editOf(c, batch, ids), dryRun: c.random.percent(8) });
+    return c.send({ ...c.edit(batch, ids), dryRun: c.random.percent(8) });
   },
 
   /** A seller edits a row just as a reviewer approves what it was. */
   editUnderClick(c) {
     const batch = c.batch();
     const id = c.application(batch);
-    const click = { kind: 'single', user: reviewerOf(c.group(batch)), action: 'approve' } as const;
     return Promise.all([
-      c.once(editOf(c, batch, [id]), c.anyHandler()),
-      c.send({ ...click, key: c.sale.name('key'), ids: [id], revisions: { [id]: c.sale.revision(id) } }),
+      c.once(c.edit(batch, [id]), c.anyHandler()),
+      c.send({ ...c.click(c.group(batch), id), revisions: { [id]: c.sale.revision(id) } }),
     ]);
   },
 
   reviewedFields(c) {
     const { batchId, channelId } = c.batch();
-    const reviewedFields = [...REVIEWED, 'seller'].filter(() => c.random.percent(65));
-    return c.send({ kind: 'batch', user: c.operator(), batchId, channelId, reviewedFields });
+    return c.send({ kind: 'batch', user: c.operator(), batchId, channelId, reviewedFields: c.random.pick(REVIEWED) });
   },
 
   delete: (c) => c.send({ kind: 'delete', user: c.operator(), id: c.random.pick(c.batch().ids.slice(-10)) }),
@@ -193,10 +205,11 @@ export const WHOLE_MIX: Mix = {
   crowd: 2,
   message: 10,
   job: 5,
-  quota: 14,
+  quota: 17,
+  quotaComesAndGoes: 3,
   transfer: 3,
   member: 4,
-  closeAndReopen: 1,
+  closeAndReopen: 2,
   reshape: 2,
   load: 9,
   edit: 12,

@@ -1,4 +1,5 @@
 import { lockKeyOf } from '../../shared/approvals/plan.js';
+import { folded } from './check/caps.js';
 import type { Call, Caps, LogEvent, Request, Row } from './history.js';
 import { count } from './tally.js';
 
@@ -11,7 +12,7 @@ export interface Batch {
   ids: string[];
 }
 
-/** `deals` is a leaf only while `extras` is elsewhere. `shop` has no quotas, so its kind may change. */
+/** `deals` is a leaf only while `extras` is elsewhere. `shop` begins with no quotas, and its kind changes. */
 const TREES: Record<string, Record<string, string | null>> = {
   flash: { all: null, home: 'all', toys: 'all', food: 'all', deals: 'all', extras: 'deals' },
   outlet: { depot: null, shoes: 'depot', bags: 'depot' },
@@ -22,16 +23,36 @@ const FIRST_APPLICATIONS = 250;
 /** Left alone until the faults are over, so that approving one needs the lock. */
 export const KEPT_FOR_RECOVERY = 120;
 
-/** What the standing batches begin with. `seller` and `attributes.stock` are edited too. */
-export const REVIEWED = ['title', 'sku', 'attributes.price'];
+/** Null is the default. Where the seller or SKU is not reviewed, an approval takes its place along with an edit. */
+export const REVIEWED = [
+  null,
+  [],
+  ['*'],
+  ['*', '!seller', '!sku'],
+  ['title', 'sku', 'attributes.price'],
+  ['*', '!attributes.price', '!sku'],
+];
 
 /** Both are of the channel `flash`. Its batches begin in the first. */
 export const CAMPAIGNS = ['season', 'encore'] as const;
 const FIRST_CAPS = { perSeller: 5, perProduct: 2 };
 
-/** Few, so that they meet across groups and batches. `north` with `K-1` must not count as `northK` with `-1`. */
-export const SELLERS = ['north', 'north', 'northK', 'south', 'east', 'west', '', null];
-export const SKUS = ['K-1', 'K-1', '-1', 'T-1', 'T-2', null];
+/** Few, and spelt in several ways. `north` with `K-1` must not count as `northK` with `-1`. */
+export const SELLERS = [
+  'north',
+  'North ',
+  'ｎｏｒｔｈ',
+  'nor\u200bth',
+  'northK',
+  'south',
+  'Le Café',
+  'le  cafe\u0301',
+  'west',
+  'east',
+  ' ',
+  null,
+];
+export const SKUS = ['K-1', 'k-1', 'Ｋ－１', ' K-1\u00ad', '-1', 'T-1', 't-1', 'T-2', 'T-3', '\u200b', null];
 
 /** Each group has two reviewers who stay in it. */
 export const reviewerOf = (groupId: string, n = 0): string => `${groupId}-${n}`;
@@ -67,6 +88,10 @@ export class Sale {
     return this.applications.get(id)?.revision ?? 1;
   }
 
+  decidedAt(id: string): string | null {
+    return this.applications.get(id)?.decidedAt ?? null;
+  }
+
   approvedIn(batchIds: string[]): Row[] {
     return [...this.applications.values()].filter(
       ({ status, batchId }) => status === 'approved' && batchIds.includes(batchId),
@@ -76,7 +101,7 @@ export class Sale {
   /** The lowest cap that these batches would fit under together. */
   fullest(batchIds: string[], cap: keyof NonNullable<Caps>): number {
     const keyOf = ({ seller, sku }: Row) =>
-      ({ total: 'all', perSeller: seller, perProduct: seller && sku && `${seller}/${sku}` })[cap];
+      ({ total: 'all', perSeller: folded(seller), perProduct: folded(sku) && `${folded(seller)}/${folded(sku)}` })[cap];
     return Math.max(0, ...Object.values(count(this.approvedIn(batchIds).flatMap((row) => keyOf(row) || []))));
   }
 
@@ -100,26 +125,28 @@ export class Sale {
     }
     for (const campaignId of CAMPAIGNS)
       yield { kind: 'campaign', user: user(), campaignId, channelId: 'flash', caps: FIRST_CAPS };
-    for (const batch of this.batches) {
+    for (const [index, batch] of this.batches.entries()) {
       const { batchId, channelId, groups, ids } = batch;
       const campaignId = channelId === 'flash' ? CAMPAIGNS[0] : null;
-      yield {
-        kind: 'batch',
-        user: user(),
-        batchId,
-        channelId,
-        state: 'open',
-        reviewedFields: REVIEWED,
-        campaignId,
-        caps: FIRST_CAPS,
-      };
+      const reviewedFields = index % 2 ? REVIEWED[3] : undefined;
+      yield { kind: 'batch', user: user(), batchId, channelId, reviewedFields, campaignId, caps: FIRST_CAPS };
       for (const groupId of this.limited.includes(batch) ? groups : []) {
         yield { kind: 'quota', user: user(), batchId, groupId, limit: FIRST_LIMIT };
       }
       ids.push(...Array.from({ length: FIRST_APPLICATIONS }, () => this.name('item')));
       const kept = Array.from({ length: KEPT_FOR_RECOVERY }, (_, n) => keptId(batchId, n));
-      const products = ids.map((id, n) => ({ id, seller: SELLERS[n % SELLERS.length], sku: SKUS[n % SKUS.length] }));
-      yield { kind: 'load', user: user(), batchId, applications: [...kept.map((id) => ({ id })), ...products] };
+      const products = ids.map((id, n) => ({
+        id,
+        title: id,
+        seller: SELLERS[n % SELLERS.length],
+        sku: SKUS[n % SKUS.length],
+      }));
+      yield {
+        kind: 'load',
+        user: user(),
+        batchId,
+        applications: [...kept.map((id) => ({ id, title: id, seller: id, sku: id })), ...products],
+      };
     }
   }
 }

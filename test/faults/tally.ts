@@ -23,7 +23,7 @@ export function tally({ calls, commits, grants, followed, published, deadlocks }
     outcomes: count([...stored, ...unstored], Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0]))),
     caps: count(
       commits.flatMap((commit) =>
-        rowsOf(commit, 'decisions').flatMap(({ cap }) => (cap ? `${cap.scope} ${cap.per}` : [])),
+        rowsOf(commit, 'decisions').flatMap(({ cap, outcome }) => (cap ? `${cap.scope} ${cap.per}, ${outcome}` : [])),
       ),
     ),
     refusals: count(

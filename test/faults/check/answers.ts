@@ -1,7 +1,6 @@
 import { isUndecided } from '../../../shared/contract/command.js';
 import { type Call, type History, type Request, requestName } from '../history.js';
 import { groupBy, type Ledger, rowsOf } from './ledger.js';
-import { LOAD_REFUSALS } from './loading.js';
 import { inWords, resultOf } from './model.js';
 import type { Report } from './violation.js';
 
@@ -13,15 +12,24 @@ const OWN_CODES: Partial<Record<Request['kind'], string[]>> = {
   wake: ['redeliver'],
   cancel: ['invalid_state', 'not_found'],
   retry: ['invalid_state', 'not_found'],
-  group: ['quota_exemption'],
-  batch: ['quota_exemption', 'cap_exceeded', 'batch_closed'],
+  batch: ['cap_exceeded', 'batch_closed'],
   campaign: ['cap_exceeded'],
   move: ['invalid_state', 'not_found'],
   quotas: ['quota_in_use'],
   leave: ['not_found'],
   quota: ['quota_in_use'],
+  removeQuota: ['quota_in_use'],
   transfer: ['quota_in_use'],
-  load: Object.keys(LOAD_REFUSALS),
+  load: [
+    'invalid_request',
+    'batch_mismatch',
+    'changed',
+    'seller_mismatch',
+    'batch_closed',
+    'incomplete',
+    'cap_exceeded',
+    'quota_exceeded',
+  ],
   delete: ['invalid_state', 'not_found'],
 };
 /** A sweep or publisher that cannot reach the database fails, and is run again. */

@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { check } from './check.js';
 import {
+  accepts,
   applicationRow,
   approvalRows,
   approve,
   batchRow,
-  changeBy,
+  catches,
   decisionRow,
+  load,
   quotaRow,
   result,
   Story,
@@ -18,13 +20,6 @@ const KETTLE = { seller: 'north', sku: 'K-1', revision: 2 };
 const IN_FRIDAY = { kind: 'batch', batchId: 'friday', channelId: 'flash' };
 const CLOSES_AT = new Date(1_000).toISOString();
 
-let operators = 0;
-function change(s, request, writes, told = {}) {
-  const user = `operator${++operators}`;
-  return s.call({ ...request, user }, told, [...writes, changeBy(user)]);
-}
-const refuse = (s, request, code, cap?) => s.call({ ...request, user: 'operator' }, { end: 'refused', code, cap });
-const load = (...applications) => ({ kind: 'load', batchId: 'friday', applications, merge: true });
 const friday = (fields) => batchRow('open', ['title'], fields);
 
 const SEASON = { scope: 'campaign', id: 'season', per: 'product', limit: 1 };
@@ -34,7 +29,7 @@ const counter = (holders, fields = {}) =>
     scope: 'campaign',
     scope_id: 'season',
     per: 'product',
-    key: '5:northK-1',
+    key: '5:northk-1',
     cap_limit: 1,
     used: holders.length,
     holders,
@@ -44,29 +39,36 @@ const setCap = (perProduct) => ({ kind: 'campaign', campaignId: 'season', channe
 const seasonRow = (limit) => write('campaigns', { id: 'season', cap_per_product: limit });
 const kettle = (id) => applicationRow(id, 'approved', { ...KETTLE, decided_revision: 2 });
 const join = (s, writes = []) =>
-  change(s, { ...IN_FRIDAY, campaignId: 'season' }, [friday({ campaign_id: 'season' }), ...writes]);
+  s.change({ ...IN_FRIDAY, campaignId: 'season' }, [friday({ campaign_id: 'season' }), ...writes]);
 
 /** a and b are one product, and the campaign takes one of each. Friday is not in it yet. */
 function outside(s) {
   const edits = ['a', 'b'].map((id) => ({ id, seller: 'north', sku: 'K-1' }));
-  change(
-    s,
+  s.change(
     load(...edits),
     edits.map(({ id }) => applicationRow(id, 'pending', KETTLE)),
   );
-  return change(s, setCap(1), [seasonRow(1)]);
+  return s.change(setCap(1), [seasonRow(1)]);
 }
 const capped = (s) => join(outside(s));
-const stores = (s, key, one, writes = []) =>
-  s.call(approve(key, one.applicationId), { results: [one] }, [...writes, decisionRow(key, one)]);
+const stores = (s, key, one, writes = []) => s.stores(approve(key, one.applicationId), [one], writes);
 const takes = (s, id, used, counters = []) =>
   stores(s, id, result(id, 'approved', used), [kettle(id), quotaRow(used), ...counters]);
 const full = (s) => takes(capped(s), 'a', 1, [counter(['a'])]);
 const bothOutside = (s) => takes(takes(outside(s), 'a', 1), 'b', 2);
 const exceeded = (cap) => ({ ...result('b', 'cap_exceeded'), cap });
+const LACKS_SKU = { ...result('c', 'incomplete'), cap: { ...SEASON, used: 0 } };
+const history = (s, fields) =>
+  s.change(load({ id: 'd', title: 'd', status: 'approved', ...fields }), [
+    applicationRow('d', 'approved', { ...fields, charged_group_id: null }),
+  ]);
 const HISTORY = load({ id: 'd', title: 'd', seller: 'north', sku: 'K-1', status: 'approved' });
 
-const closing = (s) => change(s, { ...IN_FRIDAY, closesAt: CLOSES_AT }, [friday({ closes_at: CLOSES_AT })]);
+const closing = (s) => s.change({ ...IN_FRIDAY, closesAt: CLOSES_AT }, [friday({ closes_at: CLOSES_AT })]);
+const ended = (s, closesAt = null) =>
+  s
+    .change({ ...IN_FRIDAY, endsAt: CLOSES_AT, closesAt }, [friday({ ends_at: CLOSES_AT, closes_at: closesAt })])
+    .after(1_000);
 const past = (s) => closing(s).after(1_000);
 const approvedAsOf = (s, ms) =>
   s.call(approve('k', 'a'), { results: [result('a', 'approved', 1)] }, [
@@ -93,45 +95,45 @@ function rejectRemaining(s, ids) {
   ]);
 }
 
-test.each(
-  Object.entries({
-    'a full cap that names its holder': (s) => stores(full(s), 'k', exceeded(heldBy('a'))),
-    'history that is refused by a cap': (s) => refuse(full(s), HISTORY, 'cap_exceeded', heldBy('a')),
-    'a joining that is refused by a cap': (s) =>
-      refuse(bothOutside(s), { ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', heldBy('b', 2)),
-    'a joining that is counted': (s) => join(takes(outside(s), 'a', 1), [counter(['a'])]),
-    'an approval before the closing time': (s) => closing(s).approved('k', 'a', 1),
-    'batch_closed after the closing time': (s) => stores(past(s), 'k', result('a', 'batch_closed')),
-    'a refused opening after the closing time': (s) => refuse(past(s), { ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
-    'a move': (s) => change(s, MOVE, [applicationRow('a', 'pending', { batch_id: 'sunday', revision: 2 })]),
-    'several quotas at once': (s) => change(s, QUOTAS, [quotaRow(0, 5), quotaRow(0, 5, 'toys')]),
-    'the rest being rejected after the closing time': (s) => rejectRemaining(past(s), ['a', 'b', 'c']),
-  }),
-)('accepts %s', (_name, tell) => {
-  expect(check(tell(new Story()).history())).toEqual([]);
+accepts({
+  'a full cap that names its holder': (s) => stores(full(s), 'k', exceeded(heldBy('a'))),
+  'history that is refused by a cap': (s) => full(s).refuse(HISTORY, 'cap_exceeded', { cap: heldBy('a') }),
+  'a joining that is refused by a cap': (s) =>
+    bothOutside(s).refuse({ ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', { cap: heldBy('b', 2) }),
+  'a joining that is counted': (s) => join(takes(outside(s), 'a', 1), [counter(['a'])]),
+  'incomplete for want of a SKU': (s) => stores(capped(s), 'k', LACKS_SKU),
+  'an approval after endsAt and before closesAt': (s) => ended(s, '2100-01-01T00:00:00Z').approved('k', 'a', 1),
+  'an approval before the closing time': (s) => closing(s).approved('k', 'a', 1),
+  'batch_closed after the closing time': (s) => stores(past(s), 'k', result('a', 'batch_closed')),
+  'a refused opening after the closing time': (s) => past(s).refuse({ ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
+  'a move': (s) => s.change(MOVE, [applicationRow('a', 'pending', { batch_id: 'sunday', revision: 2 })]),
+  'several quotas at once': (s) => s.change(QUOTAS, [quotaRow(0, 5), quotaRow(0, 5, 'toys')]),
+  'the rest being rejected after the closing time': (s) => rejectRemaining(past(s), ['a', 'b', 'c']),
 });
 
-const PLANTED = {
+catches({
   'cap passed': {
     'by an approval': (s) => takes(full(s), 'b', 2, [counter(['a', 'b'])]),
-    'by history': (s) => change(full(s), HISTORY, [kettle('d')]),
+    'by history': (s) => full(s).change(HISTORY, [kettle('d')]),
     'by an edit': (s) =>
-      change(full(s).approved('k', 'c', 2), load({ id: 'c', seller: 'north', sku: 'K-1' }), [
-        applicationRow('c', 'approved', KETTLE),
+      history(full(s), {}).change(load({ id: 'd', seller: 'north', sku: 'K-1' }), [
+        applicationRow('d', 'approved', KETTLE),
       ]),
+    'by a look-alike spelling': (s) => history(full(s), { seller: ' Nor\u200bth', sku: 'ｋ－１' }),
+    'by a product with no seller': (s) => history(join(s.change(setCap(0), [seasonRow(0)])), { sku: 'K-1' }),
     'by a joining': (s) => join(bothOutside(s)),
-    'by a lower cap': (s) => change(full(s), setCap(0), [seasonRow(0)]),
+    'by a lower cap': (s) => full(s).change(setCap(0), [seasonRow(0)]),
     ...Object.fromEntries(
       Object.entries({ total: 'cap_total', perSeller: 'cap_per_seller', perProduct: 'cap_per_product' }).map(
         ([name, column]) => [
           `in a batch, as ${name}`,
-          (s) => change(bothOutside(s), { ...IN_FRIDAY, caps: { [name]: 1 } }, [friday({ [column]: 1 })]),
+          (s) => bothOutside(s).change({ ...IN_FRIDAY, caps: { [name]: 1 } }, [friday({ [column]: 1 })]),
         ],
       ),
     ),
     'in a campaign, as perSeller': (s) =>
       join(
-        change(bothOutside(s), { ...setCap(null), caps: { perProduct: null, perSeller: 1 } }, [
+        bothOutside(s).change({ ...setCap(null), caps: { perProduct: null, perSeller: 1 } }, [
           write('campaigns', { id: 'season', cap_per_seller: 1 }),
         ]),
       ),
@@ -140,8 +142,8 @@ const PLANTED = {
     'when it is missing': (s) => takes(capped(s), 'a', 1),
     'in its number': (s) => takes(capped(s), 'a', 1, [counter(['a'], { used: 0 })]),
     'in its holder': (s) => takes(capped(s), 'a', 1, [counter(['b'])]),
-    'in its limit': (s) => change(full(s), setCap(2), [seasonRow(2)]),
-    'after its batch has left': (s) => change(full(s), { ...IN_FRIDAY, campaignId: null }, [friday({})]),
+    'in its limit': (s) => full(s).change(setCap(2), [seasonRow(2)]),
+    'after its batch has left': (s) => full(s).change({ ...IN_FRIDAY, campaignId: null }, [friday({})]),
   },
   'untrue cap_exceeded': {
     'with room left': (s) => stores(capped(s), 'k', exceeded(heldBy('a'))),
@@ -150,26 +152,35 @@ const PLANTED = {
     'with another cap': (s) => stores(full(s), 'k', exceeded({ ...heldBy('a'), scope: 'batch', id: 'friday' })),
   },
   'untrue answer': {
-    'that history passes a cap': (s) => refuse(capped(s), HISTORY, 'cap_exceeded', heldBy('a')),
-    'of who holds the place that history needs': (s) => refuse(full(s), HISTORY, 'cap_exceeded', heldBy('b')),
-    'that a cap is below its use': (s) => refuse(full(s), setCap(1), 'cap_exceeded', heldBy('a')),
+    'that history passes a cap': (s) => capped(s).refuse(HISTORY, 'cap_exceeded', { cap: heldBy('a') }),
+    'of who holds the place that history needs': (s) => full(s).refuse(HISTORY, 'cap_exceeded', { cap: heldBy('b') }),
+    'that a cap is below its use': (s) => full(s).refuse(setCap(1), 'cap_exceeded', { cap: heldBy('a') }),
     'that a joining passes a cap': (s) =>
-      refuse(outside(s), { ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', heldBy('b', 2)),
+      outside(s).refuse({ ...IN_FRIDAY, campaignId: 'season' }, 'cap_exceeded', { cap: heldBy('b', 2) }),
     'from a dry run that misses a cap': (s) =>
       full(s).call({ ...approve('k', 'b'), kind: 'bulk', dryRun: true }, { results: [result('b', 'approved', 2)] }),
-    'that the closing time has passed': (s) => refuse(closing(s), { ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
-    'that a pending application cannot move': (s) => refuse(s, MOVE, 'invalid_state'),
+    'that the closing time has passed': (s) => closing(s).refuse({ ...IN_FRIDAY, state: 'open' }, 'batch_closed'),
+    'that a pending application cannot move': (s) => s.refuse(MOVE, 'invalid_state'),
     'from a job that leaves one of the rest out': (s) => rejectRemaining(s, ['a', 'b']),
   },
   'decided after closing': {
     'by an approval': (s) => past(s).approved('k', 'a', 1),
+    'at endsAt, with no closesAt': (s) => ended(s).approved('k', 'a', 1),
     'at that very moment': (s) => approvedAsOf(closing(s), 1_000),
   },
   'outcome against the rules': {
+    'as an approval that lacks what a cap counts by': (s) => capped(s).approved('k', 'c', 1),
+    'as incomplete with no cap': (s) => stores(s, 'k', LACKS_SKU),
+    'as history that lacks what a cap counts by': (s) => history(capped(s), { sku: ' ' }),
+    'as the blanking of an approved SKU': (s) =>
+      full(s).change(load({ id: 'a', sku: null }), [
+        applicationRow('a', 'approved', { seller: 'north', revision: 3, decided_revision: 2 }),
+        counter([]),
+      ]),
     'as an approval that is dated back': (s) => approvedAsOf(past(s), 999),
     'as batch_closed before the closing time': (s) => stores(closing(s), 'k', result('a', 'batch_closed')),
     'as an opening after the closing time': (s) =>
-      change(past(s), { ...IN_FRIDAY, state: 'open' }, [friday({ closes_at: CLOSES_AT, logged_as_past: true })]),
+      past(s).change({ ...IN_FRIDAY, state: 'open' }, [friday({ closes_at: CLOSES_AT, logged_as_past: true })]),
   },
   'log differs from changes': {
     'with a closing before its time': (s) =>
@@ -177,16 +188,10 @@ const PLANTED = {
   },
   'write that nobody asked for': {
     'as a move of what is approved': (s) =>
-      change(s.approved('k', 'a', 1), MOVE, [applicationRow('a', 'approved', { batch_id: 'sunday', revision: 2 })]),
-    'as half of several quotas': (s) => change(s, QUOTAS, [quotaRow(0, 5)]),
+      s.approved('k', 'a', 1).change(MOVE, [applicationRow('a', 'approved', { batch_id: 'sunday', revision: 2 })]),
+    'as half of several quotas': (s) => s.change(QUOTAS, [quotaRow(0, 5)]),
     'as a closing time that is lost': (s) => join(closing(s)),
   },
-};
-
-test.each(
-  Object.entries(PLANTED).flatMap(([kind, cases]) => Object.entries(cases).map(([name, tell]) => [kind, name, tell])),
-)('catches %s %s', (kind, _name, tell) => {
-  expect(kinds(tell(new Story()).history())).toContain(kind);
 });
 
 test.each([

@@ -5,8 +5,8 @@ import type { Report } from './violation.js';
 
 // The caps of docs/campaigns.md, counted from the applications and never from the product's counters.
 
-/** A cap, for one seller or product. */
-type Place = Pick<Cap, 'scope' | 'id' | 'per' | 'limit'> & { name: string };
+/** A cap, for one seller or product. It is `lacking` if the application does not have the field that it counts by. */
+type Place = Pick<Cap, 'scope' | 'id' | 'per' | 'limit'> & { name: string; lacking: boolean };
 export type Count = Place & { holders: string[] };
 /** Rows by id, to be counted in place of the stored ones. */
 export type Drafts = Partial<Record<'applications' | 'batches' | 'campaigns', Map<string, Row>>>;
@@ -15,22 +15,28 @@ export const CAP_COLUMNS = { total: 'cap_total', perSeller: 'cap_per_seller', pe
 const LIMIT_IN = { total: 'cap_total', seller: 'cap_per_seller', product: 'cap_per_product' };
 const TABLE_OF = { batch: 'batches', campaign: 'campaigns' } as const;
 
-/** What an application counts under while it is approved. Each is named as its counter row is. */
-function placesOf({ batch_id, seller, sku }: Row, tables: Tables, drafts: Drafts): Place[] {
+/** How sellers and SKUs are compared. Empty if there is none. */
+export const folded = (text: string | null | undefined): string =>
+  (text ?? '')
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/** The caps that bear on an application. Each is named as its counter row is. */
+function placesOf(row: Row, tables: Tables, drafts: Drafts): Place[] {
+  const [seller, sku] = [folded(row.seller), folded(row.sku)];
   const get = (table: keyof Drafts, id: string) => drafts[table]?.get(id) ?? tables.get(table, id);
-  const batch = get('batches', batch_id);
+  const batch = get('batches', row.batch_id);
   const owners = { batch, campaign: get('campaigns', batch?.campaign_id) };
-  const keys = {
-    total: '',
-    seller: seller || null,
-    product: seller && sku ? `${seller.length}:${seller}${sku}` : null,
-  };
+  const keys = { total: '', seller: seller || null, product: sku ? `${seller.length}:${seller}${sku}` : null };
   const places: Place[] = [];
   for (const scope of ['batch', 'campaign'] as const) {
     for (const per of ['total', 'seller', 'product'] as const) {
       const { id, [LIMIT_IN[per]]: limit = null } = owners[scope] ?? {};
-      if (limit === null || keys[per] === null) continue;
-      places.push({ scope, id, per, limit, name: `${scope}/${id}/${per}/${keys[per]}` });
+      if (limit === null) continue;
+      places.push({ scope, id, per, limit, lacking: keys[per] === null, name: `${scope}/${id}/${per}/${keys[per]}` });
     }
   }
   return places;
@@ -41,7 +47,8 @@ function countCaps(tables: Tables, drafts: Drafts): Map<string, Count> {
   const counts = new Map<string, Count>();
   for (const [id, row] of new Map([...tables.approved, ...(drafts.applications ?? [])])) {
     for (const place of row.status === 'approved' ? placesOf(row, tables, drafts) : []) {
-      if (!counts.get(place.name)?.holders.push(id)) counts.set(place.name, { ...place, holders: [id] });
+      if (!place.lacking && !counts.get(place.name)?.holders.push(id))
+        counts.set(place.name, { ...place, holders: [id] });
     }
   }
   return counts;
@@ -52,6 +59,9 @@ export function capsOf(application: Row, tables: Tables, drafts: Drafts): Count[
   const counts = places.length > 0 ? countCaps(tables, drafts) : undefined;
   return places.map((place) => counts?.get(place.name) ?? { ...place, holders: [] });
 }
+
+export const capsLacking = (application: Row, tables: Tables): Place[] =>
+  placesOf(application, tables, {}).filter(({ lacking }) => lacking);
 
 export const capsPassed = (tables: Tables, drafts: Drafts): Count[] =>
   [...countCaps(tables, drafts).values()].filter(({ holders, limit }) => holders.length > limit);

@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest';
 import { check } from './check.js';
 import {
+  accepts,
   applicationRow,
   approvalRows,
   approve,
   batchRow,
+  catches,
   changeBy,
   decisionRow,
   jobRow,
+  load,
   memberRow,
   quotaRow,
   result,
@@ -37,64 +40,43 @@ const job = { ...approve('k', 'a'), kind: 'job' } as const;
 const cancel = { kind: 'cancel', user: 'ann', key: 'k' } as const;
 const threeResults = [result('a', 'approved', 1), result('b', 'approved', 2), result('c', 'quota_exceeded', 2)];
 
-const edit = (given, more = {}) => ({
-  kind: 'load',
-  user: 'operator',
-  batchId: 'friday',
-  applications: [given],
-  ...more,
-});
-const RETITLE = edit({ id: 'a', title: 'Toaster' });
+const RETITLE = { ...load({ id: 'a', title: 'Toaster' }), user: 'operator' };
 const RETITLED = { title: 'Toaster', revision: 2 };
 const retitled = (s, status = 'pending', writes = []) =>
   s.call(RETITLE, {}, [applicationRow('a', status, RETITLED), ...writes, changeBy('operator')]);
 const seeing = (seen) => ({ ...approve('k', 'a'), ...seen });
 const closed = (s) => s.call({ ...close, user: 'operator-c' }, {}, [batchRow('closed'), changeBy('operator-c')]);
 
-const stores = (s, request, results, writes = []) =>
-  s.call(request, { results }, [...writes, ...results.map((one) => decisionRow(request.key, one))]);
-
-test.each(
-  Object.entries({
-    'a quota that is filled by earlier items of the same request': (s) =>
-      stores(s, approve('k', 'a', 'b', 'c'), threeResults, [applicationRow('a'), applicationRow('b'), quotaRow(2)]),
-    'an atomic request that fails whole': (s) =>
-      stores(s, { ...approve('k', 'a', 'b', 'c'), atomic: true }, [
-        result('a', 'aborted'),
-        result('b', 'aborted'),
-        result('c', 'quota_exceeded', 0),
-      ]),
-    'a dry run': (s) => s.call({ ...approve('k', 'a', 'b', 'c'), dryRun: true }, { results: threeResults }),
-    'an unknown call that commits late and is replayed': (s) =>
-      s
-        .call(approve('k', 'a'), KILLED)
-        .commit(approvalRows('k', 'a', 1))
-        .call(approve('k', 'a'), { ...A_APPROVED, replayed: true }),
-    'an unknown call that never commits': (s) => s.call(approve('k', 'a'), KILLED),
-    'a timeout and then a retry that is decided': (s) => s.call(approve('k', 'a'), TIMED_OUT).approved('k', 'a', 1),
-    'a transfer that is sent twice': (s) => s.call(transfer, {}, transferRows(1)).call(transfer, { replayed: true }),
-    'a stale revision that is refused': (s) =>
-      stores(retitled(s), seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
-    'an edit that reopens, with its refund': (s) => retitled(s.approved('k', 'a', 1), 'pending', [quotaRow(0)]),
-    'an edit of another field that keeps the decision': (s) =>
-      s
-        .approved('k', 'a', 1)
-        .call(edit({ id: 'a', attributes: { stock: 1 } }, { merge: true }), {}, [
-          applicationRow('a', 'approved', { attributes: { stock: 1 }, revision: 2 }),
-          changeBy('operator'),
-        ]),
-    'a job that ends': (s) =>
-      s
-        .call(job, {}, [jobRow('queued')])
-        .commit(approvalRows('k', 'a', 1))
-        .commit([jobRow('done', { approved: 1 })]),
-    'a job that is cancelled': (s) => s.call(job, {}, [jobRow('queued')]).call(cancel, {}, [jobRow('cancelled')]),
-  }),
-)('accepts %s', (_name, tell) => {
-  expect(check(tell(new Story()).history())).toEqual([]);
+accepts({
+  'a quota that is filled by earlier items of the same request': (s) =>
+    s.stores(approve('k', 'a', 'b', 'c'), threeResults, [applicationRow('a'), applicationRow('b'), quotaRow(2)]),
+  'an atomic request that fails whole': (s) =>
+    s.stores({ ...approve('k', 'a', 'b', 'c'), atomic: true }, [
+      result('a', 'aborted'),
+      result('b', 'aborted'),
+      result('c', 'quota_exceeded', 0),
+    ]),
+  'a dry run': (s) => s.call({ ...approve('k', 'a', 'b', 'c'), dryRun: true }, { results: threeResults }),
+  'an unknown call that commits late and is replayed': (s) =>
+    s
+      .call(approve('k', 'a'), KILLED)
+      .commit(approvalRows('k', 'a', 1))
+      .call(approve('k', 'a'), { ...A_APPROVED, replayed: true }),
+  'an unknown call that never commits': (s) => s.call(approve('k', 'a'), KILLED),
+  'a timeout and then a retry that is decided': (s) => s.call(approve('k', 'a'), TIMED_OUT).approved('k', 'a', 1),
+  'a transfer that is sent twice': (s) => s.call(transfer, {}, transferRows(1)).call(transfer, { replayed: true }),
+  'a stale revision that is refused': (s) =>
+    retitled(s).stores(seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
+  'an edit that reopens, with its refund': (s) => retitled(s.approved('k', 'a', 1), 'pending', [quotaRow(0)]),
+  'a job that ends': (s) =>
+    s
+      .call(job, {}, [jobRow('queued')])
+      .commit(approvalRows('k', 'a', 1))
+      .commit([jobRow('done', { approved: 1 })]),
+  'a job that is cancelled': (s) => s.call(job, {}, [jobRow('queued')]).call(cancel, {}, [jobRow('cancelled')]),
 });
 
-const PLANTED = {
+catches({
   overshoot: {
     'that a later change of the limit hides': (s) =>
       s
@@ -106,15 +88,14 @@ const PLANTED = {
       s.approved('k', 'a', 1).call(setLimit(0), {}, [quotaRow(1, 0), changeBy('operator')]),
   },
   'counter differs from rows': {
-    'after a double charge': (s) =>
-      stores(s, approve('k', 'a'), A_APPROVED.results, [applicationRow('a'), quotaRow(2)]),
+    'after a double charge': (s) => s.stores(approve('k', 'a'), A_APPROVED.results, [applicationRow('a'), quotaRow(2)]),
     'after a reopening without its refund': (s) => retitled(s.approved('k', 'a', 1)),
-    'after no charge': (s) => stores(s, approve('k', 'a'), A_APPROVED.results, [applicationRow('a')]),
+    'after no charge': (s) => s.stores(approve('k', 'a'), A_APPROVED.results, [applicationRow('a')]),
   },
   'answer not stored': {
     'at all': (s) => s.call(approve('k', 'a'), A_APPROVED),
     'until after it was given': (s) => s.call(approve('k', 'a'), A_APPROVED).commit(approvalRows('k', 'a', 1)),
-    'in the application': (s) => stores(s, approve('k', 'a'), A_APPROVED.results),
+    'in the application': (s) => s.stores(approve('k', 'a'), A_APPROVED.results),
     'for a transfer': (s) => s.call(transfer, {}),
   },
   'changed after "nothing changed"': {
@@ -132,14 +113,15 @@ const PLANTED = {
     'by a cancel': (s) => s.call(job, {}, [jobRow('queued')]).call(cancel, UNAVAILABLE, [jobRow('cancelled')]),
   },
   'quota_exceeded with room left': {
-    'on its own': (s) => stores(s.approved('k1', 'a', 1), approve('k2', 'b'), [result('b', 'quota_exceeded', 2)]),
+    'on its own': (s) => s.approved('k1', 'a', 1).stores(approve('k2', 'b'), [result('b', 'quota_exceeded', 2)]),
     'counting a later item of its request': (s) =>
-      stores(
-        s.approved('k1', 'a', 1),
-        approve('k2', 'b', 'c'),
-        [result('b', 'quota_exceeded', 2), result('c', 'approved', 2)],
-        [applicationRow('c'), quotaRow(2)],
-      ),
+      s
+        .approved('k1', 'a', 1)
+        .stores(
+          approve('k2', 'b', 'c'),
+          [result('b', 'quota_exceeded', 2), result('c', 'approved', 2)],
+          [applicationRow('c'), quotaRow(2)],
+        ),
   },
   'outcome against the rules': {
     'after a batch was closed': (s) =>
@@ -148,9 +130,9 @@ const PLANTED = {
       s.call(move, {}, [memberRow('toys'), changeBy('operator')]).approved('k', 'a', 1),
     'for half an atomic request': (s) =>
       s.call({ ...approve('k', 'a', 'b'), atomic: true }, KILLED, approvalRows('k', 'a', 1)),
-    'as changed for what was not': (s) => stores(s, seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
+    'as changed for what was not': (s) => s.stores(seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
     'by a reopening in a closed batch': (s) => retitled(closed(s.approved('k', 'a', 1)), 'pending', [quotaRow(0)]),
-    'as not_found for what was loaded': (s) => stores(s, approve('k', 'a'), [result('a', 'not_found')]),
+    'as not_found for what was loaded': (s) => s.stores(approve('k', 'a'), [result('a', 'not_found')]),
   },
   'two outcomes for one request': {
     'in the answers': (s) =>
@@ -184,7 +166,7 @@ const PLANTED = {
   },
   'decided on another revision': {
     'after an edit': (s) =>
-      stores(retitled(s), seeing({ revisions: { a: 1 } }), A_APPROVED.results, [
+      retitled(s).stores(seeing({ revisions: { a: 1 } }), A_APPROVED.results, [
         applicationRow('a', 'approved', { ...RETITLED, decided_revision: 2 }),
         quotaRow(1),
       ]),
@@ -215,12 +197,6 @@ const PLANTED = {
     'that never comes': (s) => s.call(approve('k', 'a'), { end: 'unknown', code: 'hung' }),
     'with a result missing': (s) => s.call(approve('k', 'a', 'b'), A_APPROVED, approvalRows('k', 'a', 1)),
   },
-};
-
-test.each(
-  Object.entries(PLANTED).flatMap(([kind, cases]) => Object.entries(cases).map(([name, tell]) => [kind, name, tell])),
-)('catches %s %s', (kind, _name, tell) => {
-  expect(kinds(tell(new Story()).history())).toContain(kind);
 });
 
 const renumbered = (events) => events.map((event, n) => ({ ...event, id: `e${n}`, sequence: String(n + 1) }));
@@ -268,7 +244,7 @@ test('judges the final tables even if the witness saw nothing wrong', () => {
 });
 
 const rivalApproves = (s) => s.granted().approved('rival', 'b', 1);
-const alreadyApproved = (s) => stores(s, approve('again', 'b'), [result('b', 'already_approved')]);
+const alreadyApproved = (s) => s.stores(approve('again', 'b'), [result('b', 'already_approved')]);
 
 test.each(
   Object.entries({

@@ -1,8 +1,8 @@
 import { isUndecided } from '../../../shared/contract/command.js';
-import { type Call, type Deciding, type Request, requestName } from '../history.js';
+import { type Call, type Deciding, type Load, type Request, requestName } from '../history.js';
 import { capsPassed, namesOneOf, recounted } from './caps.js';
 import type { Ledger } from './ledger.js';
-import { capsPassedBy, described, description, LOAD_REFUSALS } from './loading.js';
+import { capsPassedBy, described, description, loadRefusals, rowRefusals } from './loading.js';
 import { batchAfter, inWords, Model, settingsOf, withCaps } from './model.js';
 import { isPast, type Tables } from './tables.js';
 
@@ -64,16 +64,18 @@ export function fulfilled(r: Request): Claim | undefined {
     case 'quotas':
       return (t) =>
         r.quotas.every(({ batchId, groupId, limit }) =>
-          r.dryRun ? t.charged(batchId, groupId) <= limit : t.limit(batchId, groupId) === limit,
+          r.dryRun ? t.charged(batchId, groupId) <= limit : t.get('quotas', batchId, groupId)?.quota_limit === limit,
         );
     case 'move':
       return (t) => t.get('applications', r.id)?.batch_id === r.batchId;
     case 'rejectRemaining':
       return (t) => t.get('jobs', r.user, r.key) !== undefined;
     case 'quota':
-      return (t) => t.limit(r.batchId, r.groupId) === r.limit;
+      return (t) => t.get('quotas', r.batchId, r.groupId)?.quota_limit === r.limit;
+    case 'removeQuota':
+      return (t) => !t.get('quotas', r.batchId, r.groupId);
     case 'load':
-      if (r.dryRun) return undefined;
+      if (r.dryRun) return (t, nowMs) => loadRefusals(t, r, nowMs).length === 0;
       return (t) =>
         r.applications.every((given) => {
           const row = t.get('applications', given.id);
@@ -93,14 +95,24 @@ export function fulfilled(r: Request): Claim | undefined {
   }
 }
 
-/** A load's refusal shows the cap's use as it stays, and a set-up change's shows what it would be. */
-function capGrounds({ request: r, cap }: Call): Claim | undefined {
-  if (r.kind === 'load')
-    return (t) =>
-      namesOneOf(
+/** It lists just the rows that have a reason of their own. A cap's use is shown as it stays. */
+function loadGrounds(load: Load, { code, cap, refusals = [] }: Call): Claim {
+  return (t, nowMs) => {
+    if (!loadRefusals(t, load, nowMs).includes(code as string)) return false;
+    if (code === 'cap_exceeded')
+      return namesOneOf(
         cap,
-        capsPassedBy(t, r).map((count) => recounted(count, t)),
+        capsPassedBy(t, load).map((count) => recounted(count, t)),
       );
+    return load.applications.every((given, n) => {
+      const [codes, told] = [rowRefusals(t, given, load, nowMs), refusals.find(({ index }) => index === n)];
+      return told ? codes.includes(told.code) : codes.length === 0;
+    });
+  };
+}
+
+/** A set-up change's refusal shows what the cap's use would be. */
+function capGrounds({ request: r, cap }: Call): Claim | undefined {
   if (r.kind === 'batch') {
     return (t) =>
       namesOneOf(cap, capsPassed(t, { batches: new Map([[r.batchId, batchAfter(t.get('batches', r.batchId), r)]]) }));
@@ -115,6 +127,7 @@ function capGrounds({ request: r, cap }: Call): Claim | undefined {
 
 function groundsFor(call: Call): Claim | undefined {
   const { request: r, code } = call;
+  if (r.kind === 'load') return code === 'unavailable' ? undefined : loadGrounds(r, call);
   if (code === 'cap_exceeded') return capGrounds(call);
   if (r.kind === 'batch' && code === 'batch_closed')
     return (t, nowMs) => r.state === 'open' && isPast(batchAfter(t.get('batches', r.batchId), r), nowMs);
@@ -128,11 +141,10 @@ function groundsFor(call: Call): Claim | undefined {
   if (r.kind === 'quotas' && code === 'quota_in_use')
     return (t) => r.quotas.some(({ batchId, groupId, limit }) => t.charged(batchId, groupId) > limit);
   if (r.kind === 'quota' && code === 'quota_in_use') return (t) => t.charged(r.batchId, r.groupId) > r.limit;
+  if (r.kind === 'removeQuota' && code === 'quota_in_use') return (t) => t.charged(r.batchId, r.groupId) > 0;
   if (r.kind === 'transfer' && code === 'quota_in_use') {
     return (t) => t.charged(r.batchId, r.fromGroupId) > t.limit(r.batchId, r.fromGroupId) - r.amount;
   }
-  const refuses = LOAD_REFUSALS[code ?? ''];
-  if (r.kind === 'load' && refuses) return (t, nowMs) => refuses(t, r, nowMs);
   if ((r.kind === 'cancel' || r.kind === 'retry') && code === 'invalid_state') {
     return (t) => ['done', r.kind === 'retry' ? 'cancelled' : 'done'].includes(t.get('jobs', r.user, r.key)?.state);
   }

@@ -1,6 +1,6 @@
 import type { Commit, Row } from '../history.js';
 import { type Ledger, requestOf, rowsOf } from './ledger.js';
-import { isPast, type Tables } from './tables.js';
+import { closesMs, isPast, type Tables } from './tables.js';
 import type { Report } from './violation.js';
 
 const BARRED = ['approved', 'rejected', 'revoked'];
@@ -16,10 +16,10 @@ export function judgeClosing(commit: Commit, tables: Tables, ledger: Ledger, bla
       blame('outcome against the rules', `${what}, outside its transaction`);
     if (!BARRED.includes(row.outcome) || ledger.firstDeciding(requestOf(row))?.request.evenIfClosed) continue;
     const batch = tables.get('batches', tables.get('applications', row.application_id)?.batch_id);
-    if (isPast(batch, decidedMs(row))) blame('decided after closing', `${what}, and closesAt is ${batch?.closes_at}`);
+    if (isPast(batch, decidedMs(row))) blame('decided after closing', `${what}, and it closes at ${closesMs(batch)}`);
   }
   for (const row of rowsOf(commit, 'batches')) {
     if (row.logged_as_past ? !isPast(row, atMs) : isPast(row, beganMs))
-      blame('log differs from changes', `${row.id} closes at ${row.closes_at}, and is logged otherwise`);
+      blame('log differs from changes', `${row.id} closes at ${closesMs(row)}, and is logged otherwise`);
   }
 }

@@ -1,5 +1,6 @@
-import type { Load, Loaded, Row } from '../history.js';
-import { type Count, capsPassed } from './caps.js';
+import { isOperator, type Load, type Loaded, type Row } from '../history.js';
+import { type Count, capsLacking, capsPassed, folded } from './caps.js';
+import { groupBy } from './ledger.js';
 import type { Tables } from './tables.js';
 
 // What a load does, from docs/api.md and not from the product's code.
@@ -12,11 +13,10 @@ const UNDECIDED = { status: 'pending', charged_group_id: null, decided_group_id:
 export const description = (row: Row): string =>
   JSON.stringify([row.batch_id, ...Object.values(COLUMNS).map((column) => row[column] ?? null), row.attributes ?? {}]);
 
-/** The row with the given fields. Without `merge`, the run sends the id for a title that it leaves out. */
-export function described(row: Row, given: Loaded, { merge }: Load): Row {
-  const fields: Row = merge ? given : { title: given.id, ...given };
+/** The row with the given fields. */
+export function described(row: Row, given: Loaded, { merge = true }: Load): Row {
   const next = { ...row };
-  for (const [field, column] of Object.entries(COLUMNS)) if (field in fields) next[column] = fields[field];
+  for (const [field, column] of Object.entries(COLUMNS)) if (field in given) next[column] = (given as Row)[field];
   if (given.attributes) {
     const attributes = Object.entries({ ...(merge && row.attributes), ...given.attributes });
     next.attributes = Object.fromEntries(attributes.filter(([, value]) => value !== null));
@@ -24,14 +24,16 @@ export function described(row: Row, given: Loaded, { merge }: Load): Row {
   return next;
 }
 
-export function reopens(tables: Tables, given: Loaded, load: Load): boolean {
-  const before = tables.get('applications', given.id);
-  if (!before || !['approved', 'rejected'].includes(before.status)) return false;
-  const after = described(before, given, load);
-  const read = (row: Row, field: string) =>
-    (field.startsWith('attributes.') ? row.attributes?.[field.slice('attributes.'.length)] : row[field]) ?? null;
-  const reviewed: string[] = tables.get('batches', load.batchId)?.reviewed_fields ?? [];
-  return reviewed.some((field) => read(before, field) !== read(after, field));
+/** By the batch that the application is in, which need not be the one that the load names. */
+function changesReviewed(tables: Tables, before: Row, after: Row): boolean {
+  const list: string[] = tables.get('batches', before.batch_id)?.reviewed_fields ?? [];
+  const [was, is] = [before, after].map(({ title, sku, seller, url, attributes = {} }) => ({
+    ...{ title, sku, seller, url },
+    ...Object.fromEntries(Object.entries(attributes).map(([name, value]) => [`attributes.${name}`, value])),
+  })) as [Row, Row];
+  return Object.keys({ ...was, ...is })
+    .filter((field) => (list.includes('*') || list.includes(field)) && !list.includes(`!${field}`))
+    .some((field) => (was[field] ?? null) !== (is[field] ?? null));
 }
 
 /** The application as a load should leave it. Its refund follows, since charges are counted from these rows. */
@@ -43,32 +45,51 @@ export function loaded(tables: Tables, given: Loaded, load: Load): Row {
   }
   const after = described(before, given, load);
   if (description(after) === description(before)) return before;
-  return { ...after, revision: before.revision + 1, ...(reopens(tables, given, load) && UNDECIDED) };
+  const reopens = ['approved', 'rejected'].includes(before.status) && changesReviewed(tables, before, after);
+  return { ...after, revision: before.revision + 1, ...(reopens && UNDECIDED) };
 }
 
 export const capsPassedBy = (t: Tables, load: Load): Count[] =>
   capsPassed(t, { applications: new Map(load.applications.map((given) => [given.id, loaded(t, given, load)])) });
 
-/** Whether the rules refuse the load with `code`, as the tables stand. A new ground for refusal gets a line here. */
-export const LOAD_REFUSALS: Record<string, (tables: Tables, load: Load, nowMs: number) => boolean> = {
-  invalid_request: (t, { merge, applications }) =>
-    Boolean(merge) && applications.some(({ id, title }) => !title && !t.get('applications', id)),
+/** Every code that the rules refuse one row with, for a reason of its own. */
+export function rowRefusals(t: Tables, given: Loaded, load: Load, nowMs: number): string[] {
+  const [before, after] = [t.get('applications', given.id), loaded(t, given, load)];
+  const edited = before && after !== before;
+  const closed = !t.isOpen(after.batch_id, nowMs);
+  const lacked = before ? capsLacking(before, t).map(({ per }) => per) : [];
+  const grounds = {
+    invalid_request: !before && !given.title,
+    batch_mismatch: before && !t.hasBeenIn(given.id, load.batchId),
+    changed: edited && (given.ifRevision ?? before.revision) !== before.revision,
+    seller_mismatch: !given.ifRevision && folded(before?.seller) && folded(before?.seller) !== folded(after.seller),
+    batch_closed:
+      closed &&
+      (isOperator(load.user) ? before && before.status !== after.status : !before || changesReviewed(t, before, after)),
+    incomplete: after.status === 'approved' && capsLacking(after, t).some(({ per }) => !lacked.includes(per)),
+  };
+  return Object.entries(grounds).flatMap(([code, holds]) => (holds ? code : []));
+}
 
-  batch_mismatch: (t, { batchId, applications }) =>
-    applications.some(({ id }) => (t.get('applications', id)?.batch_id ?? batchId) !== batchId),
+function passesQuota(t: Tables, load: Load): boolean {
+  const steps = load.applications.flatMap((given) => [
+    { step: -1, row: t.get('applications', given.id) },
+    { step: 1, row: loaded(t, given, load) },
+  ]);
+  const charged = steps.filter(({ row }) => row?.charged_group_id);
+  return [...groupBy(charged, ({ row }) => `${row?.batch_id}/${row?.charged_group_id}`)].some(([name, some]) => {
+    const [batchId, groupId] = name.split('/') as [string, string];
+    return some.reduce((used, { step }) => used + step, t.charged(batchId, groupId)) > t.limit(batchId, groupId);
+  });
+}
 
-  cap_exceeded: (t, load) => capsPassedBy(t, load).length > 0,
-
-  batch_closed: (t, load, nowMs) =>
-    !t.isOpen(load.batchId, nowMs) && load.applications.some((given) => reopens(t, given, load)),
-
-  quota_exceeded(t, load) {
-    const added = new Map<string, number>();
-    for (const given of load.applications) {
-      const [from, to] = [t.get('applications', given.id), loaded(t, given, load)].map((row) => row?.charged_group_id);
-      if (from) added.set(from, (added.get(from) ?? 0) - 1);
-      if (to) added.set(to, (added.get(to) ?? 0) + 1);
-    }
-    return [...added].some(([groupId, n]) => t.charged(load.batchId, groupId) + n > t.limit(load.batchId, groupId));
-  },
-};
+/** Every code that the load may be refused with. Quotas and caps come in only if no row has a reason of its own. */
+export function loadRefusals(t: Tables, load: Load, nowMs: number): string[] {
+  const own = load.applications.map((given) => rowRefusals(t, given, load, nowMs)).find((codes) => codes.length > 0);
+  return (
+    own ?? [
+      ...(capsPassedBy(t, load).length > 0 ? ['cap_exceeded'] : []),
+      ...(passesQuota(t, load) ? ['quota_exceeded'] : []),
+    ]
+  );
+}

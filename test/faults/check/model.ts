@@ -6,9 +6,11 @@ import type { Tables } from './tables.js';
 // The rules of docs/api.md, written a second time. Sharing code with the product would let one mistake pass both.
 
 const TARGET = { approve: 'approved', reject: 'rejected', revoke: 'pending', withdraw: 'withdrawn' } as const;
+const REVIEWED_BY_DEFAULT = ['*', '!attributes.stock'];
 const REFUSALS = [
   'quota_exceeded',
   'cap_exceeded',
+  'incomplete',
   'batch_closed',
   'invalid_state',
   'changed',
@@ -20,7 +22,7 @@ type Ruling = [outcome: Outcome, quota?: Quota | null, full?: Count];
 
 export interface Occasion {
   nowMs: number;
-  /** What the product said. Where several caps are full, or have several holders, it may name any. */
+  /** What the product said. Where several caps bar it, or have several holders, it may name any. */
   told: Result[];
   /** Ids that were loaded so late that the request may count them as not found. */
   unseen: string[];
@@ -82,16 +84,15 @@ export class Model {
     if (!isAsSeen(request, application)) return ['changed'];
     if (action === 'approve') {
       const caps = capsOf(application, tables, { applications: this.changed });
-      const full = caps.filter(({ holders, limit }) => holders.length >= limit);
-      const cap = full.find(({ scope, per }) => scope === named?.scope && per === named.per) ?? full[0];
-      if (cap) return ['cap_exceeded', null, cap];
+      const barring = caps.filter(({ holders, limit, lacking }) => lacking || holders.length >= limit);
+      const cap = barring.find(({ scope, per }) => scope === named?.scope && per === named.per) ?? barring[0];
+      if (cap) return [cap.lacking ? 'incomplete' : 'cap_exceeded', null, cap];
     }
 
-    const charges =
-      action === 'approve' &&
-      !operator &&
+    const needsQuota = () =>
       tables.get('channels', channelId)?.kind === 'flash_sale' &&
       !tables.all('review_groups').some((group) => group.parent_id === groupId);
+    const charges = action === 'approve' && !operator && (tables.get('quotas', batchId, groupId) || needsQuota());
     if (charges) {
       const quota = this.quota(batchId, groupId);
       if (quota.used >= quota.limit) return ['quota_exceeded', quota];
@@ -101,6 +102,7 @@ export class Model {
       status: TARGET[action],
       charged_group_id: charges ? groupId : null,
       decided_group_id: action === 'revoke' ? null : groupId,
+      decided_at: action === 'revoke' ? null : new Date(nowMs).toISOString(),
       decided_revision: action === 'revoke' ? null : application.revision,
     });
     const outcome = action === 'revoke' ? 'revoked' : TARGET[action];
@@ -123,13 +125,14 @@ export class Model {
 
 /** What a PUT leaves out stays as it is. */
 export function batchAfter(before: Row | undefined, settings: BatchSettings): Row {
-  const { state, reviewedFields, campaignId, closesAt, caps } = settings;
+  const { state, reviewedFields, campaignId, closesAt, endsAt, caps } = settings;
   return {
-    ...withCaps(before ?? { state: 'open', reviewed_fields: [] }, caps),
+    ...withCaps(before ?? { state: 'open', reviewed_fields: REVIEWED_BY_DEFAULT }, caps),
     ...(campaignId !== undefined && { campaign_id: campaignId }),
     ...(closesAt !== undefined && { closes_at: closesAt }),
+    ...(endsAt !== undefined && { ends_at: endsAt }),
     ...(state && { state }),
-    ...(reviewedFields && { reviewed_fields: reviewedFields }),
+    ...(reviewedFields !== undefined && { reviewed_fields: reviewedFields ?? REVIEWED_BY_DEFAULT }),
   };
 }
 
@@ -146,16 +149,15 @@ export function withCaps(before: Row | undefined, caps: Caps | undefined): Row {
 /** What a PUT can set in a batch or a campaign. Equal settings have equal words. */
 export function settingsOf(row: Row): string {
   const caps = Object.values(CAP_COLUMNS).map((column) => row[column]);
-  return JSON.stringify([
-    row.state,
-    row.reviewed_fields,
-    row.campaign_id,
-    row.closes_at && new Date(row.closes_at),
-    caps,
-  ]);
+  const times = [row.closes_at, row.ends_at].map(msOf);
+  return JSON.stringify([row.state, row.reviewed_fields, row.campaign_id, times, caps]);
 }
 
-export function isAsSeen({ revisions, batchId }: Deciding, { id, revision, batch_id }: Row): boolean {
+const msOf = (time: string | null | undefined): number | null => (time ? Date.parse(time) : null);
+
+export function isAsSeen({ revisions, batchId, decisions }: Deciding, row: Row): boolean {
+  const { id, revision, batch_id, status, decided_at } = row;
+  if (status !== 'pending' && decisions?.[id] !== undefined && msOf(decisions[id]) !== msOf(decided_at)) return false;
   return (revisions?.[id] ?? revision) === revision && (batchId ?? batch_id) === batch_id;
 }
 

@@ -57,7 +57,7 @@ function holdsOf({ commits, grants }: History, tables: Tables): Hold[] {
   return commits.flatMap((commit) =>
     rowsOf(commit, 'decisions').flatMap((row) => {
       const groupId = row.cap ? tables.get('members', row.user_id, row.channel_id)?.group_id : row.quota_group_id;
-      if (!groupId || !['approved', 'quota_exceeded', 'cap_exceeded'].includes(row.outcome)) return [];
+      if (!groupId || !['approved', 'quota_exceeded', 'cap_exceeded', 'incomplete'].includes(row.outcome)) return [];
       const lockKey = lockKeyOf(groupId, row.batch_id);
       const grant = grantsOf.get(lockKey)?.findLast(({ atMs }) => atMs <= commit.atMs);
       if (!grant || commit.atMs - grant.atMs > RECOVERY_MS) return [];

@@ -4,7 +4,7 @@ import { judgeCaps } from './caps.js';
 import { claimOf, fulfilled } from './claims.js';
 import { decidedMs, judgeClosing } from './closing.js';
 import { groupBy, type Ledger, operatorOf, requestOf, rowsOf } from './ledger.js';
-import { description, LOAD_REFUSALS, loaded } from './loading.js';
+import { description, loaded, loadRefusals } from './loading.js';
 import { batchAfter, inWords, isAsSeen, Model, resultOf, settingsOf, withCaps } from './model.js';
 import { closesMs, isPast, keyOf, Tables } from './tables.js';
 import type { Kind, Report } from './violation.js';
@@ -155,12 +155,8 @@ function judgeApplications(commit: Commit, tables: Tables, model: Model, setUp: 
 }
 
 function judgeSetUp(commit: Commit, tables: Tables, setUp: Request | undefined, blame: Report): void {
-  if (setUp?.kind === 'load') {
-    for (const [code, refuses] of Object.entries(LOAD_REFUSALS)) {
-      if (refuses(tables, setUp, commit.beganMs))
-        blame('outcome against the rules', `a load was made in place of ${code}`);
-    }
-  }
+  for (const code of setUp?.kind === 'load' ? loadRefusals(tables, setUp, commit.beganMs) : [])
+    blame('outcome against the rules', `a load was made in place of ${code}`);
   if (setUp?.kind !== 'batch' && setUp?.kind !== 'campaign') return;
   const table = setUp.kind === 'batch' ? 'batches' : 'campaigns';
   // A transaction may write a row twice, and only the last is ever seen.
@@ -175,7 +171,8 @@ function judgeSetUp(commit: Commit, tables: Tables, setUp: Request | undefined, 
 }
 
 function judgeLimits(commit: Commit, tables: Tables, setUp: Request | undefined, blame: Report): void {
-  const wanted = new Map<string, number>();
+  const wanted = new Map<string, number | 'none'>();
+  if (setUp?.kind === 'removeQuota') wanted.set(`${setUp.batchId}/${setUp.groupId}`, 'none');
   if (setUp?.kind === 'quota') wanted.set(`${setUp.batchId}/${setUp.groupId}`, setUp.limit);
   if (setUp?.kind === 'quotas')
     for (const { batchId, groupId, limit } of setUp.quotas) wanted.set(`${batchId}/${groupId}`, limit);
@@ -184,9 +181,10 @@ function judgeLimits(commit: Commit, tables: Tables, setUp: Request | undefined,
     wanted.set(`${batchId}/${fromGroupId}`, tables.limit(batchId, fromGroupId) - amount);
     wanted.set(`${batchId}/${toGroupId}`, tables.limit(batchId, toGroupId) + amount);
   }
-  const written = new Map(rowsOf(commit, 'quotas').map((row) => [`${row.batch_id}/${row.group_id}`, row.quota_limit]));
+  const writes = commit.writes.filter(({ table }) => table === 'quotas');
+  const written = new Map(writes.map(({ row, deleted }) => [keyOf('quotas', row), deleted ? 'none' : row.quota_limit]));
   for (const name of new Set([...written.keys(), ...wanted.keys()])) {
-    const before = tables.get('quotas', name)?.quota_limit ?? 0;
+    const before = tables.get('quotas', name)?.quota_limit ?? 'none';
     const [found, limit] = [written.get(name) ?? before, wanted.get(name) ?? before];
     if (found !== limit)
       blame('write that nobody asked for', `the limit of ${name} is ${found}, and should be ${limit}`);

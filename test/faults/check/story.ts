@@ -1,7 +1,10 @@
+import { expect, test } from 'vitest';
 import type { Outcome, Result } from '../../../shared/contract/command.js';
-import type { Call, Commit, Grant, History, Request, Row } from '../history.js';
+import type { Call, Commit, Deciding, Grant, History, Loaded, Request, Row } from '../history.js';
+import { check } from './check.js';
 import { changesOf } from './events.js';
 import { RECOVERY_MS } from './progress.js';
+import type { Kind } from './violation.js';
 
 type Write = Commit['writes'][number];
 
@@ -59,6 +62,8 @@ export const approvalRows = (key: string, id: string, used: number): Write[] => 
   decisionRow(key, result(id, 'approved', used)),
 ];
 
+export const load = (...applications: Loaded[]) => ({ kind: 'load', batchId: 'friday', applications });
+
 export function approve(key: string, ...ids: string[]) {
   return { kind: ids.length > 1 ? 'bulk' : 'single', user: 'ann', key, action: 'approve', ids } as const;
 }
@@ -71,7 +76,7 @@ export class Story {
   private nowMs = 0;
 
   constructor() {
-    const applications = [{ id: 'a' }, { id: 'b' }, { id: 'c' }];
+    const applications = ['a', 'b', 'c'].map((id) => ({ id, title: id }));
     this.call({ kind: 'load', user: 'operator-a', batchId: 'friday', applications }, {}, [
       write('channels', { id: 'flash', kind: 'flash_sale' }),
       write('review_groups', { id: 'home', parent_id: null }),
@@ -98,6 +103,21 @@ export class Story {
     );
     this.commits.push({ beganMs: atMs, atMs, writes: dated });
     return this;
+  }
+
+  /** A set-up change or a load that is made, by a user of its own. */
+  change(request: Row, writes: Write[], role = 'operator'): this {
+    const user = role + this.nowMs;
+    return this.call({ ...request, user } as Request, {}, [...writes, changeBy(user)]);
+  }
+
+  refuse(request: Row, code: string, told: Partial<Call> = {}): this {
+    return this.call({ user: 'operator', ...request } as Request, { end: 'refused', code, ...told });
+  }
+
+  /** A request whose results are stored as told. */
+  stores(request: Request & Deciding, results: Result[], writes: Write[] = []): this {
+    return this.call(request, { results }, [...writes, ...results.map((one) => decisionRow(request.key, one))]);
   }
 
   approved(key: string, id: string, used: number): this {
@@ -144,5 +164,22 @@ export class Story {
       published: followed,
       lastFaultEndedMs: FAULTS_END_MS,
     };
+  }
+}
+
+type Stories = Record<string, (story: Story) => Story>;
+
+export function accepts(stories: Stories): void {
+  test.each(Object.entries(stories))('accepts %s', (_name, tell) => {
+    expect(check(tell(new Story()).history())).toEqual([]);
+  });
+}
+
+/** Each story has a violation planted in it, of the kind that it is listed under. */
+export function catches(planted: Partial<Record<Kind, Stories>>): void {
+  for (const [kind, stories] of Object.entries(planted)) {
+    test.each(Object.entries(stories))(`catches ${kind} %s`, (_name, tell) => {
+      expect(check(tell(new Story()).history()).map((found) => found.kind)).toContain(kind);
+    });
   }
 }

@@ -9,8 +9,10 @@ const KEYS: Record<string, string[]> = {
 
 export const keyOf = (table: string, row: Row): string => (KEYS[table] ?? ['id']).map((name) => row[name]).join('/');
 
-export const closesMs = (batch: Row | undefined): number =>
-  batch?.closes_at ? Date.parse(batch.closes_at) : Number.POSITIVE_INFINITY;
+export function closesMs(batch: Row | undefined): number {
+  const time = batch?.closes_at ?? batch?.ends_at;
+  return time ? Date.parse(time) : Number.POSITIVE_INFINITY;
+}
 
 export const isPast = (batch: Row | undefined, nowMs: number): boolean => closesMs(batch) <= nowMs;
 
@@ -20,6 +22,7 @@ export class Tables {
   readonly approved = new Map<string, Row>();
   private readonly tables = new Map<string, Map<string, Row>>();
   private readonly charges = new Map<string, number>();
+  private readonly homes = new Map<string, string[]>();
   private readonly revisions = new Map<string, number>();
 
   get(table: string, ...key: string[]): Row | undefined {
@@ -44,6 +47,11 @@ export class Tables {
     return this.revisions.get(id) ?? 0;
   }
 
+  /** Whether the application is in that batch, or has been moved out of it. */
+  hasBeenIn(id: string, batchId: string): boolean {
+    return this.homes.get(id)?.includes(batchId) ?? false;
+  }
+
   /** Counted from the applications, and never taken from the quota's own counter. */
   charged(batchId: string, groupId: string): number {
     return this.charges.get(`${batchId}/${groupId}`) ?? 0;
@@ -56,6 +64,7 @@ export class Tables {
       const key = keyOf(table, row);
       if (table === 'applications') {
         this.revisions.set(key, row.revision);
+        this.homes.set(key, deleted ? [] : [...(this.homes.get(key) ?? []), row.batch_id]);
         this.charge(rows.get(key), -1);
         if (!deleted) this.charge(row, 1);
         if (!deleted && row.status === 'approved') this.approved.set(key, row);
