@@ -23,35 +23,17 @@ const FIRST_APPLICATIONS = 250;
 /** Left alone until the faults are over, so that approving one needs the lock. */
 export const KEPT_FOR_RECOVERY = 120;
 
-/** Null is the default. Where the seller or SKU is not reviewed, an approval takes its place along with an edit. */
-export const REVIEWED = [
-  null,
-  [],
-  ['*'],
-  ['*', '!seller', '!sku'],
-  ['title', 'sku', 'attributes.price'],
-  ['*', '!attributes.price', '!sku'],
-];
+/** Where the seller or SKU is not reviewed, an approval takes its place along with an edit. */
+const PRODUCT_UNREVIEWED = ['*', '!seller', '!sku'];
+export const REVIEWED = [null, [], ['*'], PRODUCT_UNREVIEWED, ['title', 'sku', 'attributes.price']];
 
 /** Both are of the channel `flash`. Its batches begin in the first. */
 export const CAMPAIGNS = ['season', 'encore'] as const;
 const FIRST_CAPS = { perSeller: 5, perProduct: 2 };
 
 /** Few, and spelt in several ways. `north` with `K-1` must not count as `northK` with `-1`. */
-export const SELLERS = [
-  'north',
-  'North ',
-  'ｎｏｒｔｈ',
-  'nor\u200bth',
-  'northK',
-  'south',
-  'Le Café',
-  'le  cafe\u0301',
-  'west',
-  'east',
-  ' ',
-  null,
-];
+const NORTH = ['north', 'North ', 'ｎｏｒｔｈ', 'nor\u200bth'];
+export const SELLERS = [...NORTH, 'northK', 'south', 'Le Café', 'le  cafe\u0301', 'Юг', 'юг', ' ', null];
 export const SKUS = ['K-1', 'k-1', 'Ｋ－１', ' K-1\u00ad', '-1', 'T-1', 't-1', 'T-2', 'T-3', '\u200b', null];
 
 /** Each group has two reviewers who stay in it. */
@@ -128,7 +110,7 @@ export class Sale {
     for (const [index, batch] of this.batches.entries()) {
       const { batchId, channelId, groups, ids } = batch;
       const campaignId = channelId === 'flash' ? CAMPAIGNS[0] : null;
-      const reviewedFields = index % 2 ? REVIEWED[3] : undefined;
+      const reviewedFields = index % 2 ? PRODUCT_UNREVIEWED : undefined;
       yield { kind: 'batch', user: user(), batchId, channelId, reviewedFields, campaignId, caps: FIRST_CAPS };
       for (const groupId of this.limited.includes(batch) ? groups : []) {
         yield { kind: 'quota', user: user(), batchId, groupId, limit: FIRST_LIMIT };

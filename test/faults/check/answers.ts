@@ -20,16 +20,6 @@ const OWN_CODES: Partial<Record<Request['kind'], string[]>> = {
   quota: ['quota_in_use'],
   removeQuota: ['quota_in_use'],
   transfer: ['quota_in_use'],
-  load: [
-    'invalid_request',
-    'batch_mismatch',
-    'changed',
-    'seller_mismatch',
-    'batch_closed',
-    'incomplete',
-    'cap_exceeded',
-    'quota_exceeded',
-  ],
   delete: ['invalid_state', 'not_found'],
 };
 /** A sweep or publisher that cannot reach the database fails, and is run again. */
@@ -51,6 +41,8 @@ function judgeCode(call: Call, ledger: Ledger, report: Report): void {
     report('unexpected reply', 'the results are not one for each id, in order', [call]);
   }
   if (!code || results || (['sweep', 'publish'].includes(request.kind) && OUTAGE.test(code))) return;
+  // A load's refusal is judged as a claim, against the rules.
+  if (request.kind === 'load' && call.end === 'refused') return;
   if (![...ANY_REQUEST, ...(OWN_CODES[request.kind] ?? [])].includes(code)) report('unexpected reply', code, [call]);
 
   const others = ledger.callsOf(requestName(request)).filter((other) => !sameRequest(other, call));

@@ -29,7 +29,7 @@ const counter = (holders, fields = {}) =>
     scope: 'campaign',
     scope_id: 'season',
     per: 'product',
-    key: '5:northk-1',
+    key: 'north\tk-1',
     cap_limit: 1,
     used: holders.length,
     holders,

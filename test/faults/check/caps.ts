@@ -30,7 +30,7 @@ function placesOf(row: Row, tables: Tables, drafts: Drafts): Place[] {
   const get = (table: keyof Drafts, id: string) => drafts[table]?.get(id) ?? tables.get(table, id);
   const batch = get('batches', row.batch_id);
   const owners = { batch, campaign: get('campaigns', batch?.campaign_id) };
-  const keys = { total: '', seller: seller || null, product: sku ? `${seller.length}:${seller}${sku}` : null };
+  const keys = { total: '', seller: seller || null, product: sku ? `${seller}\t${sku}`.trimStart() : null };
   const places: Place[] = [];
   for (const scope of ['batch', 'campaign'] as const) {
     for (const per of ['total', 'seller', 'product'] as const) {

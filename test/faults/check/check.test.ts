@@ -24,17 +24,11 @@ const UNAVAILABLE = { end: 'refused', code: 'unavailable' } as const;
 const KILLED = { end: 'unknown', code: 'killed' } as const;
 const A_APPROVED = { results: [result('a', 'approved', 1)] };
 
-const setLimit = (limit) => ({ kind: 'quota', user: 'operator', batchId: 'friday', groupId: 'home', limit }) as const;
-const close = { kind: 'batch', user: 'operator', batchId: 'friday', channelId: 'flash', state: 'closed' } as const;
+const IN_FRIDAY = { user: 'operator', batchId: 'friday' };
+const setLimit = (limit) => ({ kind: 'quota', ...IN_FRIDAY, groupId: 'home', limit }) as const;
+const close = { kind: 'batch', ...IN_FRIDAY, channelId: 'flash', state: 'closed' } as const;
 const move = { kind: 'join', user: 'operator', groupId: 'toys', channelId: 'flash', member: 'ann' } as const;
-const transfer = {
-  kind: 'transfer',
-  user: 'operator',
-  batchId: 'friday',
-  fromGroupId: 'home',
-  toGroupId: 'toys',
-  amount: 1,
-};
+const transfer = { ...IN_FRIDAY, kind: 'transfer', fromGroupId: 'home', toGroupId: 'toys', amount: 1 };
 const transferRows = (times) => [quotaRow(0, 2 - times), quotaRow(0, times, 'toys'), changeBy('operator')];
 const job = { ...approve('k', 'a'), kind: 'job' } as const;
 const cancel = { kind: 'cancel', user: 'ann', key: 'k' } as const;
@@ -43,9 +37,9 @@ const threeResults = [result('a', 'approved', 1), result('b', 'approved', 2), re
 const RETITLE = { ...load({ id: 'a', title: 'Toaster' }), user: 'operator' };
 const RETITLED = { title: 'Toaster', revision: 2 };
 const retitled = (s, status = 'pending', writes = []) =>
-  s.call(RETITLE, {}, [applicationRow('a', status, RETITLED), ...writes, changeBy('operator')]);
+  s.change(RETITLE, [applicationRow('a', status, RETITLED), ...writes]);
 const seeing = (seen) => ({ ...approve('k', 'a'), ...seen });
-const closed = (s) => s.call({ ...close, user: 'operator-c' }, {}, [batchRow('closed'), changeBy('operator-c')]);
+const closed = (s) => s.change(close, [batchRow('closed')]);
 
 accepts({
   'a quota that is filled by earlier items of the same request': (s) =>
@@ -83,9 +77,8 @@ catches({
         .approved('k1', 'a', 1)
         .approved('k2', 'b', 2)
         .approved('k3', 'c', 3)
-        .call(setLimit(3), {}, [quotaRow(3, 3), changeBy('operator')]),
-    'by a limit set below what is used': (s) =>
-      s.approved('k', 'a', 1).call(setLimit(0), {}, [quotaRow(1, 0), changeBy('operator')]),
+        .change(setLimit(3), [quotaRow(3, 3)]),
+    'by a limit set below what is used': (s) => s.approved('k', 'a', 1).change(setLimit(0), [quotaRow(1, 0)]),
   },
   'counter differs from rows': {
     'after a double charge': (s) => s.stores(approve('k', 'a'), A_APPROVED.results, [applicationRow('a'), quotaRow(2)]),
@@ -124,10 +117,8 @@ catches({
         ),
   },
   'outcome against the rules': {
-    'after a batch was closed': (s) =>
-      s.call(close, {}, [batchRow('closed'), changeBy('operator')]).approved('k', 'a', 1),
-    'after its reviewer was moved': (s) =>
-      s.call(move, {}, [memberRow('toys'), changeBy('operator')]).approved('k', 'a', 1),
+    'after a batch was closed': (s) => closed(s).approved('k', 'a', 1),
+    'after its reviewer was moved': (s) => s.change(move, [memberRow('toys')]).approved('k', 'a', 1),
     'for half an atomic request': (s) =>
       s.call({ ...approve('k', 'a', 'b'), atomic: true }, KILLED, approvalRows('k', 'a', 1)),
     'as changed for what was not': (s) => s.stores(seeing({ revisions: { a: 1 } }), [result('a', 'changed')]),
@@ -145,10 +136,9 @@ catches({
   'write that nobody asked for': {
     'to an application': (s) => s.commit([applicationRow('a', 'rejected')]),
     'as an edit that keeps its revision': (s) =>
-      s.call(RETITLE, {}, [applicationRow('a', 'pending', { title: 'Toaster' }), changeBy('operator')]),
+      s.change(RETITLE, [applicationRow('a', 'pending', { title: 'Toaster' })]),
     'as a reviewed edit that stays approved': (s) => retitled(s.approved('k', 'a', 1), 'approved'),
-    'as a closing that clears the reviewed fields': (s) =>
-      s.call(close, {}, [batchRow('closed', []), changeBy('operator')]),
+    'as a closing that clears the reviewed fields': (s) => s.change(close, [batchRow('closed', [])]),
     'to a limit': (s) => s.commit([quotaRow(0, 5)]),
     'to a batch': (s) => s.commit([batchRow('closed')]),
     'as a decision': (s) => s.commit([decisionRow('k', result('a', 'forbidden'))]),
@@ -156,13 +146,12 @@ catches({
   },
   'untrue answer': {
     'that a batch is closed, before it is': (s) => s.call(close, {}).commit([batchRow('closed'), changeBy('operator')]),
-    'that a quota is in use': (s) => s.call(setLimit(1), { end: 'refused', code: 'quota_in_use' }),
+    'that a quota is in use': (s) => s.refuse(setLimit(1), 'quota_in_use'),
     'from a dry run': (s) =>
       s.call({ ...approve('k', 'a'), kind: 'bulk', dryRun: true }, { results: [result('a', 'quota_exceeded', 2)] }),
-    'that an edit is too late, in an open batch': (s) =>
-      s.approved('k', 'a', 1).call(RETITLE, { end: 'refused', code: 'batch_closed' }),
+    'that an edit is too late, in an open batch': (s) => s.approved('k', 'a', 1).refuse(RETITLE, 'batch_closed'),
     'that a message became a job': (s) => s.call({ ...job, kind: 'message' }, {}),
-    'that a key was reused': (s) => s.call(approve('k', 'a'), { end: 'refused', code: 'idempotency_key_reused' }),
+    'that a key was reused': (s) => s.refuse(approve('k', 'a'), 'idempotency_key_reused'),
   },
   'decided on another revision': {
     'after an edit': (s) =>
