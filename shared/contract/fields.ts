@@ -110,7 +110,12 @@ export const decidedAt = v.nullable(
     v.transform((time) => time.getTime()),
   ),
 );
-export const decisions = v.intersect([flatObject, v.record(idText, decidedAt)]);
+// An intersection merges its outputs, and cannot merge a time's text with its number.
+const checkedFlat = v.pipe(
+  flatObject,
+  v.transform(() => ({})),
+);
+export const decisions = v.intersect([checkedFlat, v.record(idText, decidedAt)]);
 
 /** Stock changes as things sell. */
 export const DEFAULT_REVIEWED_FIELDS = ['*', '!attributes.stock'];
