@@ -123,7 +123,8 @@ export class Client {
     };
     const operator = { approve: 1, reject: 1, revoke: 16, withdraw: 60 }[action];
     const user = users[random.weighted<keyof typeof users>({ reviewer: 15, roamer: 3, anyGroup: 2, operator })];
-    const ids = Array.from({ length: count }, () => this.application(batch));
+    const approved = action === 'revoke' && random.percent(50) ? this.sale.approvedIn([batch.batchId]) : [];
+    const ids = Array.from({ length: count }, (): string => random.pick(approved)?.id ?? this.application(batch));
     const request = { user, key: this.sale.name('key'), action, ids };
     return action !== 'withdraw' || count > 1 ? this.seeing(request, batch) : request;
   }

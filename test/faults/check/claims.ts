@@ -104,6 +104,7 @@ function loadGrounds(load: Load, { code, cap, refusals = [] }: Call): Claim {
         cap,
         capsPassedBy(t, load).map((count) => recounted(count, t)),
       );
+    if (code === 'incomplete' || code === 'quota_exceeded') return true;
     return load.applications.every((given, n) => {
       const [codes, told] = [rowRefusals(t, given, load, nowMs), refusals.find(({ index }) => index === n)];
       return told ? codes.includes(told.code) : codes.length === 0;

@@ -52,12 +52,13 @@ export function loaded(tables: Tables, given: Loaded, load: Load): Row {
 export const capsPassedBy = (t: Tables, load: Load): Count[] =>
   capsPassed(t, { applications: new Map(load.applications.map((given) => [given.id, loaded(t, given, load)])) });
 
+const thatHold = (grounds: Row): string[] => Object.keys(grounds).filter((code) => grounds[code]);
+
 /** Every code that the rules refuse one row with, for a reason of its own. */
 export function rowRefusals(t: Tables, given: Loaded, load: Load, nowMs: number): string[] {
   const [before, after] = [t.get('applications', given.id), loaded(t, given, load)];
   const edited = before && after !== before;
   const closed = !t.isOpen(after.batch_id, nowMs);
-  const lacked = before ? capsLacking(before, t).map(({ per }) => per) : [];
   const grounds = {
     invalid_request: !before && !given.title,
     batch_mismatch: before && !t.hasBeenIn(given.id, load.batchId),
@@ -66,9 +67,14 @@ export function rowRefusals(t: Tables, given: Loaded, load: Load, nowMs: number)
     batch_closed:
       closed &&
       (isOperator(load.user) ? before && before.status !== after.status : !before || changesReviewed(t, before, after)),
-    incomplete: after.status === 'approved' && capsLacking(after, t).some(({ per }) => !lacked.includes(per)),
   };
-  return Object.entries(grounds).flatMap(([code, holds]) => (holds ? code : []));
+  return thatHold(grounds);
+}
+
+/** It would be approved without a field that a cap counts by, and was not so before. */
+function turnsIncomplete(t: Tables, given: Loaded, load: Load): boolean {
+  const lacks = (row?: Row) => (row?.status === 'approved' ? capsLacking(row, t).map(({ per }) => per) : []);
+  return lacks(loaded(t, given, load)).some((per) => !lacks(t.get('applications', given.id)).includes(per));
 }
 
 function passesQuota(t: Tables, load: Load): boolean {
@@ -86,10 +92,10 @@ function passesQuota(t: Tables, load: Load): boolean {
 /** Every code that the load may be refused with. Quotas and caps come in only if no row has a reason of its own. */
 export function loadRefusals(t: Tables, load: Load, nowMs: number): string[] {
   const own = load.applications.map((given) => rowRefusals(t, given, load, nowMs)).find((codes) => codes.length > 0);
-  return (
-    own ?? [
-      ...(capsPassedBy(t, load).length > 0 ? ['cap_exceeded'] : []),
-      ...(passesQuota(t, load) ? ['quota_exceeded'] : []),
-    ]
-  );
+  if (own) return own;
+  return thatHold({
+    incomplete: load.applications.some((given) => turnsIncomplete(t, given, load)),
+    cap_exceeded: capsPassedBy(t, load).length > 0,
+    quota_exceeded: passesQuota(t, load),
+  });
 }
