@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Quota } from '../contract/command.js';
 import type { Problem } from '../contract/problem.js';
 import type { Transaction } from '../platform/db/database.js';
@@ -38,16 +39,17 @@ export async function takePlaces(tx: Transaction, batchId: string, rows: Given[]
   return after;
 }
 
-/** The places under caps that a load takes (1) and gives up (-1). Where an edit does both, SQL cancels them out. */
+/** The places under caps that a load takes (1) and gives up (-1). */
 function capSteps(batchId: string, { created, reopened, kept }: LoadPlan): object[] {
   const step = ({ id, batchId, products }: Edit, side: 0 | 1): object | [] =>
     products ? { id, batch_id: batchId, seller: products[side][0], sku: products[side][1], step: side ? 1 : -1 } : [];
+  const renamed = kept.filter(({ products }) => !isDeepStrictEqual(products?.[0], products?.[1]));
   return [
     ...created.flatMap(({ id, status, seller, sku }) =>
       status === 'approved' ? { id, batch_id: batchId, seller, sku, step: 1 } : [],
     ),
-    ...[...reopened, ...kept].flatMap((edit) => step(edit, 0)),
-    ...kept.flatMap((edit) => step(edit, 1)),
+    ...[...reopened, ...renamed].flatMap((edit) => step(edit, 0)),
+    ...renamed.flatMap((edit) => step(edit, 1)),
   ];
 }
 

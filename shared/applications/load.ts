@@ -61,7 +61,7 @@ const INSERT = `
   INSERT INTO applications (channel_id, batch_id, id, title, sku, seller, url, attributes, assigned_group_id,
     status, charged_group_id, decided_group_id, decided_by, decided_at, reason)
   SELECT $2, $3, id, title, sku, seller, url,
-    CASE WHEN merged THEN merge_attributes('{}', attributes) ELSE coalesce(attributes, '{}') END, "assignedGroupId",
+    json_strip_nulls(coalesce(attributes, '{}')), "assignedGroupId",
     coalesce(status, 'pending'), "chargedGroupId", "chargedGroupId", "decidedBy", "decidedAt", reason
   FROM ${GIVEN}`;
 

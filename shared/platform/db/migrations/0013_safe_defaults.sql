@@ -37,9 +37,11 @@ END $$;
 -- The folding is Unicode's, written out, since lower() depends on the server's locale. Decomposing first keeps it short.
 CREATE FUNCTION match_key(given text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-  key text COLLATE "C" = normalize(given, NFKD);
+  key text COLLATE "C" = given;
 BEGIN
-  key = regexp_replace(key, '[\u0001-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5'
+  -- Most are plain words in ASCII or Chinese.
+  IF key ~ '^[!-~\u4e00-\u9fff]+(?: [!-~\u4e00-\u9fff]+)*$' THEN RETURN lower(key); END IF;
+  key = regexp_replace(normalize(key, NFKD), '[\u0001-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5'
     '\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufff0-\ufffb'
     '\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]', '', 'g');
   key = lower(btrim(regexp_replace(key, '[\t-\r \u0085\u1680\u2028\u2029\u2800]+', ' ', 'g')));
@@ -148,18 +150,41 @@ END $$;
 -- ## Every field but the stock is reviewed
 
 CREATE OR REPLACE FUNCTION changes_reviewed(fields text[], was applications, title text, sku text, seller text, url text, attributes json)
-RETURNS boolean LANGUAGE sql STABLE AS $$
-  SELECT EXISTS (
-    SELECT FROM (
-      SELECT 'title' WHERE title <> was.title
-      UNION ALL SELECT 'sku' WHERE sku IS DISTINCT FROM was.sku
-      UNION ALL SELECT 'seller' WHERE seller IS DISTINCT FROM was.seller
-      UNION ALL SELECT 'url' WHERE url IS DISTINCT FROM was.url
-      UNION ALL SELECT 'attributes.' || key FROM jsonb_each(attributes::jsonb) n FULL JOIN jsonb_each(was.attributes::jsonb) o USING (key)
-        WHERE n.value IS DISTINCT FROM o.value
-    ) changed (field)
-    WHERE fields && ARRAY['*', field] AND '!' || field <> ALL(fields))
-$$;
+RETURNS boolean LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  field text;
+  named text[] = '{}';
+  spared text[] = '{}';
+  before jsonb = was.attributes;
+  after jsonb = attributes;
+BEGIN
+  FOREACH field IN ARRAY array_remove(ARRAY[
+    CASE WHEN title <> was.title THEN 'title' END, CASE WHEN sku IS DISTINCT FROM was.sku THEN 'sku' END,
+    CASE WHEN seller IS DISTINCT FROM was.seller THEN 'seller' END, CASE WHEN url IS DISTINCT FROM was.url THEN 'url' END], NULL)
+  LOOP
+    IF fields && ARRAY['*', field] AND '!' || field <> ALL(fields) THEN RETURN true; END IF;
+  END LOOP;
+
+  FOREACH field IN ARRAY fields LOOP
+    IF field LIKE 'attributes.%' THEN named = named || substr(field, 12); END IF;
+    IF field LIKE '!attributes.%' THEN spared = spared || substr(field, 13); END IF;
+  END LOOP;
+  before = before - spared;
+  after = after - spared;
+  IF '*' = ANY(fields) OR before = after THEN RETURN before <> after; END IF;
+  RETURN EXISTS (SELECT FROM unnest(named) name WHERE before -> name IS DISTINCT FROM after -> name);
+END $$;
+
+-- Loads merge, and most send the same names again, so those cases skip the join.
+CREATE OR REPLACE FUNCTION merge_attributes(stored json, given json) RETURNS json LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  IF stored::text = given::text THEN RETURN stored; END IF;
+  IF array(SELECT json_object_keys(stored)) = array(SELECT json_object_keys(given)) THEN RETURN json_strip_nulls(given); END IF;
+  RETURN (
+    SELECT concat('{', string_agg(to_json(key) || ':' || coalesce(g.value, s.value), ',' ORDER BY s.ordinality, g.ordinality), '}')
+    FROM json_each(stored) WITH ORDINALITY s FULL JOIN json_each(given) WITH ORDINALITY g USING (key)
+    WHERE json_typeof(coalesce(g.value, s.value)) <> 'null');
+END $$;
 
 ALTER TABLE batches ALTER COLUMN reviewed_fields SET DEFAULT '{*,!attributes.stock}';
 -- The log's followers are told of this by an event for each batch.
