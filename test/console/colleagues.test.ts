@@ -247,7 +247,7 @@ describe('Undo', () => {
 
   test("on a row that showed Pending leaves a colleague's rejection, until the row is selected with it", async () => {
     const sale = await newSale({ limit: 3, count: 1 });
-    const page = await open(sale.ann);
+    const page = await view(`view=review&batch=${sale.id}`);
     await page.tick(0);
     await sale.decide('reject', 0);
     await page.button('Undo').click();

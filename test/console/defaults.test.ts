@@ -43,6 +43,7 @@ describe('reviewed fields', () => {
     await page.saved();
     expect(await reviewedIn('spring')).toEqual([DEFAULT, DEFAULT]);
 
+    await page.reload();
     await page.button('Edit campaign').click();
     await page.shows('dialog label:has(textarea):visible').toMatch(/^Except these columns[^|]*$/);
     await page.field('Link').uncheck();
@@ -62,6 +63,7 @@ describe('reviewed fields', () => {
     await page.saved();
     await page.shows('.heading h2').toBe('Frost');
     expect(await reviewedIn(id)).toEqual([DEFAULT, []]);
+    expect((await call('GET', `/v1/campaigns/${id}`)).timeZone).toBeNull();
 
     await page.button('Edit campaign').click();
     await page.getByLabel('The slots differ').check();

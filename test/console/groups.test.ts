@@ -205,7 +205,7 @@ describe('the audit', () => {
       { ...counter, groupId: 'm', limit: 0 },
       { ...counter, groupId: 'z', rows: 2 },
     ];
-    const caps = [{ ...counter, scope: 'batch', id: 'b', per: 'product', key: '2:😀:K1', rows: 0 }];
+    const caps = [{ ...counter, scope: 'batch', id: 'b', per: 'product', key: '😀:\tK1', rows: 0 }];
     await page.route('**/audit', (route) => route.fulfill({ json: { consistent: false, groups, caps } }));
     await page.button('Refresh').click();
     await page

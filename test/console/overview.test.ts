@@ -184,6 +184,8 @@ test('a campaign is closed, its remainder rejected, and a slot past its deadline
   await page.button('Close 2 slots').click();
   await page.shows('dialog [role=alert]').toContain('Stopped at Late, with 1 of 2 done.');
   await call('PUT', `/v1/batches/${late}`, { closesAt: '2020-01-01T00:00:00Z' });
+  await page.button('Close 2 slots').click();
+  await page.shows('dialog [role=alert]').toContain('Status Open → Closed; Reviewing ends none → 2020-01-01 08:00.');
   await page.saved('Close 2 slots');
 
   await page.button('Reject the remainder…').click();

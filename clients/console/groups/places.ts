@@ -22,7 +22,10 @@ export function usePlaces(branches: Branch[]): Places {
 
   async function explain(userId: string, channelId: string): Promise<string> {
     const groups = await api.all('listGroups', { query: { channelId } });
-    const now = groups.find(({ members }) => members.includes(userId));
+    // Whoever is in some group, but in no list, is in one that is too large to list.
+    const now =
+      groups.find(({ members }) => members.includes(userId)) ??
+      groups.find(({ id, truncated }) => truncated && id !== places.get(userId)?.id);
     places.set(userId, now);
     return t.placedSince(userId, now?.name);
   }

@@ -70,7 +70,7 @@ export function CampaignDialog(props: {
 
   async function save(values: Values, keepInput: () => void): Promise<undefined> {
     const name = values.name === campaign.name ? undefined : values.name;
-    const timeZone = values.timeZone === campaign.timeZone ? undefined : values.timeZone;
+    const timeZone = values.timeZone === (campaign.timeZone ?? '') ? undefined : values.timeZone;
     const caps = changedCaps(values, campaign.caps);
     if (name || timeZone || caps) {
       await writeCampaign(id, (seen) =>
@@ -88,7 +88,7 @@ export function CampaignDialog(props: {
     <FormDialog title={t.edit(campaign.name)} verb={t.save} save={save} onClose={props.onClose}>
       <div class="fields">
         <NameField value={campaign.name} />
-        <ZoneField value={zone} />
+        <ZoneField value={campaign.timeZone ?? ''} />
       </div>
       <small>{t.zoneHint}</small>
       <CapFields caps={campaign.caps} legend={t.campaignCaps} />

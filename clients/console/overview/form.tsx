@@ -116,6 +116,7 @@ export function NameField({ value, max = LIMITS.chars.name }: { value?: string; 
   );
 }
 
+/** An empty `value` is a campaign that has no zone, and keeps none unless one is chosen. */
 export function ZoneField({ value }: { value: string }): JSX.Element {
   const t = useTexts(overviewTexts);
   return (
@@ -124,7 +125,7 @@ export function ZoneField({ value }: { value: string }): JSX.Element {
       <select name="timeZone">
         {[...new Set([value, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort().map((zone) => (
           <option key={zone} value={zone} selected={zone === value}>
-            {zone.replaceAll('_', ' ')}
+            {zone.replaceAll('_', ' ') || t.noZone}
           </option>
         ))}
       </select>

@@ -27,18 +27,16 @@ export interface Slot extends SummaryRecord {
   tally: Tally;
 }
 
-export function slotOf(batch: SummaryRecord, needsQuota: Set<string>): Slot {
+export function slotOf(batch: SummaryRecord): Slot {
   const groups = [...batch.groups, ...batch.groupsWithoutQuota];
   const unassigned = groups.reduce((left, { pending }) => left - pending, batch.counts.pending);
   // Before the first import, and after closing, every quota would look starved.
   const underWay = batch.state === 'open' && batch.total > 0;
   const cells = new Map([[UNASSIGNED, { ...NOTHING, pending: unassigned }]]);
-  const stored = new Set(batch.groups.map(({ groupId }) => groupId));
-  for (const { groupId, used, limit, pending } of groups) {
+  for (const { groupId, used, limit, pending, enforced } of groups) {
     const cell = { ...NOTHING, used, limit, pending };
-    const binds = stored.has(groupId) || needsQuota.has(groupId);
     const left = limit - used;
-    if (binds && left <= 0 && pending > 0 && underWay) cell.blocked = 1;
+    if (enforced && left <= 0 && pending > 0 && underWay) cell.blocked = 1;
     else if (left <= 0 && limit > 0) cell.full = 1;
     // Any group may take the unassigned ones.
     else if (underWay && pending + unassigned < left) cell.starved = 1;

@@ -56,10 +56,7 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
         : readEach(api, ids, signal),
     { pollMs: POLL_MS },
   );
-  const slots = useMemo(() => {
-    const needsQuota = new Set(groups.filter((group) => group.needsQuota).map(({ id }) => id));
-    return summary.data?.map((batch) => slotOf(batch, needsQuota));
-  }, [summary.data, groups]);
+  const slots = useMemo(() => summary.data?.map(slotOf), [summary.data]);
 
   const show = (place: Params): void => go({ campaign: '', channel: '', day: '', find: '', only: '', ...place });
   // What was just created is not in the lists until they are read again.
