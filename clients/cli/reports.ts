@@ -24,8 +24,10 @@ export function auditCommand(): Command {
         ...describeCaps(caps),
         ...describeCaps(campaign?.caps ?? {}, `Caps of campaign ${campaignId}`),
         ...audit.caps.map(
-          ({ scope, id, per, key, used, rows }) =>
-            `✗ the ${per} cap of ${scope} ${id} counts ${used}, but has ${rows} rows${key && `: ${key}`}`,
+          ({ scope, id, per, key, used, rows, limit }) =>
+            (used === rows
+              ? `! the ${per} cap of ${scope} ${id} is ${limit}, and has ${used} approvals from before it bound them`
+              : `✗ the ${per} cap of ${scope} ${id} counts ${used}, but has ${rows} rows`) + (key && `: ${key}`),
         ),
       ];
       const rows = audit.groups.map(({ groupId, limit, used, rows, solr }) => {

@@ -220,7 +220,7 @@ export async function importApplications(
       ...questions.counts(),
       variantsSkipped,
       arriveDecided,
-      capsUnsummed: options.dryRun && (await hasUnsummedCaps(api, scope, approvals)),
+      capsUnchecked: options.dryRun && (await hasUnsummedCaps(api, scope, approvals)),
       attributes: [...columns.keys()].sort(),
       ignoredColumns: headersOf(slotColumns),
     };

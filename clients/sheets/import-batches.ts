@@ -181,6 +181,10 @@ export async function importBatches(
     const created = changes.filter(({ before }) => !before).length;
     const counts = questions.counts();
     const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
-    return { created, updated, unchanged, ...counts, ignoredColumns: headersOf(table.others) };
+    // The API has no trial for a batch, and only it can count approvals by seller and SKU.
+    const recounts = ({ before, after }: Change): boolean =>
+      Boolean(before && (before.campaignId === null || difference(before, after).caps));
+    const capsUnchecked = options.dryRun && changes.some(recounts);
+    return { created, updated, unchanged, ...counts, capsUnchecked, ignoredColumns: headersOf(table.others) };
   });
 }

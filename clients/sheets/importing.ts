@@ -37,8 +37,8 @@ export interface ImportResult extends Counts {
   valuesCleared?: number;
   conflictsSkipped?: number;
   conflictsOverwritten?: number;
-  /** Of a dry run: approvals in several loads may together pass a cap per seller or product, which it cannot tell. */
-  capsUnsummed?: boolean;
+  /** Of a dry run: the API may yet refuse a part because of a cap. */
+  capsUnchecked?: boolean;
   /** Headers that name no field. */
   ignoredColumns?: string[];
   /** Users who leave a group for another, or for none. */

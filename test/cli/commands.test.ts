@@ -92,7 +92,7 @@ test('channel and batch create, and later change only what is named', async () =
 test('a long list becomes a job', async () => {
   const ids = Array.from({ length: 1_200 }, (_, index) => `long${index}`);
   await operator.call('POST', '/v1/batches/double-twelve/applications', {
-    applications: ids.map((id) => ({ id, title: id })),
+    applications: ids.map((id) => ({ id, title: id, sku: id, seller: id })),
   });
   writeFileSync(join(folder, 'ids.txt'), ids.join('\n'));
 
@@ -109,7 +109,9 @@ test("status draws each quota, and a group's name cannot steer the terminal", as
   await operator.call('PUT', '/v1/groups/food-and-drink', { channelId: 'midnight-deals', name: '\u001b[2J食品' });
   await operator.call('PUT', '/v1/batches/double-twelve/quotas/food-and-drink', { limit: 2 });
   await operator.call('POST', '/v1/batches/double-twelve/applications', {
-    applications: [{ id: 'tea', title: 'Tea', status: 'approved', chargedGroupId: 'food-and-drink' }],
+    applications: [
+      { id: 'tea', title: 'Tea', sku: 'T', seller: 'Leaf', status: 'approved', chargedGroupId: 'food-and-drink' },
+    ],
   });
 
   const { out } = await checklock('status --batch double-twelve', {

@@ -115,6 +115,8 @@ test('the example storefront ends with the approved deals, through changes while
     await expect.poll(() => byId(read().deals)).toEqual(byId(lists.flat()));
   }
   const large = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`text${n}`, 'x'.repeat(1_000)]));
+  // So that an approved deal can be edited, and stay approved.
+  await succeeds(operator.put(`/v1/batches/${batch}`, { reviewedFields: [] }));
   await operator.approveAll(ids.slice(0, 4));
 
   // These commit after the list was read, so only the log has them.

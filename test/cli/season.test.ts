@@ -177,7 +177,9 @@ describe('applications', () => {
       `c1,Wok,Mei,${a},approved`,
       `c2,Pan,mei,${b},${status}`,
     ];
-    expect(await imports('applications', rows('approved'), '--history', '--dry-run')).toContain('each load alone');
+    expect(await imports('applications', rows('approved'), '--history', '--dry-run')).toContain(
+      'cannot check every cap',
+    );
     await expect(imports('applications', rows('approved'), '--history')).rejects.toThrow(
       /stopped at line 3.*cap of 1 per seller.*1 were stored/s,
     );
@@ -186,6 +188,9 @@ describe('applications', () => {
     expect(await checklock('approve c3')).toMatch(/incomplete.*needs a seller/);
     await imports('applications', rows(''));
     expect(await checklock('approve c2')).toMatch(/cap_exceeded.*cap of 1 per seller/);
+    const lower = ['id,capTotal', `${a},0`];
+    expect(await imports('batches', lower, '--dry-run')).toContain('cannot check every cap');
+    await expect(imports('batches', lower)).rejects.toThrow(/stopped at line 2.*cap of 0/s);
     for (const name of ['status', 'audit'])
       expect(await checklock(`${name} --batch ${a}`)).toContain(': 1 per seller.');
   });

@@ -95,13 +95,14 @@ describe('applications', () => {
     expect(await imports('applications', file, '--batch', batch)).toMatchObject({ statusKept: 1 });
   });
 
-  test('duplicates, unknown groups, stray history and ids of another batch stop everything', async () => {
+  test('duplicates, unknown groups, and ids of another batch stop everything', async () => {
     const [{ batch }, elsewhere] = [await seedSale(system, { applications: 0 }), await seedSale(system)];
-    const file = files.text(
-      `id,title,assignedGroupId,decidedBy\nx,A,nobody,\nx,B,,\ny,C,,mei\n${elsewhere.ids[0]},D,,`,
-    );
+    const file = files.text(`id,title,assignedGroupId\nx,A,nobody\nx,B,\n${elsewhere.ids[0]},D,`);
     await expect(imports('applications', file, '--batch', batch)).rejects.toThrow(
-      /line 2, column C.*"nobody".*line 3, column A.*duplicate of line 2.*line 4, column D.*"pending".*line 5, column A.*already in/s,
+      /line 2, column C.*"nobody".*line 3, column A.*duplicate of line 2.*line 4, column A.*already in/s,
+    );
+    await expect(imports('applications', files.text('id,title,decidedBy\ny,C,mei'), '--batch', batch)).rejects.toThrow(
+      /line 2, column C.*"pending"/,
     );
     expect(await stored(batch)).toEqual([]);
   });

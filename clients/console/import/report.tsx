@@ -97,7 +97,7 @@ function Counts({ result }: { result: ImportResult }): JSX.Element {
           {t.remarks[name]} <b>{figure(counts[name], t.locale)}</b>
         </p>
       ))}
-      {result.capsUnsummed && <p class="notice">{t.capsUnsummed}</p>}
+      {result.capsUnchecked && <p class="notice">{t.capsUnchecked}</p>}
     </>
   );
 }
