@@ -56,11 +56,11 @@ export const needsOpenBatch = (actor: Actor, edit: Edit | undefined): boolean =>
   reopens(edit) || (!actor.operator && (edit?.reviewed ?? true));
 
 /** Sorts a load's rows, or refuses all those that cannot be taken. */
-export function planLoad(actor: Actor, rows: Given[], found: Found): LoadPlan {
+export function planLoad(actor: Actor, rows: Given[], faults: (Problem | undefined)[], found: Found): LoadPlan {
   const { known, edits } = found;
   problem.refuseRows(
     rows.flatMap((row): [Given, Problem][] => {
-      const refusal = refusalOf(actor, row, found);
+      const refusal = faults[row.index] ?? refusalOf(actor, row, found);
       return refusal ? [[row, refusal]] : [];
     }),
   );

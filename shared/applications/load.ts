@@ -7,7 +7,7 @@ import { lockToLoad } from '../platform/db/locks.js';
 import { requireBatch } from '../setup/batches.js';
 import { recordChange } from '../setup/changes.js';
 import { channelsOfGroups } from '../setup/groups.js';
-import { checkLoad } from './load-input.js';
+import { checkRows } from './load-input.js';
 import { takePlaces } from './load-limits.js';
 import { batchClosed } from './load-problems.js';
 import { type Edit, GROUP_FIELDS, type Known, needsOpenBatch, planLoad } from './load-rules.js';
@@ -81,9 +81,10 @@ const byId = <Item extends { id: string }>(items: Item[]): Map<string, Item> =>
 /** All or none. */
 export function loadApplications(db: Database, actor: Actor, batchId: string, input: LoadInput): Promise<LoadRecord> {
   const { applications, dryRun = false, merge } = input;
-  checkLoad(actor, input);
+  const faults = checkRows(actor, input);
   const rows = applications.map((application, index) => ({ ...application, index }));
-  const json = new Map(applications.map((application) => [application.id, toRow(application, merge)]));
+  const sound = applications.filter((_, index) => !faults[index]);
+  const json = new Map(sound.map((application) => [application.id, toRow(application, merge)]));
   const given = (some: { id: string }[]): string => `[${some.map(({ id }) => json.get(id))}]`;
   const groupIds = [...new Set(rows.flatMap((row) => GROUP_FIELDS.flatMap((name) => row[name] ?? [])))];
 
@@ -94,7 +95,7 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
       channelsOfGroups(tx, groupIds),
       tx.query<Edit>(LOCK_EDITED, [given(known.filter(({ reached }) => reached))]),
     ]);
-    const plan = planLoad(actor, rows, { batch, channels, known: byId(known), edits: byId(edits) });
+    const plan = planLoad(actor, rows, faults, { batch, channels, known: byId(known), edits: byId(edits) });
     const quotas = await takePlaces(tx, batchId, rows, plan);
     const { created, reopened, kept, counts } = plan;
     if (dryRun || counts.unchanged === rows.length) return { ...counts, dryRun };

@@ -5,7 +5,7 @@ import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
-const portal = () => system.as('portal', 'checklock-submitter');
+const portal = () => system.as('portal', 'submitter');
 const load = (sale, applications, more = {}, caller = system.operator) =>
   caller.post(`/v1/batches/${sale.batch}/applications`, { applications, ...more });
 const submit = (sale, applications) => load(sale, applications, {}, portal());
