@@ -25,13 +25,21 @@ async function restore(system, format) {
   await system.sql(`${readFileSync(`test/deploy/frozen/${format}.sql`, 'utf8')}\nRESET ALL`);
 }
 
-/** Of the frozen answers, one value changes: a batch that reviewed no field gets the default. The logs stay as written. */
-const upgraded = (url, answer) =>
-  /^\/v1\/(batches|campaigns)/.test(url)
-    ? JSON.parse(JSON.stringify(answer), (key, value) =>
-        key === 'reviewedFields' && value.length === 0 ? DEFAULT_FIELDS : value,
-      )
-    : answer;
+/**
+ * Of the frozen answers, one value changes: a batch that reviewed no field gets the default. The logs stay as they were
+ * written, and the events end with one for each such batch.
+ */
+function upgraded(url, answer) {
+  if (url === '/v1/events') {
+    const data = { batch: { reviewedFields: DEFAULT_FIELDS }, previous: { reviewedFields: [] } };
+    const added = ['saturday', 'sunday', 'monday'].map((subject) => ({ type: 'batch.updated', subject, data }));
+    const cursor = String(Number(answer.cursor) + added.length).padStart(answer.cursor.length, '0');
+    return { ...answer, items: [...answer.items, ...added], cursor };
+  }
+  if (!/^\/v1\/(batches|campaigns)/.test(url)) return answer;
+  const withDefault = (key, value) => (key === 'reviewedFields' && value.length === 0 ? DEFAULT_FIELDS : value);
+  return JSON.parse(JSON.stringify(answer), withDefault);
+}
 
 // The files in test/deploy/frozen/ are what a release stored and answered. They are never edited; a release that
 // changes the schema adds its own.

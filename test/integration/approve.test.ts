@@ -55,7 +55,7 @@ describe('a single approval', () => {
     expect(await sale.stored()).toEqual({ used: 0, approved: [] });
   });
 
-  test('by an operator, by a group with children, or in a regular channel is uncharged and takes no lock', async () => {
+  test('by an operator, by a group with children, or without a quota in a regular channel is uncharged and takes no lock', async () => {
     const [flash, regular] = [
       await seedSale(system, { limit: 0 }),
       await seedSale(system, { limit: 0, kind: 'regular' }),
@@ -66,7 +66,7 @@ describe('a single approval', () => {
     const replies = [
       await operator.approve(flash.ids[0]),
       await as(flash.head).approve(flash.ids[1]),
-      await as(regular.ann).approve(regular.ids[0]),
+      await as(regular.cat).approve(regular.ids[0]),
     ];
     expect(replies.map(({ body }) => [body.outcome, body.quota])).toEqual(Array(3).fill(['approved', null]));
     expect(tap.calls).toEqual([]);

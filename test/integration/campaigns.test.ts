@@ -99,7 +99,7 @@ describe('closing by the clock', () => {
 
     expect((await sale.setState('open')).body).toMatchObject({
       status: 409,
-      detail: expect.stringContaining('move closesAt or clear it'),
+      detail: expect.stringContaining('give it a later closesAt'),
     });
     expect((await putBatch(sale, { closesAt: null })).body.state).toBe('open');
     expect((await eventsOf(sale.batch)).slice(-2).map(({ type }) => type)).toEqual(['batch.closed', 'batch.opened']);

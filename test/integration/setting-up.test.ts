@@ -236,7 +236,7 @@ describe.runIf(realServers)('once a change has answered, no approval commits und
     ],
     [
       'reassigning the application',
-      (sale) => sale.load([{ id: sale.ids[0], title: 'T', assignedGroupId: sale.other }]),
+      (sale) => sale.load([{ id: sale.ids[0], assignedGroupId: sale.other }]),
       'forbidden',
     ],
   ];

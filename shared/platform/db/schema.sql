@@ -415,7 +415,7 @@ CREATE FUNCTION refuse_late_approvals() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
 BEGIN
-  IF NEW.decided_at >= (SELECT closes_at FROM batches WHERE id = NEW.batch_id) THEN
+  IF NEW.decided_at >= (SELECT coalesce(closes_at, ends_at) FROM batches WHERE id = NEW.batch_id) THEN
     RAISE check_violation USING MESSAGE = format('Batch %s is closed.', NEW.batch_id);
   END IF;
   RETURN NEW;
