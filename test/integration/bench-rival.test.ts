@@ -51,6 +51,17 @@ describe.runIf(realServers)("the benchmark's postgres-function does the whole jo
     expect(body.items.map(({ subject }) => subject).sort()).toEqual(approved.toSorted());
   });
 
+  test('charges any group that has a quota, and refuses what a cap cannot count or a slot that has ended', async () => {
+    const { ann, head, top, batch, ids } = await seedSale(system);
+    await system.sql('INSERT INTO quotas VALUES ($1, $2, 1)', [batch, top]);
+    expect(await approve(head, ids[0], batch)).toBe('approved');
+    expect(await approve(head, ids[1], batch)).toBe('quota_exceeded');
+    await system.sql('UPDATE batches SET cap_per_seller = 1 WHERE id = $1', [batch]);
+    expect(await approve(ann, ids[1], batch)).toBe('incomplete');
+    await system.sql(`UPDATE batches SET ends_at = '2020-01-01Z' WHERE id = $1`, [batch]);
+    expect(await approve(ann, ids[1], batch)).toBe('batch_closed');
+  });
+
   test("applies checklock's rules, and waits for a change of set-up", async () => {
     const { ann, cat, head, channel, batch, other, ids } = await seedSale(system, { applications: 4 });
     const [first, assigned, rejected, last] = ids;

@@ -23,7 +23,8 @@ BEGIN
   END IF;
 
   SELECT a.channel_id, a.batch_id, a.status, a.assigned_group_id, b AS its_batch, m.group_id,
-    (SELECT id FROM charged_groups WHERE id = m.group_id) AS charged
+    (SELECT group_id FROM charged_members WHERE batch_id = a.batch_id AND user_id = actor COLLATE "C") AS charged,
+    EXISTS (SELECT FROM batch_caps WHERE batch_id = a.batch_id AND cap_key(per, a.seller, a.sku) IS NULL) AS incomplete
   INTO facts
   FROM applications a JOIN batches b ON b.id = a.batch_id
     LEFT JOIN members m ON (m.user_id, m.channel_id) = (actor, a.channel_id)
@@ -44,6 +45,7 @@ BEGIN
     WHEN state_at(facts.its_batch, decided) <> 'open' THEN 'batch_closed'
     WHEN facts.status <> 'pending' THEN 'invalid_state'
     WHEN facts.batch_id <> batch THEN 'changed'
+    WHEN facts.incomplete THEN 'incomplete'
     ELSE 'approved' END);
 
   -- The application and its triggers go first, and are undone if the quota is full, so that the quota's row is held
