@@ -130,7 +130,9 @@ async function lockBatches(tx: Transaction, batchId: string, ids: string[]): Pro
     ]);
     const more = [...needed].filter((id) => !locked.has(id));
     if (more.length === 0) return known;
-    lockToLoad(tx, more);
+    // After a move meanwhile it lets go first, since locks that are taken out of order can deadlock.
+    tx.send(locked.size > 0 ? 'ROLLBACK TO unlocked' : 'SAVEPOINT unlocked');
+    lockToLoad(tx, [...locked, ...more]);
     for (const id of more) locked.add(id);
   }
 }
