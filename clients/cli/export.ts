@@ -2,15 +2,9 @@ import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
 import type { Client } from '../api/index.js';
-import {
-  EXPORTS,
-  type ExportKind,
-  type ExportRow,
-  type ExportTable,
-  exportTable,
-  RECORDS,
-} from '../sheets/export-tables.js';
-import { writeTable } from '../sheets/write-file.js';
+import { EXPORTS, type ExportKind, exportTable, RECORDS } from '../sheets/export/tables.js';
+import type { ExportRow, ExportTable } from '../sheets/formats/cell.js';
+import { writeTable } from '../sheets/formats/write-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { type FilterOptions, filterOf, narrows, withFilters } from './options.js';
@@ -54,7 +48,7 @@ async function toStandardOutput(api: Client, kind: ExportKind, options: Options)
     for await (const record of RECORDS[kind](api, filterOf(options))) records.push(record);
     return print(options, records, () => []);
   }
-  const { csvPieces } = await import('../sheets/write-csv.js');
+  const { csvPieces } = await import('../sheets/formats/write-csv.js');
   const pieces = csvPieces(await exportTable(api, kind, filterOf(options), options.revisions), false);
   await pipeline(pieces, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     // A reader such as `head` has had all that it wants.

@@ -1,11 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Client } from '../api/index.js';
-import { importApplications } from '../sheets/import-applications.js';
-import { importBatches } from '../sheets/import-batches.js';
-import { importGroups } from '../sheets/import-groups.js';
-import { importQuotas } from '../sheets/import-quotas.js';
-import type { ImportOptions, ImportResult, Target } from '../sheets/importing.js';
-import type { SheetFile } from '../sheets/read-file.js';
+import { importApplications } from '../sheets/import/applications.js';
+import { importBatches } from '../sheets/import/batches.js';
+import { importGroups } from '../sheets/import/groups.js';
+import type { ImportOptions, ImportResult, Target } from '../sheets/import/importing.js';
+import { importQuotas } from '../sheets/import/quotas.js';
+import type { SheetFile } from '../sheets/table/read-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { openFile } from './open-file.js';

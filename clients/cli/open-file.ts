@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { checkFileSize, MAX_FILE_BYTES, type SheetFile } from '../sheets/read-file.js';
+import { checkFileSize, MAX_FILE_BYTES, type SheetFile } from '../sheets/table/read-file.js';
 
 /** A file or a pipe, for the spreadsheet readers. */
 export async function openFile(name: string): Promise<SheetFile> {

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { STATUSES, type Status } from '../../shared/contract/command.js';
-import type { Filter } from '../sheets/filter.js';
+import type { Filter } from '../sheets/export/filter.js';
 
 export type FilterOptions = Partial<
   Record<'batch' | 'campaign' | 'channel' | 'seller' | 'sku' | 'group' | 'search', string>

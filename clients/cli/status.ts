@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CampaignRecord, Client, SummaryRecord } from '../api/index.js';
-import { writeTime } from '../sheets/times.js';
+import { writeTime } from '../sheets/table/times.js';
 import { type ApiOptions, connect } from './api.js';
 import { capsInWords, describeCaps } from './caps.js';
 import { apiCommand } from './command.js';

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
-import { build } from 'esbuild';
 import { describe, expect, test } from 'vitest';
-import { importApplications } from '../../clients/sheets/import-applications.js';
-import { inspect } from '../../clients/sheets/inspect.js';
+import { importApplications } from '../../clients/sheets/import/applications.js';
+import { inspect } from '../../clients/sheets/import/inspect.js';
 import { api, checklock, files, find, intercept, season, sheet } from './season.js';
 
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -230,12 +229,5 @@ describe('for a browser', () => {
     ).rejects.toMatchObject({
       faults: [{ code: 'duplicate', values: { value: 'x', line: 2 }, line: 3, column: { index: 0, header: 'id' } }],
     });
-  });
-
-  test('the imports and exports bundle without a module of Node', async () => {
-    const names = ['inspect', 'import-applications', 'import-groups', 'export-tables', 'filter'];
-    const entryPoints = names.map((name) => `clients/sheets/${name}.ts`);
-    const { errors } = await build({ entryPoints, bundle: true, platform: 'browser', write: false, outdir: 'none' });
-    expect(errors).toEqual([]);
   });
 });

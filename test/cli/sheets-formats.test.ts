@@ -4,9 +4,9 @@ import fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import { readSheet } from 'read-excel-file/node';
 import { describe, expect, test } from 'vitest';
-import { readGrids } from '../../clients/sheets/read-file.js';
-import { asAttribute, asCode, asTime } from '../../clients/sheets/values.js';
-import { writeTable } from '../../clients/sheets/write-file.js';
+import { writeTable } from '../../clients/sheets/formats/write-file.js';
+import { readGrids } from '../../clients/sheets/table/read-file.js';
+import { asAttribute, asCode, asTime } from '../../clients/sheets/table/values.js';
 import { inline, zip } from './sheets-files.js';
 
 const links = (targets) =>
@@ -184,8 +184,8 @@ describe('text in an exported workbook', () => {
 
 test("bundled for a browser, both formats are written and read without Node's globals", async () => {
   const contents = `
-    import { readGrids } from './read-file.js';
-    import { writeTable } from './write-file.js';
+    import { readGrids } from './table/read-file.js';
+    import { writeTable } from './formats/write-file.js';
     export async function roundTrip(table, format) {
       const pieces = [], rows = [];
       for await (const piece of writeTable(table, format, 'A')) pieces.push(piece);
@@ -194,7 +194,7 @@ test("bundled for a browser, both formats are written and read without Node's gl
       return JSON.stringify(rows);
     }`;
   const options = { bundle: true, platform: 'browser', write: false };
-  await build({ ...options, entryPoints: ['clients/sheets/*.ts'], outdir: 'unused' });
+  await build({ ...options, entryPoints: ['clients/sheets/*/*.ts'], outdir: 'unused' });
   const { outputFiles } = await build({
     ...options,
     stdin: { contents, resolveDir: 'clients/sheets' },

@@ -7,7 +7,7 @@ import { readSheet } from 'read-excel-file/node';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { exportCommand } from '../../clients/cli/export.js';
 import { importCommand } from '../../clients/cli/import.js';
-import { addToLoads } from '../../clients/sheets/loads.js';
+import { addToLoads } from '../../clients/sheets/import/loads.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 import { useFiles } from './sheets-files.js';

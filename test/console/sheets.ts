@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { readGrids } from '../../clients/sheets/read-file.js';
+import { readGrids } from '../../clients/sheets/table/read-file.js';
 
 export const chooseFile = (page, name, content) =>
   page.locator('.drop input').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { addToLoads } from '../../clients/sheets/loads.js';
+import { addToLoads } from '../../clients/sheets/import/loads.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 

@@ -17,9 +17,10 @@ const SERVER = [
   ['functions/a'],
 ];
 const CLIENTS = [
-  ['shared/contract/a'],
-  ['clients/api/a'],
-  ['clients/sheets/a'],
+  ['shared/contract/a', 'clients/sheets/formats/a'],
+  ['clients/api/a', 'clients/sheets/table/a'],
+  ['clients/sheets/import/a'],
+  ['clients/sheets/export/a'],
   ['clients/console/a', 'clients/cli/a'],
 ];
 /** Files in a folder's own folders follow that folder's rules. */
@@ -29,6 +30,7 @@ function allowed(from, to) {
   [from, to] = [INSIDE[from] ?? from, INSIDE[to] ?? to];
   // The command line also starts the local stack and migrates.
   if (from === 'clients/cli/a') return to !== 'clients/console/a';
+  if (from === 'clients/api/a') return to === 'shared/contract/a';
   const layerIn = (layers, file) => layers.findIndex((layer) => layer.includes(file));
   return from === to || [SERVER, CLIENTS].some((l) => layerIn(l, to) >= 0 && layerIn(l, to) < layerIn(l, from));
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { STATUSES } from '../../../shared/contract/command.js';
 import { LIMITS } from '../../../shared/contract/fields.js';
-import { type Filter, selectToWithdraw } from '../../sheets/filter.js';
+import { type Filter, selectToWithdraw } from '../../sheets/export/filter.js';
 import { Button, Dialog, figure, submitting } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { ReadState } from '../parts/read-state.js';

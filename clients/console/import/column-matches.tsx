@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { ATTRIBUTE_PREFIX, attributeName } from '../../sheets/headers.js';
-import type { Inspection } from '../../sheets/inspect.js';
-import type { Matching } from '../../sheets/layout.js';
+import type { Inspection } from '../../sheets/import/inspect.js';
+import { ATTRIBUTE_PREFIX, attributeName } from '../../sheets/table/headers.js';
+import type { Matching } from '../../sheets/table/layout.js';
 import type { ImportTask } from '../sheets/worker.js';
 import { useTexts } from '../state/session.js';
 import { importTexts } from '../text/import.js';

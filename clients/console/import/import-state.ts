@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ImportResult } from '../../sheets/importing.js';
+import type { ImportResult } from '../../sheets/import/importing.js';
 import { inWorker, TaskError } from '../sheets/in-worker.js';
 import type { Failure, ImportKind, ImportTask, Progress } from '../sheets/worker.js';
 import { reread } from '../state/queries.js';

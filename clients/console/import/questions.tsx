@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CampaignRecord } from '../../api/index.js';
-import type { Answers, Topic } from '../../sheets/questions.js';
+import type { Answers, Topic } from '../../sheets/import/questions.js';
 import { Button } from '../parts/basics.js';
 import type { Failure } from '../sheets/worker.js';
 import { useSession, useTexts } from '../state/session.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { CampaignRecord } from '../../api/index.js';
-import type { ImportResult } from '../../sheets/importing.js';
+import type { ImportResult } from '../../sheets/import/importing.js';
 import { Button, figure } from '../parts/basics.js';
 import { useSession, useTexts } from '../state/session.js';
 import { importTexts } from '../text/import.js';

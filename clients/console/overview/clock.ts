@@ -1,4 +1,4 @@
-import { readTime, writeTime } from '../../sheets/times.js';
+import { readTime, writeTime } from '../../sheets/table/times.js';
 
 export const BROWSER_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 

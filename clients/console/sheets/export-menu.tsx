@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { ExportKind } from '../../sheets/export-tables.js';
-import type { Filter } from '../../sheets/filter.js';
+import type { Filter } from '../../sheets/export/filter.js';
+import type { ExportKind } from '../../sheets/export/tables.js';
 import { change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
 import { sheetTexts } from '../text/sheets.js';

@@ -1,4 +1,4 @@
-import { type Message, quoted as q, type Wording } from '../../sheets/messages.js';
+import { type Message, quoted as q, type Wording } from '../../sheets/table/messages.js';
 import { commonTexts } from './common.js';
 import { importTexts } from './import.js';
 import { type Language, n } from './translated.js';

@@ -1,0 +1,191 @@
+import * as v from 'valibot';
+import * as field from '../../../shared/contract/fields.js';
+import { BatchInput, QuotaInput } from '../../../shared/contract/inputs.js';
+import { type BatchSettings, BatchState } from '../../../shared/contract/records.js';
+import type { CampaignRecord, Client } from '../../api/index.js';
+import type { Value } from '../formats/cell.js';
+import type { Field, Layout } from '../table/layout.js';
+import { type Difference, say } from '../table/messages.js';
+import type { SheetFile } from '../table/read-file.js';
+import { Table, type Values } from '../table/table.js';
+import type { Zoned } from '../table/times.js';
+import { asCode, asCount, asKeyword, asText } from '../table/values.js';
+import { asZonedTime, byId, headersOf, type ImportOptions, type ImportResult, sendSteps } from './importing.js';
+import { Questions } from './questions.js';
+
+export const TIMES = ['startsAt', 'endsAt', 'closesAt'] as const;
+export const CAP_FIELDS = { capTotal: 'total', capPerSeller: 'perSeller', capPerProduct: 'perProduct' } as const;
+
+type CapField = keyof typeof CAP_FIELDS;
+type Setting = 'name' | 'state' | 'reviewedFields' | (typeof TIMES)[number] | CapField;
+type BatchField = 'id' | 'etag' | Setting;
+
+/** Stands for a list of no reviewed fields, since a blank gives the default ones. */
+export const NONE = 'none';
+
+export const splitList = (list: string): string[] =>
+  list.toLowerCase() === NONE ? [] : list.split(/[,;]/).flatMap((name) => name.trim() || []);
+
+/** A batch's settings as the cells of a sheet. */
+export function cellsOf(batch: BatchSettings): Record<Setting, Value | null> {
+  const { name, state, startsAt, endsAt, closesAt, reviewedFields, caps } = batch;
+  return {
+    ...{ name, state, startsAt, endsAt, closesAt, reviewedFields: reviewedFields.join(',') || NONE },
+    ...{ capTotal: caps.total, capPerSeller: caps.perSeller, capPerProduct: caps.perProduct },
+  };
+}
+
+/** When the clock closes it. */
+export const deadlineOf = ({ closesAt, endsAt }: BatchSettings): string | null => closesAt ?? endsAt;
+
+export function batchLayout(zoned: Zoned): Layout<BatchField> {
+  const time: Field = { read: asZonedTime(zoned), schema: field.instant };
+  const cap = (name: string): Field => ({
+    read: asCount,
+    schema: QuotaInput.entries.limit,
+    aliases: [name, `caps.${name}`, `${name}Cap`],
+  });
+  const fields = {
+    id: { read: asCode, schema: field.id, required: true, aliases: ['batchId'] },
+    name: { read: asText, schema: field.name },
+    state: { read: asKeyword, schema: BatchState },
+    startsAt: time,
+    endsAt: time,
+    closesAt: time,
+    reviewedFields: {
+      read: asText,
+      schema: v.pipe(v.string(), v.transform(splitList), v.unwrap(BatchInput.entries.reviewedFields)),
+    },
+    capTotal: cap('total'),
+    capPerSeller: cap('perSeller'),
+    capPerProduct: cap('perProduct'),
+  };
+  // An id alone makes no header: a sheet of applications would become batches, and no batch can be deleted.
+  const needs = (Object.keys(fields) as BatchField[]).slice(1).map((name): BatchField[] => ['id', name]);
+  return {
+    fields: { ...fields, etag: { read: asText, schema: field.name } },
+    needs,
+    readOnly: ['campaignId', 'channelId'],
+  };
+}
+
+interface Change {
+  line: number;
+  before: (BatchSettings & { etag: string }) | undefined;
+  after: BatchSettings;
+  /** Left out of the request unless the row sets it, so that a batch which the clock closed can open with its time. */
+  state?: BatchSettings['state'];
+}
+
+function applyRow(
+  values: Values<BatchField>,
+  before: BatchSettings | undefined,
+  campaign: CampaignRecord,
+): BatchSettings {
+  const { id, name, state, reviewedFields } = values as Partial<Record<BatchField, string | null>> & { id: string };
+  const after: BatchSettings = {
+    ...{ id, channelId: campaign.channelId, startsAt: null, endsAt: null, closesAt: null },
+    reviewedFields: field.DEFAULT_REVIEWED_FIELDS,
+    ...before,
+    name: name ?? before?.name ?? id,
+    state: (state as BatchSettings['state'] | null) ?? before?.state ?? 'open',
+    campaignId: campaign.id,
+    caps: { total: null, perSeller: null, perProduct: null, ...before?.caps },
+  };
+  if (reviewedFields !== undefined) {
+    after.reviewedFields = reviewedFields ? [...new Set(splitList(reviewedFields))] : field.DEFAULT_REVIEWED_FIELDS;
+  }
+  for (const name of TIMES) {
+    const time = values[name];
+    if (time !== undefined) after[name] = time === null ? null : new Date(time).toISOString();
+  }
+  for (const [name, cap] of Object.entries(CAP_FIELDS)) {
+    const limit = values[name as CapField] as number | null | undefined;
+    if (limit !== undefined) after.caps[cap] = limit;
+  }
+  return after;
+}
+
+/** What differs, so that a setting which the file leaves alone is never written back. */
+function difference<Settings extends object>(before: Settings | undefined, after: Settings): Partial<Settings> {
+  const differs = ([name, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(before?.[name as keyof Settings]);
+  return Object.fromEntries(Object.entries(after).filter(differs)) as Partial<Settings>;
+}
+
+function cellsChanged(before: BatchSettings, after: BatchSettings): (Difference & { header: Setting })[] {
+  const [stored, file] = [cellsOf(before), cellsOf(after)];
+  const headers = Object.keys(difference(stored, file)) as Setting[];
+  return headers.map((header) => ({ header, stored: stored[header], file: file[header] }));
+}
+
+export async function importBatches(
+  api: Client,
+  file: SheetFile,
+  campaignId: string,
+  options: ImportOptions,
+): Promise<ImportResult> {
+  const campaign = await api.call('getCampaign', { id: campaignId });
+  return Table.read(file, batchLayout(campaign), options, async (table) => {
+    const stored = byId(await api.all('listBatches', {}));
+    const lines = new Map<string, number>();
+    const changes: Change[] = [];
+    const questions = new Questions(table.faults.source, options);
+    for await (const { row, values } of table.rows()) {
+      const [{ line }, { id: value }] = [row, values];
+      if (typeof value !== 'string') continue;
+      const [earlier, before] = [lines.get(value), stored.get(value)];
+      if (earlier) table.fault(line, 'id', say('duplicate', { value, line: earlier }));
+      else lines.set(value, line);
+      if (before && before.channelId !== campaign.channelId) {
+        table.fault(line, 'id', say('in_other_channel', { value, channelId: before.channelId }));
+      } else if (before?.campaignId && before.campaignId !== campaignId) {
+        table.fault(line, 'id', say('in_other_campaign', { value, campaignId: before.campaignId }));
+      }
+
+      // A row of totals has neither, and would become a batch that cannot be deleted.
+      const isGiven = (name: BatchField): boolean => table.text(row, table.columns.get(name)) !== '';
+      if (!before && !isGiven('name') && !isGiven('startsAt')) table.fault(line, 'id', say('bare_batch', { value }));
+
+      const changed = before ? cellsChanged(before, applyRow(values, before, campaign)) : [];
+      const blanks = changed.filter(({ header }) => values[header] === null);
+      const differences = options.blanks === 'keep' ? changed.filter((each) => !blanks.includes(each)) : changed;
+      if (values.etag && values.etag !== before?.etag && differences.length > 0) {
+        questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
+        if (options.conflicts === 'skip') continue;
+      }
+      for (const { header, stored } of blanks) {
+        questions.add('blanks', line, table.columns.get(header), say('blank_over', { value, stored: stored as Value }));
+        if (options.blanks !== 'clear') delete values[header];
+      }
+
+      const after = applyRow(values, before, campaign);
+      const [{ startsAt, endsAt }, closesAt] = [after, deadlineOf(after)];
+      if (startsAt && endsAt && endsAt <= startsAt) table.fault(line, 'endsAt', say('ends_before_start'));
+      if (values.state === 'open' && closesAt && Date.parse(closesAt) <= Date.now()) {
+        // An export that was made before the batch closed by itself asks for nothing.
+        if (before && values.etag && closesAt === deadlineOf(before)) after.state = before.state;
+        else table.fault(line, 'state', say('closed_by_the_clock', { closesAt }));
+      }
+      if (Object.keys(difference(before, after)).length === 0) continue;
+      const setsState = values.state && (after.state !== before?.state || closesAt !== deadlineOf(before));
+      changes.push({ line, before, after, state: setsState ? after.state : undefined });
+    }
+    table.faults.throwIfAny();
+    questions.throwIfOpen();
+
+    const steps = changes.map(({ line, before, after: { id, ...after }, state }) => {
+      const body = { ...difference(before, after), state, caps: difference(before?.caps, after.caps) };
+      return { line, batchId: id, send: () => api.call('putBatch', { id, body, etag: before?.etag ?? null }) };
+    });
+    if (!options.dryRun) await sendSteps(steps, 'new and changed batches', options);
+    const created = changes.filter(({ before }) => !before).length;
+    const counts = questions.counts();
+    const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
+    // The API has no trial for a batch, and only it can count approvals by seller and SKU.
+    const recounts = ({ before, after }: Change): boolean =>
+      Boolean(before && (before.campaignId === null || difference(before, after).caps));
+    const capsUnchecked = options.dryRun && changes.some(recounts);
+    return { created, updated, unchanged, ...counts, capsUnchecked, ignoredColumns: headersOf(table.others) };
+  });
+}

@@ -1,0 +1,139 @@
+import { ApiError, type CampaignRecord, type Client, type GroupRecord, type SummaryRecord } from '../../api/index.js';
+import type { Column } from '../table/faults.js';
+import type { ReadOptions } from '../table/table.js';
+import { readTime, type Zoned } from '../table/times.js';
+import { asText, type CellReader } from '../table/values.js';
+import type { Answers } from './questions.js';
+
+export interface ImportOptions extends ReadOptions, Answers {
+  dryRun?: boolean;
+  /** Of applications: leaves out rows that repeat an earlier id and have no title. */
+  skipVariants?: boolean;
+  /** Called before each request that tries or stores something, and without arguments after the last. */
+  showProgress?(done?: number, total?: number, phase?: 'checking' | 'storing'): void;
+}
+
+/** Every row goes to the one batch, or each to the batch of the campaign that it names. */
+export type Target = { batchId: string } | { campaignId: string };
+
+export interface Counts {
+  created: number;
+  updated: number;
+  unchanged: number;
+}
+
+export interface ImportResult extends Counts {
+  /** The names of the attributes that other columns became. */
+  attributes?: string[];
+  /** Known applications whose status in the file is not the one that they keep. */
+  statusKept?: number;
+  /** New applications that are not pending, by status, and how many of the approved are charged to no quota. */
+  arriveDecided?: Record<'approved' | 'rejected' | 'withdrawn' | 'uncharged', number>;
+  /** Decided applications that go back to pending, and those that change and keep their decision. */
+  reopened?: number;
+  editedAfterDecision?: number;
+  variantsSkipped?: number;
+  /** What came of the answers about blanks and conflicts. */
+  valuesCleared?: number;
+  conflictsSkipped?: number;
+  conflictsOverwritten?: number;
+  /** Of a dry run: the API may yet refuse a part because of a cap. */
+  capsUnchecked?: boolean;
+  /** Headers that name no field. */
+  ignoredColumns?: string[];
+  /** Users who leave a group for another, or for none. */
+  membersMoved?: number;
+  membersRemoved?: number;
+}
+
+export const headersOf = (columns: Column[]): string[] => columns.map(({ header }) => header);
+
+export const byId = <Item extends { id: string }>(items: Item[]): Map<string, Item> =>
+  new Map(items.map((item) => [item.id, item]));
+
+export async function listGroups(api: Client, query: { channelId?: string }): Promise<Map<string, GroupRecord>> {
+  return byId(await api.all('listGroups', { query }));
+}
+
+export interface Scope {
+  channelId: string;
+  batches: Map<string, SummaryRecord>;
+  /** Only if the target is a campaign. */
+  campaign?: CampaignRecord;
+}
+
+export async function readScope(api: Client, target: Target): Promise<Scope> {
+  if ('batchId' in target) {
+    const batch = await api.call('getBatch', { id: target.batchId });
+    return { channelId: batch.channelId, batches: byId([batch]) };
+  }
+  const campaign = await api.call('getCampaign', { id: target.campaignId });
+  const { batches } = await api.call('getCampaignSummary', { id: campaign.id });
+  return { channelId: campaign.channelId, batches: byId(batches), campaign };
+}
+
+export const asZonedTime =
+  (zoned: Zoned): CellReader =>
+  (cell, style) => {
+    const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
+    return typeof text === 'string' ? readTime(text, style.utcOffset, zoned) : text;
+  };
+
+export interface Step {
+  /** The first line of the file that it stores. */
+  line: number;
+  /** How many rows or changes it stores, all or none; 1 if left out. */
+  size?: number;
+  batchId?: string;
+  send(): Promise<unknown>;
+}
+
+const sizeOf = (steps: Step[]): number => steps.reduce((sum, { size = 1 }) => sum + size, 0);
+const batchesOf = (steps: Step[]): string[] => [...new Set(steps.flatMap(({ batchId }) => batchId ?? []))];
+
+/** The API refused a change because what it would replace is not what the caller had read. */
+export const isOvertaken = (error: unknown): boolean =>
+  error instanceof ApiError && ['changed', 'quota_changed'].includes(error.problem?.code ?? '');
+
+/** The file passed its check, and then a request to store some of it failed. */
+export class ImportStopped extends Error {
+  constructor(
+    readonly line: number,
+    /** `unknown` is the size of the failed request, if it may have been stored all the same. */
+    readonly counts: Record<'stored' | 'unknown' | 'notStored', number>,
+    /** The batches in which something is not known to be stored. */
+    readonly unfinishedBatchIds: string[],
+    unit: string,
+    cause: Error,
+  ) {
+    const { stored, unknown, notStored } = counts;
+    const again =
+      stored + unknown === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.';
+    const lines = [
+      `The import stopped at line ${line}: ${cause.message}`,
+      `Of the ${unit} to store, ${stored} were stored${unknown ? `, ${unknown} may have been` : ''} and ${notStored} were not.`,
+      unfinishedBatchIds.length > 0 && `Unfinished batches: ${unfinishedBatchIds.join(', ')}.`,
+      isOvertaken(cause)
+        ? 'Someone else changed this while the import ran, and their change stands. Look at it before you import again.'
+        : again,
+    ];
+    super(lines.filter(Boolean).join('\n'), { cause });
+  }
+}
+
+/** Every step is safe to repeat, so what is cut off is finished by running the import again. */
+export async function sendSteps(steps: Step[], unit: string, { showProgress }: ImportOptions): Promise<void> {
+  try {
+    for (const [index, step] of steps.entries()) {
+      showProgress?.(index, steps.length, 'storing');
+      await step.send().catch((cause: Error) => {
+        const left = steps.slice(index);
+        const unknown = cause instanceof ApiError && !cause.mayHaveApplied ? 0 : sizeOf([step]);
+        const counts = { stored: sizeOf(steps.slice(0, index)), unknown, notStored: sizeOf(left) - unknown };
+        throw new ImportStopped(step.line, counts, batchesOf(left), unit, cause);
+      });
+    }
+  } finally {
+    showProgress?.();
+  }
+}

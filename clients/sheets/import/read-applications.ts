@@ -1,0 +1,182 @@
+import * as v from 'valibot';
+import * as field from '../../../shared/contract/fields.js';
+import { ApplicationInput } from '../../../shared/contract/inputs.js';
+import { explainIssue } from '../../../shared/contract/parse.js';
+import type { Row, Value } from '../formats/cell.js';
+import type { Column } from '../table/faults.js';
+import { attributeName, headerKey, REVISION_HEADERS } from '../table/headers.js';
+import type { Field, Layout } from '../table/layout.js';
+import { say } from '../table/messages.js';
+import type { Table, Values } from '../table/table.js';
+import { asAttribute, asCode, asCount, asKeyword, asText, asTime, type CellReader } from '../table/values.js';
+import type { Known, Stored } from './known.js';
+
+type OwnField = Exclude<keyof ApplicationInput, 'attributes' | 'ifRevision'>;
+export type ApplicationField = OwnField | 'batchId';
+export type ApplicationTable = Table<ApplicationField>;
+export type ApplicationValues = Values<ApplicationField>;
+type Attributes = Stored['attributes'];
+
+const { entries } = ApplicationInput;
+
+/** In the order of an export. */
+export const APPLICATION_LAYOUT: Layout<OwnField> = {
+  fields: {
+    id: { read: asCode, schema: entries.id, required: true, aliases: ['applicationId'] },
+    title: { read: asText, schema: entries.title, required: true },
+    sku: { read: asCode, schema: entries.sku },
+    seller: { read: asText, schema: entries.seller },
+    url: { read: asText, schema: entries.url },
+    assignedGroupId: { read: asCode, schema: entries.assignedGroupId },
+    status: { read: asKeyword, schema: entries.status },
+    chargedGroupId: { read: asCode, schema: entries.chargedGroupId },
+    decidedBy: { read: asCode, schema: entries.decidedBy },
+    decidedAt: { read: asTime, schema: entries.decidedAt },
+    reason: { read: asText, schema: entries.reason },
+  },
+  needs: [['id', 'title']],
+  readOnly: ['batchId', 'channelId'],
+  attributes: true,
+};
+
+export const DESCRIPTION = ['title', 'sku', 'seller', 'url', 'assignedGroupId'] as const;
+const HISTORY = ['status', 'chargedGroupId', 'decidedBy', 'decidedAt', 'reason'];
+/** What an export of a campaign adds from each application's batch. */
+export const SLOT_HEADERS = ['startsAt', 'endsAt'];
+
+/** With the campaign's reader of times, it is the layout of a file across batches. Known ids need no title. */
+export function applicationLayout(campaignTime?: CellReader, skipHistory = false): Layout<ApplicationField> {
+  const { fields: own, needs, readOnly = [] } = APPLICATION_LAYOUT;
+  const all = campaignTime
+    ? { ...own, decidedAt: { ...own.decidedAt, read: campaignTime }, batchId: { read: asCode, schema: field.id } }
+    : own;
+  const unread = skipHistory ? HISTORY : [];
+  const fields = Object.fromEntries(Object.entries(all).filter(([name]) => !unread.includes(name)));
+  return {
+    fields: fields as Record<ApplicationField, Field>,
+    needs: [...needs, ['id']],
+    readOnly: [...readOnly, ...unread],
+    attributes: true,
+  };
+}
+
+const ATTRIBUTE: Field = {
+  read: asAttribute,
+  schema: v.union([field.text(field.LIMITS.chars.attribute, 0), v.number()]),
+};
+
+const REVISION: Field = { read: asCount, schema: field.revision };
+
+/** The columns that are no field, by the name of the attribute that each becomes. */
+export function attributeColumns(table: ApplicationTable, unread: Column[] = []): Map<string, Column> {
+  const columns = new Map<string, Column>();
+  const revisions = table.other('decidedRevision') ? REVISION_HEADERS.map(headerKey) : [];
+  for (const column of table.others) {
+    const header = column.target ?? column.header;
+    if (revisions.includes(headerKey(header)) || unread.includes(column)) continue;
+    const name = attributeName(header);
+    const earlier = columns.get(name);
+    const [issue] = v.safeParse(field.attributes, { [name]: '' }).issues ?? [];
+    if (issue) table.faults.add(table.headerLine, column, say('bad_attribute_name', { why: explainIssue(issue) }));
+    else if (headerKey(header) === headerKey('groupId')) table.faults.add(table.headerLine, column, say('which_group'));
+    else if (headerKey(header) === 'revision') table.faults.add(table.headerLine, column, say('which_revision'));
+    else if (earlier) table.repeatsColumn(column, earlier);
+    else columns.set(name, column);
+  }
+  return columns;
+}
+
+/** The attributes whose cells are not blank. */
+export function readAttributes(table: ApplicationTable, row: Row, columns: Map<string, Column>): Attributes {
+  const attributes: Attributes = {};
+  for (const [name, column] of columns) {
+    const value = table.value(row, column, ATTRIBUTE);
+    if (value !== null && value !== undefined) attributes[name] = value;
+  }
+  if (Object.keys(attributes).length > field.LIMITS.attributes) {
+    table.faults.add(row.line, undefined, say('too_many_attributes', { limit: field.LIMITS.attributes }));
+  }
+  return attributes;
+}
+
+export interface GivenRow {
+  line: number;
+  id: string;
+  values: ApplicationValues;
+  attributes: Attributes;
+  /** At which it was exported. */
+  revision: number | undefined;
+  ignoredBatch: string;
+}
+
+/** Each cell of a row that describes its application, beside what is stored there. Null is blank, or nothing. */
+export function cellsOver(
+  table: ApplicationTable,
+  columns: Map<string, Column>,
+  { values, attributes }: GivenRow,
+  before: Stored,
+): { column: Column; value: Value | null; stored: Value | null }[] {
+  const own = (from: Attributes, name: string): Value | null =>
+    Object.hasOwn(from, name) ? (from[name] ?? null) : null;
+  return [
+    ...DESCRIPTION.flatMap((name) => {
+      const column = table.columns.get(name);
+      return column ? { column, value: values[name] ?? null, stored: before[name] } : [];
+    }),
+    ...[...columns].map(([name, column]) => ({
+      column,
+      value: own(attributes, name),
+      stored: own(before.attributes, name),
+    })),
+  ];
+}
+
+const withoutZeros = (value: Value | null): string | undefined => /^0+(\d+)$/.exec(String(value))?.[1];
+
+/** The rows that have no fault. */
+export async function readRows(
+  table: ApplicationTable,
+  columns: Map<string, Column>,
+  known: Known,
+  skipVariants = false,
+): Promise<{ rows: GivenRow[]; variantsSkipped: number }> {
+  const revisionColumn = table.other('decidedRevision') && table.other('revision');
+  const zeroIds = new Map([...known.keys()].map((id) => [withoutZeros(id), id]));
+  const idLines = new Map<string, number>();
+  const rows: GivenRow[] = [];
+  let variantsSkipped = 0;
+
+  /** Excel opens 007 in an exported CSV file as 7, and saves it so. */
+  function checkZeros(row: Row, given: GivenRow): void {
+    const before = known.get(given.id);
+    const cells = before
+      ? cellsOver(table, columns, given, before)
+      : [{ column: table.columns.get('id') as Column, value: given.id, stored: zeroIds.get(given.id) ?? null }];
+    for (const { column, value, stored } of cells) {
+      if (withoutZeros(stored) !== String(value) || String(row.cells[column.index]).trim().startsWith("'")) continue;
+      table.faults.add(row.line, column, say('lost_zeros', { value: String(value), stored: String(stored) }));
+    }
+  }
+
+  for await (const row of table.rawRows()) {
+    const faults = table.faults.count;
+    const [{ line }, id] = [row, table.field(row, 'id') as string | undefined];
+    const earlier = id === undefined ? undefined : idLines.get(id);
+    if (id !== undefined && earlier) {
+      const variant = table.columns.has('title') && table.text(row, table.columns.get('title')) === '';
+      if (variant && skipVariants) variantsSkipped++;
+      else table.fault(line, 'id', say(variant ? 'variant_row' : 'duplicate', { value: id, line: earlier }));
+      if (variant) continue;
+    }
+    const [values, attributes] = [table.values(row, { id }), readAttributes(table, row, columns)];
+    const revision = ((revisionColumn && table.value(row, revisionColumn, REVISION)) ?? undefined) as
+      | number
+      | undefined;
+    if (id === undefined) continue;
+    if (!earlier) idLines.set(id, line);
+    const given = { line, id, values, attributes, revision, ignoredBatch: table.ignoredBatch(row) };
+    if (revision) checkZeros(row, given);
+    if (table.faults.count === faults) rows.push(given);
+  }
+  return { rows, variantsSkipped };
+}

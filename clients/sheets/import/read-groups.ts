@@ -1,0 +1,63 @@
+import * as field from '../../../shared/contract/fields.js';
+import type { Layout } from '../table/layout.js';
+import { say } from '../table/messages.js';
+import type { Table } from '../table/table.js';
+import { asCode, asText } from '../table/values.js';
+
+export type GroupField = 'id' | 'name' | 'parentId' | 'userId' | 'etag';
+export type GroupTable = Table<GroupField>;
+
+export const GROUP_LAYOUT: Layout<GroupField> = {
+  fields: {
+    id: { read: asCode, schema: field.id, required: true, aliases: ['groupId'] },
+    name: { read: asText, schema: field.name },
+    parentId: { read: asCode, schema: field.id },
+    userId: { read: asCode, schema: field.userId },
+    etag: { read: asText, schema: field.name },
+  },
+  needs: [['id', 'name']],
+  readOnly: ['channelId'],
+};
+
+export interface GivenGroup {
+  id: string;
+  line: number;
+  name?: string | null;
+  parentId?: string | null;
+  members: string[];
+  /** At which it was exported. A row that was taken from another group brings that one's along. */
+  etags: Set<unknown>;
+}
+
+/** Folds a row per member into groups. A group's name and parent need only be on one of its rows. */
+export async function readGroups(table: GroupTable): Promise<Map<string, GivenGroup>> {
+  const groups = new Map<string, GivenGroup>();
+  const memberLines = new Map<string, number>();
+  for await (const { row, values } of table.rows()) {
+    const [{ line }, { id, userId }] = [row, values];
+    if (typeof id !== 'string') continue;
+    const group = groups.get(id) ?? { id, line, members: [], etags: new Set() };
+    groups.set(id, group);
+    if (values.etag) group.etags.add(values.etag);
+
+    for (const name of ['name', 'parentId'] as const) {
+      const [earlier, given] = [group[name], values[name] as string | null | undefined];
+      if (!earlier) group[name] = given;
+      else if (given && given !== earlier) {
+        table.fault(line, name, say('differs', { value: given, earlier, groupId: id }));
+      }
+    }
+    if (typeof userId !== 'string') continue;
+    const earlierLine = memberLines.get(userId);
+    if (earlierLine) {
+      table.fault(line, 'userId', say('repeated_member', { value: userId, line: earlierLine }));
+      continue;
+    }
+    memberLines.set(userId, line);
+    if (group.members.push(userId) === field.LIMITS.members + 1) {
+      table.fault(line, 'userId', say('too_many_members', { groupId: id, limit: field.LIMITS.members }));
+    }
+  }
+  for (const { line, name } of groups.values()) if (name === null) table.fault(line, 'name', say('blank'));
+  return groups;
+}

@@ -1,0 +1,118 @@
+import type * as v from 'valibot';
+import { type Cell, type Grid, isBlank, type Row } from '../formats/cell.js';
+import { FileError } from './faults.js';
+import { chooseOne, type Head } from './find-table.js';
+import { ATTRIBUTE_PREFIX, headerKey } from './headers.js';
+import { say } from './messages.js';
+import { asText, type CellReader } from './values.js';
+
+export interface Field {
+  read: CellReader;
+  /** The API's own, so that what passes here passes there. */
+  schema: v.GenericSchema;
+  /** No cell of its column may be blank. */
+  required?: boolean;
+  aliases?: string[];
+}
+
+export interface Layout<Name extends string> {
+  fields: Record<Name, Field>;
+  /** The sets of columns that make a header. A later set counts only if no row has an earlier one. */
+  needs: NoInfer<Name>[][];
+  /** What an export adds, and nobody can set. */
+  readOnly?: string[];
+  /** Other columns become attributes. */
+  attributes?: boolean;
+  /** A file without a header is one column of this field. */
+  bare?: NoInfer<Name>;
+}
+
+/** How somebody else's headers are read. They match in any case and spacing. */
+export interface Matching {
+  /** The header of each field, or of `attributes.NAME`. */
+  columns?: Record<string, string>;
+  /** Headers of columns to leave out. */
+  skip?: string[];
+}
+
+export function headerOf(cell: Cell | undefined): string {
+  const text = cell === undefined ? '' : asText(cell);
+  return typeof text === 'string' ? text : '';
+}
+
+const same = (a: string, b: string): boolean => headerKey(a) === headerKey(b);
+const headersOf = (row: Row): string[] => row.cells.map(headerOf).filter(Boolean);
+
+/** Says what each header stands for, and finds the row that has those that are needed. */
+export class Matcher<Name extends string> {
+  private readonly chosen: [target: string, header: string][];
+  private readonly skip: string[];
+
+  constructor(
+    private readonly layout: Layout<Name>,
+    { columns = {}, skip = [] }: Matching,
+  ) {
+    this.skip = skip;
+    this.chosen = Object.entries(columns).map(([field, header]) => {
+      const target = layout.attributes && field.startsWith(ATTRIBUTE_PREFIX) ? field : this.fieldNamed(field);
+      const fields = [...Object.keys(layout.fields), ...(layout.attributes ? [`${ATTRIBUTE_PREFIX}NAME`] : [])];
+      if (!target) throw new FileError(say('unknown_field', { field, fields }));
+      if (this.skips(header)) throw new FileError(say('used_and_skipped', { header }));
+      return [target, header];
+    });
+  }
+
+  skips(header: string): boolean {
+    return this.skip.some((each) => same(each, header));
+  }
+
+  /** The fields, or `attributes.NAME`, that a column fills. A field that was given a column takes no other. */
+  targets(header: string): string[] {
+    const chosen = this.chosen.filter(([, each]) => same(each, header)).map(([target]) => target);
+    if (chosen.length > 0 || this.skips(header)) return chosen;
+    const name = this.fieldNamed(header);
+    return name && !this.chosen.some(([target]) => target === name) ? [name] : [];
+  }
+
+  /** The header, or else the row that is most like one, with the fields that it lacks. */
+  guess(file: string, heads: Head[]): { grid: Grid; header: Row; missing: Name[] } {
+    if (heads.length === 0) throw new FileError(say('empty_file', { file }));
+    const { needs, bare } = this.layout;
+    const rows = heads.flatMap(({ grid, rows }) =>
+      rows.map((header) => ({ grid, header, present: headersOf(header).flatMap((each) => this.targets(each)) })),
+    );
+    for (const needed of needs) {
+      const fits = rows.filter(({ present }) => needed.every((name) => present.includes(name)));
+      const firsts = fits.filter(({ grid }, index) => grid !== fits[index - 1]?.grid);
+      const found = chooseOne(file, firsts);
+      if (found) return { ...found, missing: [] };
+    }
+    if (bare && rows.every(({ header }) => header.cells.slice(1).every(isBlank))) {
+      return { grid: (chooseOne(file, heads) as Head).grid, header: { line: 0, cells: [bare] }, missing: [] };
+    }
+    const { grid, header, present } = rows.reduce((a, b) =>
+      (b.present.length - a.present.length || headersOf(b.header).length - headersOf(a.header).length) > 0 ? b : a,
+    );
+    return { grid, header, missing: needs[0]?.filter((name) => !present.includes(name)) ?? [] };
+  }
+
+  find(file: string, heads: Head[]): { grid: Grid; header: Row } {
+    const { grid, header, missing } = this.guess(file, heads);
+    const [{ line, broken }, headers] = [header, headersOf(header)];
+    // A mistyped --skip would let in the very column that it was to keep out.
+    const unknown = [...this.chosen.map(([, each]) => each), ...this.skip].find(
+      (each) => !headers.some((present) => same(present, each)),
+    );
+    if (unknown !== undefined) throw new FileError(say('unknown_header', { file, header: unknown, headers }));
+    if (missing.length === 0) return { grid, header };
+    const code = missing.length < (this.layout.needs[0]?.length ?? 0) ? 'missing_columns' : 'no_header';
+    throw new FileError(say(code, { file, line, missing, headers, broken }));
+  }
+
+  private fieldNamed(header: string): Name | undefined {
+    const { fields } = this.layout;
+    return (Object.keys(fields) as Name[]).find((name) =>
+      [name, ...(fields[name].aliases ?? [])].some((each) => same(each, header)),
+    );
+  }
+}

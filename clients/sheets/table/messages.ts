@@ -1,0 +1,151 @@
+import type { Status } from '../../../shared/contract/command.js';
+import type { Text } from '../../../shared/contract/problem.js';
+
+const MAX_QUOTED_CHARS = 70;
+const TIME = '2026-11-11T09:30:00+08:00';
+
+export function quoted(value: string | number): string {
+  const text = String(value);
+  return JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text);
+}
+
+const list = (texts: string[], between = ', '): string => texts.map(quoted).join(between);
+
+const shown = (value: string | number | null): string => (value === null ? 'blank' : quoted(value));
+
+type Valued = { value: string };
+export type Difference = { header: string } & Record<'file' | 'stored', string | number | null>;
+type Headers = { headers: string[] };
+
+/** The English for each code. Another language needs a table of the type `Wording`. */
+const ENGLISH = {
+  // A whole file.
+  empty_file: (v: { file: string }) => `${v.file} is empty.`,
+  file_too_large: (v: { file: string; megabytes: number }) =>
+    `${v.file} is over the limit of ${v.megabytes} MB. Split it.`,
+  other_format: (v: { file: string }) => `Save ${v.file} as .xlsx or .csv first.`,
+  wrong_encoding: (v: { file: string; encoding: string; why: string }) =>
+    `${v.why}. Name the file's encoding with --encoding, such as big5, gb18030 or utf-16le.`,
+  too_many_rows: (v: { limit: number }) => `The file is over the limit of ${v.limit} rows. Split it.`,
+  several_sheets: (v: { file: string; sheets: string[] }) =>
+    `${v.file} has several sheets that fit. Choose with --sheet: ${list(v.sheets)}.`,
+  missing_columns: (v: Headers & { file: string; line: number; missing: string[] }) =>
+    `${v.file}, line ${v.line}: the header has no column ${list(v.missing, ' or ')}. It has ${list(v.headers)}.\n` +
+    `Name the column to use with ${v.missing.map((name) => `--column ${name}=HEADER`).join(' ')}.`,
+  no_header: (v: Headers & { file: string; line: number; missing: string[]; broken?: string }) =>
+    `${v.file} has no header with ${list(v.missing, ' and ')}. Line ${v.line}: ${v.broken ?? list(v.headers)}\n` +
+    (v.headers.join().includes('\0')
+      ? 'If it is UTF-16, add --encoding utf-16le.'
+      : `If that is the header, add ${v.missing.map((name) => `--column ${name}=HEADER`).join(' ')}.`),
+  unknown_header: (v: Headers & { file: string; header: string }) =>
+    `${v.file} has no column ${quoted(v.header)}. It has ${list(v.headers)}.`,
+  unknown_field: (v: { field: string; fields: string[] }) =>
+    `There is no field ${quoted(v.field)}. --column takes ${v.fields.join(', ')}.`,
+  used_and_skipped: (v: { header: string }) => `The column ${quoted(v.header)} is both used and skipped.`,
+  no_ids: (v: { file: string }) => `${v.file} has no ids.`,
+  group_too_large: (v: { groupId: string }) =>
+    `Group "${v.groupId}" is too large to be read. PUT a shorter list of members first.`,
+
+  // A header.
+  repeated_column: (v: { column: string }) => `is a duplicate of column ${v.column}.`,
+  bad_attribute_name: (v: { why: Text }) => `is no attribute's name: it ${v.why.en}`,
+  // As an attribute it would leave the applications open to every group, which nobody who wrote it meant.
+  which_group: () => 'reads several ways. Name it assignedGroupId, chargedGroupId or attributes.groupId.',
+  which_revision: () =>
+    'reads two ways. If it is from an export, keep the column decidedRevision beside it. If not, name it attributes.revision.',
+  not_in_grid: (v: { header: string; of: 'group' | 'batch' }) =>
+    `is the id or name of no one ${v.of} of this campaign. To leave it out, add --skip ${quoted(v.header)}.`,
+
+  // A row or a cell.
+  unreadable: (v: { why: string }) => v.why,
+  refused: (v: { why: string }) => v.why,
+  blank: () => 'must not be empty.',
+  invalid: (v: { value: string | number; why: Text }) => `${quoted(v.value)} ${v.why.en}`,
+  stray_cell: (v: Valued & { delimiter?: string }) =>
+    `${quoted(v.value)} has no header. Add one${v.delimiter ? `, or quote the cell that holds ${quoted(v.delimiter)}` : ''}.`,
+  looks_rounded: (v: Valued) => `${quoted(v.value)} looks rounded by a spreadsheet. If it is right, put ' before it.`,
+  rounded: (v: { value: string | number }) =>
+    `${quoted(v.value)} has been rounded by a spreadsheet. Format the column as text and enter it again.`,
+  lost_zeros: (v: Valued & { stored: string }) =>
+    `${quoted(v.value)} is stored as ${quoted(v.stored)}, and a spreadsheet may have dropped the zeros. Export as .xlsx, or if it is right, put ' before it.`,
+  made_date: (v: { date: string }) =>
+    `a spreadsheet has made this a date (${v.date}). Format the column as text and enter it again.`,
+  not_whole: (v: Valued) => `${quoted(v.value)} must be a whole number.`,
+  two_numbers: (v: Valued & { point?: number; comma?: number }) =>
+    `${quoted(v.value)} reads two ways, ${v.point ?? 'text'} or ${v.comma ?? 'text'}. Add --decimal point or --decimal comma, or put ' before text.`,
+  other_decimal: (v: Valued & { decimal: string }) =>
+    `${quoted(v.value)} does not go with --decimal ${v.decimal}. If it is text, put ' before it.`,
+  merged: (v: { lastLine: number }) => `is merged down to line ${v.lastLine}. Give each row its own value.`,
+  hidden_row: () => 'is in a hidden row. Show the row or delete it.',
+  duplicate: (v: Valued & { line: number }) => `${quoted(v.value)} is a duplicate of line ${v.line}.`,
+  variant_row: (v: Valued & { line: number }) =>
+    `${quoted(v.value)} is a duplicate of line ${v.line}, without a title. If it is a variant, give it an id and a title of its own, or add --skip-variants.`,
+  other_revision: (v: Valued) => `an earlier line has "${v.value}" at another revision.`,
+  other_decision: (v: Valued) => `an earlier line has "${v.value}" with another decision.`,
+  too_many_attributes: (v: { limit: number }) =>
+    `is over the limit of ${v.limit} attributes. Leave columns out with --skip.`,
+  no_group: (v: { channelId: string; groupId: string }) => `channel "${v.channelId}" has no group "${v.groupId}".`,
+  no_batch: (v: { campaignId: string; batchId: string }) => `campaign "${v.campaignId}" has no batch "${v.batchId}".`,
+  needs_batch: (v: Valued) => `is needed, because "${v.value}" is new to the campaign.`,
+  in_other_channel: (v: Valued & { channelId: string }) => `"${v.value}" is in channel "${v.channelId}".`,
+  in_other_campaign: (v: Valued & { campaignId: string }) => `"${v.value}" is in campaign "${v.campaignId}".`,
+  over_quota: (v: { groupId: string; needed: number; limit: number }) =>
+    `these approvals would put "${v.groupId}" over its limit (${v.needed}/${v.limit}). Import or raise its quota first.`,
+  over_cap: (v: { batchId: string; needed: number; limit: number }) =>
+    `these approvals would put batch "${v.batchId}" over its cap (${v.needed}/${v.limit}).`,
+  below_used: (v: { limit: number; used: number; groupId: string }) =>
+    `${v.limit} is below the ${v.used} that "${v.groupId}" has used.`,
+  bare_batch: (v: Valued) =>
+    `"${v.value}" is new, so it needs a name or a start time. If it is no batch, delete the row.`,
+  ends_before_start: () => 'the slot must end after it starts.',
+  closed_by_the_clock: (v: { closesAt: string }) =>
+    `cannot be open, since reviewing ended at ${v.closesAt}. Give it a later closesAt.`,
+  differs: (v: Valued & { earlier: string; groupId: string }) =>
+    `${quoted(v.value)} differs from ${quoted(v.earlier)} on an earlier line of "${v.groupId}".`,
+  repeated_member: (v: Valued & { line: number }) =>
+    `${quoted(v.value)} is a duplicate of line ${v.line}. A user has one group.`,
+  too_many_members: (v: { groupId: string; limit: number }) =>
+    `"${v.groupId}" is over the limit of ${v.limit} members.`,
+  cycle: (v: { groupId: string }) => `this would put "${v.groupId}" below itself.`,
+  no_parent: (v: { channelId: string; groupId: string }) =>
+    `neither the file nor channel "${v.channelId}" has a group "${v.groupId}".`,
+
+  // A case of a question.
+  names_batch: (v: Valued & { batchId: string }) => `"${v.value}" is for batch ${quoted(v.batchId)}.`,
+  arrives_decided: (v: Valued & { status: Status; uncharged: boolean }) =>
+    `"${v.value}" would arrive ${v.status}${v.uncharged ? ', against no quota' : ''}.`,
+  blank_over: (v: Valued & { stored: string | number }) => `"${v.value}" has ${quoted(v.stored)}.`,
+  changed_since: (v: Valued & { differences: Difference[] }) =>
+    [
+      `"${v.value}" has changed since the export.`,
+      ...v.differences.map(
+        ({ header, stored, file }) => `${header} is ${shown(stored)}, and ${shown(file)} in the file.`,
+      ),
+    ].join(' '),
+  other_seller: (v: Valued & { stored: string; file: string }) =>
+    `"${v.value}" belongs to ${quoted(v.stored)}, and the row names ${v.file ? quoted(v.file) : 'no seller'}.`,
+  member_left_out: (v: Valued & { groupId: string }) => `${quoted(v.value)} is a member of "${v.groupId}".`,
+
+  // A time.
+  not_a_time: (v: Valued) => `${quoted(v.value)} must be a time with its offset, such as ${TIME}.`,
+  day_or_month: (v: Valued) => `${quoted(v.value)} reads two ways, day first or month first. Write it as ${TIME}.`,
+  no_offset: (v: Valued) =>
+    `${quoted(v.value)} has no offset. Write it as ${TIME}, or add --utc-offset +08:00 or the like.`,
+  no_time_zone: (v: Valued) =>
+    `${quoted(v.value)} has no offset, and there is no campaign's time zone to read it in. Write it as ${TIME}, or give the campaign a --time-zone.`,
+  date_alone: (v: Valued) => `${quoted(v.value)} is a date alone. Add the time of day, as in 2026-11-11 23:59.`,
+  time_skipped: (v: Valued & { timeZone: string }) =>
+    `${quoted(v.value)} does not exist in ${v.timeZone}, where the clocks skip it.`,
+  time_doubled: (v: Valued & { timeZone: string; offsets: string[] }) =>
+    `${quoted(v.value)} comes twice in ${v.timeZone}, as the clocks go back. Add ${v.offsets.join(' or ')}.`,
+};
+
+export type Wording = typeof ENGLISH;
+export type Code = keyof Wording;
+
+/** `text` is in English. `code` and `values` say the same, for a caller that words it itself. */
+export type Message = { [C in Code]: { code: C; values: Parameters<Wording[C]>[0]; text: string } }[Code];
+
+export function say<C extends Code>(code: C, ...[values]: Parameters<Wording[C]>): Message {
+  return { code, values, text: (ENGLISH[code] as (values: unknown) => string)(values) } as Message;
+}
