@@ -46,7 +46,8 @@ function upgraded(url, answer) {
 describe.each([
   { format: 'format-1', jobCounts: { approved: 1, quota_exceeded: 1 } },
   // Of this job's applications, one is past the revision that the job names, and one has left the batch that it names.
-  { format: 'format-2', jobCounts: { approved: 1, quota_exceeded: 1, cap_exceeded: 1, changed: 2 } },
+  // The other three lack the SKU that the batch's cap counts by.
+  { format: 'format-2', jobCounts: { incomplete: 3, changed: 2 } },
 ])('a database of $format', ({ format, jobCounts }) => {
   const system = useSystem();
   const frozen = JSON.parse(readFileSync(`test/deploy/frozen/${format}.json`, 'utf8'));

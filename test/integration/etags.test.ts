@@ -100,7 +100,7 @@ test('a member is moved or removed only from where the caller saw them, and a re
 
 describe.runIf(realServers)('of two operators at once, the later is refused', () => {
   const atOnce = (sale, first, second) =>
-    race(system, 'changes', `NEW.subject_id IN ('${sale.group}', '${sale.other}')`, first, second);
+    race(system, 'changes', `NEW.subject_id IN ('${sale.group}', '${sale.ann}')`, first, second);
 
   test('who move one group', async () => {
     const sale = await seedSale(system);

@@ -95,7 +95,7 @@ test('a bad query names its field', async () => {
 test("a campaign's summary has each batch by time, with each group's pending demand", async () => {
   const { batches } = await succeeds(system.as(sale.ann).get('/v1/campaigns/season/summary'));
   const each = await Promise.all(
-    ['z-early', sale.batch].map((id) => succeeds(system.operator.get(`/v1/batches/${id}`))),
+    ['z-early', sale.batch].map((id) => succeeds(system.as(sale.ann).get(`/v1/batches/${id}`))),
   );
 
   expect(batches).toEqual(each);

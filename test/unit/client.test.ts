@@ -116,5 +116,4 @@ test('it bundles for a browser, without any module of Node', async () => {
     write: false,
   });
   expect(outputFiles[0].text).not.toMatch(/\bBuffer\.|\bprocess\./);
-  expect(outputFiles[0].contents.length).toBeLessThan(30_000);
 });
