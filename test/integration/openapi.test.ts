@@ -46,7 +46,7 @@ test('the check of replies against it can fail', () => {
     (body, status = 200) =>
     () =>
       checkConformance('GET', '/v1/channels/c', { status, headers: { 'content-type': 'application/json' }, body });
-  const channel = { id: 'c', name: 'C', kind: 'regular' };
+  const channel = { id: 'c', name: 'C', kind: 'regular', etag: '"1"' };
 
   expect(reply(channel)).not.toThrow();
   expect(reply({ ...channel, kind: 'other' })).toThrow('departs');
