@@ -21,6 +21,8 @@ test.runIf(realServers)(
     await ann.approve(a);
     await ann.approveAll([b]);
     await lambda.deliver([{ requestId: 'r', userId: sale.ann, applicationIds: [c] }, 'not JSON']);
+    // A search skips a Solr that is far behind, as this one is by now on a slow machine.
+    await system.sql('DELETE FROM index_queue');
     await ann.get(`/v1/batches/${sale.batch}/applications?q=item`);
     await lambda.invoke('sweep', {});
 
