@@ -40,8 +40,6 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
     result.conflictsSkipped && `Conflicts left out: ${result.conflictsSkipped}.`,
     result.conflictsOverwritten &&
       `Conflicts ${dryRun ? 'that would be ' : ''}overwritten: ${result.conflictsOverwritten}.`,
-    result.capsUnchecked &&
-      'A dry run cannot check every cap here. If one would be passed, the import stops at that point.',
     result.variantsSkipped && `Variant rows passed over: ${result.variantsSkipped}.`,
     result.reopened &&
       `${dryRun ? 'Would go' : 'Went'} back to pending, as a reviewed field changes: ${result.reopened}.`,

@@ -1,22 +1,36 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Quota } from '../contract/command.js';
 import type { Problem } from '../contract/problem.js';
+import type { LoadRecord } from '../contract/records.js';
 import type { Transaction } from '../platform/db/database.js';
 import type { Counter } from '../setup/caps.js';
+import { refuseRows } from '../setup/problems.js';
 import { keyOf, lockQuotaRows, orZero } from '../setup/quotas.js';
-import { incomplete, overCap, overQuota, refuseRows } from './load-problems.js';
+import { incomplete, overCap, overQuota } from './load-problems.js';
 import type { Edit, Given, LoadPlan } from './load-rules.js';
 
-const LOCK_CAPS = 'SELECT lock_caps(array(SELECT s FROM json_populate_recordset(NULL::capped, $1) s)) AS counters';
+const STEPS = 'array(SELECT s FROM json_populate_recordset(NULL::capped, $1) s)';
+const LOCK_CAPS = `SELECT lock_caps(${STEPS}) AS counters`;
+// A short hash for a name, so that the counters of the largest load fit in a reply.
+const CAPS_MOVED = `
+  SELECT per || ':' || left(encode(sha256(convert_to(concat_ws('/', scope, scope_id, key), 'UTF8')), 'base64'), 12) AS name,
+    n.cap_limit AS "limit", coalesce(used, 0) AS used, sum(step)::integer AS step, max(n.id::integer) FILTER (WHERE step > 0) AS index
+  FROM (SELECT scope, scope_id, per, key COLLATE "C", cap_limit, id, step FROM counters_of(${STEPS})) n
+    LEFT JOIN cap_counters USING (scope, scope_id, per, key)
+  WHERE key IS NOT NULL GROUP BY 1, 2, 3`;
+
+type Counters = NonNullable<LoadRecord['counters']>;
+/** A place under a quota, which `row` takes or a reopened application gives up. */
+type Charge = Pick<Quota, 'batchId' | 'groupId'> & { row?: Given };
+
+const chargesOf = (batchId: string, { reopened, created }: LoadPlan): Charge[] => [
+  ...reopened.flatMap(({ batchId, chargedGroupId: groupId }) => (groupId ? { batchId, groupId } : [])),
+  ...created.flatMap((row) => (row.chargedGroupId ? { batchId, groupId: row.chargedGroupId, row } : [])),
+];
 
 /** Locks the quotas and caps that a load moves, and refuses the rows that find no place. Returns the quotas after it. */
 export async function takePlaces(tx: Transaction, batchId: string, rows: Given[], plan: LoadPlan): Promise<Quota[]> {
-  const charges = [
-    ...plan.reopened.flatMap(({ batchId, chargedGroupId: groupId }) =>
-      groupId ? { batchId, groupId, row: undefined } : [],
-    ),
-    ...plan.created.flatMap((row) => (row.chargedGroupId ? { batchId, groupId: row.chargedGroupId, row } : [])),
-  ];
+  const charges = chargesOf(batchId, plan);
   const [stored, [caps]] = await Promise.all([
     lockQuotaRows(tx, [...new Map(charges.map((charge) => [keyOf(charge), charge])).values()]),
     tx.query<{ counters: Counter[] }>(LOCK_CAPS, [JSON.stringify(capSteps(batchId, plan))]),
@@ -39,9 +53,31 @@ export async function takePlaces(tx: Transaction, batchId: string, rows: Given[]
   return after;
 }
 
+/** What a load would move, for a client that sums several. `quotas` are as `takePlaces` leaves them. */
+export async function countersMoved(
+  tx: Transaction,
+  batchId: string,
+  rows: Given[],
+  plan: LoadPlan,
+  quotas: Quota[],
+): Promise<Counters | undefined> {
+  const indexes = new Map(rows.map(({ id, index }) => [id, index]));
+  const steps = capSteps(batchId, plan).map((step) => ({ ...step, id: indexes.get(step.id) }));
+  const caps = await tx.query<Counters[string] & { name: string }>(CAPS_MOVED, [JSON.stringify(steps)]);
+  const counters: Counters = {};
+  for (const { name, index, ...counter } of caps) counters[name] = { ...counter, index: index ?? undefined };
+  for (const { limit, used, ...name } of quotas) counters[`quota:${keyOf(name)}`] = { limit, used, step: 0 };
+  for (const { row, ...name } of chargesOf(batchId, plan)) {
+    const counter = counters[`quota:${keyOf(name)}`] as Counters[string];
+    const step = row ? 1 : -1;
+    Object.assign(counter, { used: counter.used - step, step: counter.step + step, index: row?.index });
+  }
+  return caps.length + quotas.length > 0 ? counters : undefined;
+}
+
 /** The places under caps that a load takes (1) and gives up (-1). */
-function capSteps(batchId: string, { created, reopened, kept }: LoadPlan): object[] {
-  const step = ({ id, batchId, products }: Edit, side: 0 | 1): object | [] =>
+function capSteps(batchId: string, { created, reopened, kept }: LoadPlan): { id: string }[] {
+  const step = ({ id, batchId, products }: Edit, side: 0 | 1) =>
     products ? { id, batch_id: batchId, seller: products[side][0], sku: products[side][1], step: side ? 1 : -1 } : [];
   const renamed = kept.filter(({ products }) => !isDeepStrictEqual(products?.[0], products?.[1]));
   return [

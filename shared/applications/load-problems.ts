@@ -11,16 +11,6 @@ export interface Row {
 
 export const fieldOf = (index: number, name: string): string => `applications[${index}].${name}`;
 
-/** The first row's problem, with a list of all. Nothing is thrown if there is none. */
-export function refuseRows(refused: [Row, Problem][]): void {
-  const first = refused.sort(([a], [b]) => a.index - b.index)[0]?.[1];
-  if (!first) return;
-  const refusals = refused.map(([{ index, id }, { code, fields, detail }]) => {
-    return { index, applicationId: id, code, field: fields.field, detail };
-  });
-  throw new Problem(first.code, first.detail, { ...first.fields, refusals });
-}
-
 export const batchClosed = (id: string): Problem =>
   new Problem('batch_closed', { en: `Batch "${id}" is closed.`, zh: `檔期「${id}」已關閉。` });
 

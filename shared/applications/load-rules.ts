@@ -4,6 +4,7 @@ import type { ApplicationInput } from '../contract/inputs.js';
 import type { Problem } from '../contract/problem.js';
 import type { ApplicationRecord, BatchRecord, LoadRecord } from '../contract/records.js';
 import { misplacedGroup } from '../setup/groups.js';
+import { refuseRows } from '../setup/problems.js';
 import * as problem from './load-problems.js';
 
 export type Given = ApplicationInput & problem.Row;
@@ -58,7 +59,7 @@ export const needsOpenBatch = (actor: Actor, edit: Edit | undefined): boolean =>
 /** Sorts a load's rows, or refuses all those that cannot be taken. */
 export function planLoad(actor: Actor, rows: Given[], faults: (Problem | undefined)[], found: Found): LoadPlan {
   const { known, edits } = found;
-  problem.refuseRows(
+  refuseRows(
     rows.flatMap((row): [Given, Problem][] => {
       const refusal = faults[row.index] ?? refusalOf(actor, row, found);
       return refusal ? [[row, refusal]] : [];

@@ -8,7 +8,7 @@ import { requireBatch } from '../setup/batches.js';
 import { recordChange } from '../setup/changes.js';
 import { channelsOfGroups } from '../setup/groups.js';
 import { checkRows } from './load-input.js';
-import { takePlaces } from './load-limits.js';
+import { countersMoved, takePlaces } from './load-limits.js';
 import { batchClosed } from './load-problems.js';
 import { type Edit, GROUP_FIELDS, type Known, needsOpenBatch, planLoad } from './load-rules.js';
 
@@ -98,7 +98,8 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
     const plan = planLoad(actor, rows, faults, { batch, channels, known: byId(known), edits: byId(edits) });
     const quotas = await takePlaces(tx, batchId, rows, plan);
     const { created, reopened, kept, counts } = plan;
-    if (dryRun || counts.unchanged === rows.length) return { ...counts, dryRun };
+    if (dryRun) return { ...counts, counters: await countersMoved(tx, batchId, rows, plan, quotas), dryRun };
+    if (counts.unchanged === rows.length) return { ...counts, dryRun };
 
     actAs(tx, actor);
     if (reopened.length > 0) tx.send(REOPEN, [given(reopened)]);

@@ -37,6 +37,8 @@ export const BatchInput = v.strictObject({
   /** Null is the default, and `[]` none. */
   reviewedFields: v.nullish(v.pipe(v.array(field.reviewedField), v.maxLength(LIMITS.attributes + 5))),
   caps: v.nullish(v.strictObject({ total: v.nullish(limit), ...CampaignCaps.entries })),
+  /** `joining` has other batches that the dry run is to count as being in the campaign already. */
+  dryRun: v.optional(v.union([v.boolean(), v.strictObject({ joining: field.idList(LIMITS.jobIds) })])),
 });
 
 /** `ifLimit` is the limit that the caller saw, or null if none was stored. */

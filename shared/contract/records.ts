@@ -109,6 +109,10 @@ export const LoadRecord = v.object({
   /** Of those updated: how many went back to pending, and how many kept their decision. */
   reopened: count,
   editedAfterDecision: count,
+  /** Of a dry run: each quota and cap that it would move by `step`, and the last row that takes a place there. */
+  counters: v.optional(
+    v.record(text, v.object({ limit: count, used: count, step: v.number(), index: v.optional(count) })),
+  ),
   dryRun: v.boolean(),
 });
 
@@ -273,9 +277,11 @@ export const ProblemRecord = /* @__PURE__ */ (() =>
     groupId: v.optional(text),
     batchId: v.optional(text),
     groups: v.optional(v.array(v.object({ groupId: text, limit: v.number(), needed: v.number() }))),
-    /** Every row of a load that is refused, by its index. The problem's own fields are those of the first. */
+    /** Every row of a load or of many quotas that is refused, by its index. The problem's own fields are those of the first. */
     refusals: v.optional(
-      v.array(v.object({ index: count, applicationId: text, code: text, field: v.optional(text), detail: text })),
+      v.array(
+        v.object({ index: count, applicationId: v.optional(text), code: text, field: v.optional(text), detail: text }),
+      ),
     ),
     ...v.partial(ResultRecord).entries,
     ...remarks,

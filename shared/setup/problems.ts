@@ -4,6 +4,16 @@ import { LIMITS } from '../contract/fields.js';
 import { fieldProblem, Problem } from '../contract/problem.js';
 import type { BatchRecord } from '../contract/records.js';
 
+/** The first row's problem, with a list of all. Nothing is thrown if there is none. */
+export function refuseRows(refused: [{ index: number; id?: string }, Problem][]): void {
+  const first = refused.sort(([a], [b]) => a.index - b.index)[0]?.[1];
+  if (!first) return;
+  const refusals = refused.map(([{ index, id }, { code, fields, detail }]) => {
+    return { index, applicationId: id, code, field: fields.field, detail };
+  });
+  throw new Problem(first.code, first.detail, { ...first.fields, refusals });
+}
+
 export const notInChannel = (similarUserId?: string): Problem => {
   const detail = { en: 'You are in no group of that channel.', zh: '您不屬於該頻道的任何審核小組。' };
   return new Problem('forbidden', withCaseHint(detail, similarUserId), { similarUserId });

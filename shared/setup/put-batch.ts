@@ -23,6 +23,7 @@ const COLUMNS =
 // The stored state stays unless the request names one: a batch that only the clock has closed opens with its time.
 const UPDATE = `UPDATE batches SET ${COLUMNS}) = ($3, coalesce($4, state), $5, $6, $7, $8, $9, $10, $11, $12), version = DEFAULT WHERE (id, channel_id) = ($1, $2)`;
 const INSERT = `INSERT INTO batches ${COLUMNS}, id, channel_id) VALUES ($3, coalesce($4, 'open'), $5, $6, $7, $8, $9, $10, $11, $12, $1, $2)`;
+const JOIN = 'UPDATE batches SET campaign_id = $3 WHERE id = ANY($1) AND channel_id = $2';
 const STORED_AS_OPEN = "SELECT FROM batches WHERE id = $1 AND state = 'open'";
 
 const NEWLY_PAST = 'coalesce(closes_at, ends_at) <= clock_timestamp() AND NOT logged_as_past';
@@ -57,8 +58,11 @@ export function putBatch(
       throw campaignElsewhere(campaignId, channelId);
     }
 
+    // Caps are recounted from what is stored, so a dry run makes the change and takes it back.
+    if (input.dryRun) tx.send('SAVEPOINT dry_run');
     tx.send(LOG_CLOSINGS, [[id]]);
     actAs(tx, actor);
+    if (typeof input.dryRun === 'object') tx.send(JOIN, [input.dryRun.joining, channelId, campaignId]);
     const values = [name, input.state, campaignId, startsAt, endsAt, closesAt, reviewedFields];
     tx.send(before ? UPDATE : INSERT, [id, channelId, ...values, caps.total, caps.perSeller, caps.perProduct]);
     const after = await requireBatch(tx, id);
@@ -71,6 +75,7 @@ export function putBatch(
       before: closesByHand ? { ...settingsOf(before), state: 'open' } : settingsOf(before),
       after: settingsOf(after),
     });
+    if (input.dryRun) tx.send('ROLLBACK TO dry_run');
     return after;
   };
   return db.setUp(work, (tx) => excludeLoads(tx, id, input));

@@ -1,7 +1,7 @@
 import type { Actor, Quota } from '../contract/command.js';
 import { LIMITS } from '../contract/fields.js';
 import type { QuotasInput, TransferInput } from '../contract/inputs.js';
-import { notFound } from '../contract/problem.js';
+import { notFound, type Problem } from '../contract/problem.js';
 import type { Page, TransferRecord } from '../contract/records.js';
 import type { Database, Queryable, Transaction } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
@@ -30,21 +30,27 @@ export function putQuotas(
   db: Database,
   actor: Actor,
   { quotas, dryRun }: QuotasInput,
-  fieldOf: FieldOf = () => undefined,
+  fieldOf?: FieldOf,
 ): Promise<{ before: Quota | undefined; after: Quota }[]> {
-  const seen = new Set<string>();
-  const repeated = quotas.findIndex((quota) => seen.size === seen.add(keyOf(quota)).size);
-  if (repeated >= 0) throw problem.quotaRepeated(`quotas[${repeated}]`);
   if (new Set(quotas.map(({ batchId }) => batchId)).size > LIMITS.batchesAtOnce) throw problem.tooManyBatches();
 
   return db.setUp(async (tx) => {
-    await enterChannels(tx, quotas, fieldOf);
-    const changes = (await lockQuotas(tx, quotas)).map((before, index) => {
-      const asked = quotas[index] as QuotasInput['quotas'][number];
-      // A limit that is already the one asked for passes, so that a retry after a lost reply succeeds.
-      if (!wasSeen(before, asked.ifLimit) && before?.limit !== asked.limit) throw problem.quotaChanged(asked, before);
-      return { before, after: withLimit(orZero(asked, before), asked.limit) };
+    const [misplaced, stored] = [await enterChannels(tx, quotas, fieldOf), await lockQuotas(tx, quotas)];
+    const seen = new Set<string>();
+    const refused = quotas.flatMap((asked, index): [{ index: number }, Problem][] => {
+      const repeated = seen.size === seen.add(keyOf(asked)).size;
+      const refusal = repeated
+        ? problem.quotaRepeated(`quotas[${index}]`)
+        : (misplaced[index] ?? refusalOf(asked, stored[index]));
+      return refusal ? [[{ index }, refusal]] : [];
     });
+    // A request for one quota has no rows to list.
+    if (!fieldOf) throwFirst([refused[0]?.[1]]);
+    problem.refuseRows(refused);
+    const changes = quotas.map((asked, index) => ({
+      before: stored[index],
+      after: withLimit(orZero(asked, stored[index]), asked.limit),
+    }));
     if (dryRun) return changes;
 
     saveLimits(
@@ -60,10 +66,20 @@ export function putQuotas(
   });
 }
 
+function refusalOf(asked: QuotasInput['quotas'][number], stored: Quota | undefined): Problem | undefined {
+  // A limit that is already the one asked for passes, so that a retry after a lost reply succeeds.
+  if (!wasSeen(stored, asked.ifLimit) && stored?.limit !== asked.limit) return problem.quotaChanged(asked, stored);
+  if (stored && asked.limit < stored.used) return problem.quotaInUse(stored);
+}
+
+function throwFirst(problems: (Problem | undefined)[]): void {
+  for (const each of problems) if (each) throw each;
+}
+
 /** One that is gone already passes, so that a retry succeeds. */
 export function deleteQuota(db: Database, actor: Actor, name: Name, ifLimit: number | undefined): Promise<void> {
   return db.setUp(async (tx) => {
-    await enterChannels(tx, [name], () => undefined);
+    throwFirst(await enterChannels(tx, [name]));
     const [before] = await lockQuotas(tx, [name]);
     if (!before) return;
     if (!wasSeen(before, ifLimit)) throw problem.quotaChanged(name, before);
@@ -90,9 +106,8 @@ export function transferQuota(
   const print = fingerprint('transfer', batchId, fromGroupId, toGroupId, amount);
   const names = [fromGroupId, toGroupId].map((groupId) => ({ batchId, groupId }));
   return db.setUp(async (tx) => {
-    await enterChannels(tx, names, (index, name) =>
-      name === 'groupId' ? ['fromGroupId', 'toGroupId'][index] : undefined,
-    );
+    const fieldOf: FieldOf = (index, name) => (name === 'groupId' ? ['fromGroupId', 'toGroupId'][index] : undefined);
+    throwFirst(await enterChannels(tx, names, fieldOf));
     const [earlier, stored] = await Promise.all([
       claimRequest<TransferRecord>(tx, request, print),
       lockQuotas(tx, names),
@@ -138,21 +153,21 @@ async function lockQuotas(tx: Transaction, names: Name[]): Promise<(Quota | unde
   return names.map((name) => stored.get(keyOf(name)));
 }
 
-/** Checks that each batch and group exist, in one channel, and keeps those channels' groups as they are. */
-async function enterChannels(tx: Transaction, names: Name[], fieldOf: FieldOf): Promise<void> {
+/** Keeps the channels' groups as they are. Returns what is wrong with each name, unless both exist in one channel. */
+async function enterChannels(tx: Transaction, names: Name[], fieldOf?: FieldOf): Promise<(Problem | undefined)[]> {
   const found = await tx.query<Name & { ofBatch: string | null; ofGroup: string | null }>(
     `SELECT batch_id AS "batchId", group_id AS "groupId", (SELECT channel_id FROM batches WHERE id = batch_id) AS "ofBatch",
        (SELECT channel_id FROM review_groups WHERE id = group_id) AS "ofGroup"
      FROM unnest($1::text[], $2::text[]) AS asked (batch_id, group_id)`,
     columnsOf(names),
   );
-  const channelIds = found.map(({ batchId, groupId, ofBatch, ofGroup }, index) => {
-    if (!ofBatch) throw notFound('batch', batchId, fieldOf(index, 'batchId'));
-    if (!ofGroup) throw notFound('group', groupId, fieldOf(index, 'groupId'));
-    if (ofGroup !== ofBatch) throw problem.groupElsewhere(groupId, ofBatch, fieldOf(index, 'groupId'));
-    return ofBatch;
-  });
+  const channelIds = found.flatMap(({ ofBatch }) => ofBatch ?? []);
   lockToDecide(tx, channelIds, []);
+  return found.map(({ batchId, groupId, ofBatch, ofGroup }, index) => {
+    if (!ofBatch) return notFound('batch', batchId, fieldOf?.(index, 'batchId'));
+    if (!ofGroup) return notFound('group', groupId, fieldOf?.(index, 'groupId'));
+    return ofGroup === ofBatch ? undefined : problem.groupElsewhere(groupId, ofBatch, fieldOf?.(index, 'groupId'));
+  });
 }
 
 /** The caller has locked the quota, so `used` stands still. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { api, checklock, files, find, intercept, season, sheet, stack } from './season.js';
+import { api, asks, checklock, files, find, intercept, season, sheet, stack } from './season.js';
 
 const load = (id, ...applications) => api.call('loadApplications', { id, body: { applications } });
 const get = (id) => api.call('getApplication', { id });
@@ -11,11 +11,6 @@ async function exported(line, edit = (text) => text) {
   const out = files.path('csv');
   await checklock(`export ${line} --out ${out}`);
   return files.text(edit(readFileSync(out, 'utf8')));
-}
-
-/** The command stops with these words, in a dry run too. */
-async function asks(line, words) {
-  for (const more of [[], ['--dry-run']]) await expect(checklock(line, ...more)).rejects.toThrow(words);
 }
 
 /** Runs `colleague` just before the first request that stores something. */

@@ -3,7 +3,7 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { importApplications } from '../../clients/sheets/import/applications.js';
 import { inspect } from '../../clients/sheets/import/inspect.js';
-import { api, checklock, files, find, intercept, season, sheet } from './season.js';
+import { api, asks, checklock, files, find, intercept, season, sheet } from './season.js';
 
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 const bytes = (text) => ({ name: 'a.csv', bytes: new TextEncoder().encode(text) });
@@ -114,6 +114,22 @@ describe('batches', () => {
     expect(await api.call('getBatch', { id: a })).toMatchObject({ closesAt: '2099-01-01T16:00:00.000Z' });
   });
 
+  test('those that fit under the cap of a campaign only one at a time do not join it', async () => {
+    const { id, a, b, imports } = await season();
+    await imports('applications', ['id,title,seller,batchId', `j1,Wok,Mei,${a}`, `j2,Pan,mei,${b}`]);
+    await checklock('approve j1 j2');
+    for (const batch of [a, b]) await api.call('putBatch', { id: batch, body: { campaignId: null } });
+    await checklock(`campaign ${id} --cap-per-seller 1`);
+    const logs = () => Promise.all([api.all('listChanges', {}), api.all('listBatches', {})]);
+    const before = await logs();
+    await asks(
+      `import batches ${sheet('id,name', `${a},A`, `${b},B`)} --campaign ${id}`,
+      /1 fault.*line 3.*per seller/s,
+    );
+    expect(await logs()).toEqual(before);
+    expect(await imports('batches', ['id,name', `${b},B`])).toContain('1 updated');
+  });
+
   test('what the API would refuse halfway is refused beforehand', async () => {
     const [{ id, b, imports }, other] = [await season(), await season()];
     const rows = [
@@ -124,7 +140,7 @@ describe('batches', () => {
       'Total,9,,,',
     ];
     await expect(imports('batches', ['id,capTotal,startsAt,endsAt,state', ...rows])).rejects.toThrow(
-      /4 faults.*end after.*is in channel.*"ajar".*"Total" is new/s,
+      /4 faults.*end after.*belongs to channel.*"ajar".*"Total" is new/s,
     );
     expect(await api.all('listBatches', { query: { campaignId: id } })).toHaveLength(2);
     await expect(imports('batches', ['id,title', 'x,Wok'])).rejects.toThrow('no column "name"');
@@ -169,29 +185,34 @@ describe('applications', () => {
     ]);
   });
 
-  test('a cap that only two batches together pass stops the import, and shows in refusals, status and audit', async () => {
+  test('a cap that only two batches together pass is foreseen, and shows in refusals, status and audit', async () => {
     const { id, a, b, imports } = await season('--cap-per-seller 1');
     const rows = (status) => [
       'id,title,seller,batchId,status',
       `c1,Wok,Mei,${a},approved`,
       `c2,Pan,mei,${b},${status}`,
     ];
-    expect(await imports('applications', rows('approved'), '--history', '--dry-run')).toContain(
-      'cannot check every cap',
+    await asks(
+      `import applications ${sheet(rows('approved'))} --campaign ${id} --history`,
+      /line 3.*per seller \(2\/1\)/,
     );
-    await expect(imports('applications', rows('approved'), '--history')).rejects.toThrow(
-      /stopped at line 3.*cap of 1 per seller.*1 were stored/s,
-    );
-    expect(await find({ campaignId: id })).toMatchObject([{ id: 'c1' }]);
+    expect(await find({ campaignId: id })).toEqual([]);
     await imports('applications', ['id,title,batchId', `c3,Pot,${a}`]);
     expect(await checklock('approve c3')).toMatch(/incomplete.*needs a seller/);
-    await imports('applications', rows(''));
+    await imports('applications', rows(''), '--history');
     expect(await checklock('approve c2')).toMatch(/cap_exceeded.*cap of 1 per seller/);
-    const lower = ['id,capTotal', `${a},0`];
-    expect(await imports('batches', lower, '--dry-run')).toContain('cannot check every cap');
-    await expect(imports('batches', lower)).rejects.toThrow(/stopped at line 2.*cap of 0/s);
+    await asks(`import batches ${sheet('id,capTotal', `${b},5`, `${a},0`)} --campaign ${id}`, /line 3.*cap of 0/);
+    expect(await api.call('getBatch', { id: b })).toMatchObject({ caps: { total: null } });
     for (const name of ['status', 'audit'])
       expect(await checklock(`${name} --batch ${a}`)).toContain(': 1 per seller.');
+  });
+
+  test('a place that one load frees is there for a later one', async () => {
+    const { a, b, imports } = await season('--cap-per-seller 2');
+    const header = 'id,title,seller,batchId,status';
+    await imports('applications', [header, `f1,Wok,Mei,${a},approved`], '--history');
+    const rows = [header, `f1,Big wok,Mei,${a},`, `f2,Pan,Mei,${a},approved`, `f3,Pot,Mei,${b},approved`];
+    expect(await imports('applications', rows, '--history')).toContain('2 created, 1 updated');
   });
 
   test.each([

@@ -1,5 +1,5 @@
 // Gives the test file that imports it a local stack, and the commands to run against it.
-import { afterAll, afterEach, beforeAll, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { Client } from '../../clients/api/index.js';
 import { decideCommand } from '../../clients/cli/decide.js';
 import { exportCommand } from '../../clients/cli/export.js';
@@ -56,15 +56,23 @@ export async function checklock(line, ...more) {
   return log.mock.calls.at(-1)[0];
 }
 
+/** The command stops with these words, in a dry run too. */
+export async function asks(line, words) {
+  for (const more of [[], ['--dry-run']]) await expect(checklock(line, ...more)).rejects.toThrow(words);
+}
+
 export const sheet = (...rows) => files.text(rows.flat().join('\n'));
 export const find = (query) => api.all('findApplications', { query });
 
-/** Runs `before` ahead of each request, which it may answer itself. */
+/** Runs `before` ahead of each request to the API, which it may answer itself. The stack's own requests pass. */
 export function intercept(before) {
   const real = globalThis.fetch;
   return vi
     .spyOn(globalThis, 'fetch')
-    .mockImplementation(async (url, init) => (await before(String(url), init)) ?? real(url, init));
+    .mockImplementation(
+      async (url, init) =>
+        (String(url).startsWith(`${stack.url}/`) && (await before(String(url), init))) || real(url, init),
+    );
 }
 
 let seasons = 0;

@@ -194,7 +194,7 @@ test("bundled for a browser, both formats are written and read without Node's gl
       return JSON.stringify(rows);
     }`;
   const options = { bundle: true, platform: 'browser', write: false };
-  await build({ ...options, entryPoints: ['clients/sheets/*/*.ts'], outdir: 'unused' });
+  expect((await build({ ...options, entryPoints: ['clients/sheets/**/*.ts'], outdir: 'unused' })).warnings).toEqual([]);
   const { outputFiles } = await build({
     ...options,
     stdin: { contents, resolveDir: 'clients/sheets' },

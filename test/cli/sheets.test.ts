@@ -101,9 +101,9 @@ describe('applications', () => {
     await expect(imports('applications', file, '--batch', batch)).rejects.toThrow(
       /line 2, column C.*"nobody".*line 3, column A.*duplicate of line 2.*line 4, column A.*already in/s,
     );
-    await expect(imports('applications', files.text('id,title,decidedBy\ny,C,mei'), '--batch', batch)).rejects.toThrow(
-      /line 2, column C.*"pending"/,
-    );
+    await expect(
+      imports('applications', files.text('id,title,decidedBy\ny,C,mei\nz,D,mei'), '--batch', batch),
+    ).rejects.toThrow(/line 2, column C.*"pending".*line 3, column C/s);
     expect(await stored(batch)).toEqual([]);
   });
 
@@ -144,7 +144,7 @@ test('quotas must be whole, known, given once and no lower than what is used', a
   await system.as(ann).approve(ids[0]);
   const file = files.text(`groupId,limit\n${group},0\n${other},2.5\n${other},ten\nnobody,1`);
   await expect(imports('quotas', file, '--batch', batch)).rejects.toThrow(
-    /5 faults.*below the 1.*"2.5" must be a whole.*duplicate of line 3.*"ten" must be a whole.*no group "nobody"/s,
+    /5 faults.*cannot go below 1.*"2.5" must be a whole.*duplicate of line 3.*"ten" must be a whole.*no group "nobody"/s,
   );
 });
 

@@ -254,6 +254,10 @@ describe('quotas', () => {
       field: 'quotas[2100].groupId',
     });
     expect((await put([...quotas, quotas[0]])).body).toMatchObject({ status: 400, field: 'quotas[2100]' });
+    const bad = [quotas[0], { ...quotas[1], batchId: 'none' }, { ...quotas[2], ifLimit: 3 }, quotas[0]];
+    expect((await put(bad, { dryRun: true })).body.refusals).toMatchObject(
+      ['not_found', 'quota_changed', 'invalid_request'].map((code, n) => ({ index: n + 1, code })),
+    );
     expect((await put(quotas, { dryRun: true })).body.updated).toBe(2_100);
     expect(await stored()).toBe(0);
     expect((await put(quotas)).body).toMatchObject({ updated: 2_100, unchanged: 0 });

@@ -97,7 +97,6 @@ function Counts({ result }: { result: ImportResult }): JSX.Element {
           {t.remarks[name]} <b>{figure(counts[name], t.locale)}</b>
         </p>
       ))}
-      {result.capsUnchecked && <p class="notice">{t.capsUnchecked}</p>}
     </>
   );
 }

@@ -94,7 +94,6 @@ export const importTexts = translated(
       },
     },
     checkAnswers: 'Check with these answers',
-    capsUnchecked: 'Not every cap can be checked beforehand. If one would be passed, the import stops at that point.',
     overtaken:
       'Someone else changed this while the import ran, and their change stands. Look at it, then check the file again.',
     noFaults: 'No faults. This is what the import will do.',
@@ -208,7 +207,6 @@ export const importTexts = translated(
       members: { asked: (count) => `檔案未列出的成員：${n(count)}`, answers: ['保留他們，只新增成員', '移除他們'] },
     },
     checkAnswers: '依這些選擇檢查',
-    capsUnchecked: '部分上限無法事先檢查。若會超過上限，匯入會在該處停止。',
     overtaken: '匯入期間有人修改了這項資料，對方的修改已保留。請先查看，再重新檢查檔案。',
     noFaults: '沒有錯誤。匯入後將有以下變更。',
     nothingToDo: '沒有錯誤，也沒有需要變更的資料。',

@@ -84,11 +84,9 @@ const zh: Wording = {
   in_other_channel: (v) => `${q(v.value)} 屬於頻道 ${q(v.channelId)}。`,
   in_other_campaign: (v) => `${q(v.value)} 屬於活動 ${q(v.campaignId)}。`,
   over_quota: (v) => `這些核准會使 ${q(v.groupId)} 超過配額（${v.needed}/${v.limit}）。請先匯入或提高配額。`,
-  over_cap: (v) => `這些核准會使檔期 ${q(v.batchId)} 超過上限（${v.needed}/${v.limit}）。`,
-  below_used: (v) => `${v.limit} 低於 ${q(v.groupId)} 已使用的 ${v.used} 件。`,
+  over_cap: (v) =>
+    `連同前面各列，這會超過${{ seller: '每位賣家的', product: '每項商品的' }[v.per] ?? '總數'}上限（${v.needed}/${v.limit}）。`,
   bare_batch: (v) => `${q(v.value)} 是新檔期，需要名稱或開始時間。若這不是檔期，請刪除該列。`,
-  ends_before_start: () => '結束時間必須晚於開始時間。',
-  closed_by_the_clock: (v) => `審核已於 ${v.closesAt} 截止，無法開放。請延後截止時間。`,
   differs: (v) => `${q(v.value)} 與 ${q(v.groupId)} 前面列的 ${q(v.earlier)} 不同。`,
   repeated_member: (v) => `${q(v.value)} 與第 ${v.line} 列重複。每位使用者只能屬於一個小組。`,
   too_many_members: (v) => `${q(v.groupId)} 超過 ${n(v.limit)} 位成員的上限。`,

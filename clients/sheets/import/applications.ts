@@ -5,7 +5,6 @@ import type { Column } from '../table/faults.js';
 import { say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table } from '../table/table.js';
-import { approvalsIn, checkSums, hasUnsummedCaps } from './check-loads.js';
 import {
   asZonedTime,
   headersOf,
@@ -30,7 +29,7 @@ import {
   readRows,
   SLOT_HEADERS,
 } from './read-applications.js';
-import { postLoad, type Trial, tryLoads } from './try-loads.js';
+import { pastLimits, postLoad, type Trial, tryLoads } from './try-loads.js';
 
 interface Planned {
   line: number;
@@ -102,7 +101,9 @@ async function settleConflicts(run: Run, rows: Planned[]): Promise<{ rows: Plann
   const { api, table, columns, questions, options } = run;
   const trial = await tryLoads(api, rows, options);
   const conflicts = new Map(
-    trial.refusals.flatMap(({ line, code }) => (['changed', 'seller_mismatch'].includes(code) ? [[line, code]] : [])),
+    trial.refusals.flatMap(({ row: line, code }) =>
+      ['changed', 'seller_mismatch'].includes(code) ? [[line, code]] : [],
+    ),
   );
   const settled = rows.flatMap((row) => {
     const { line, given, before, application } = row;
@@ -142,7 +143,7 @@ function askOfRows({ table, columns, questions }: Run, rows: Planned[]): ImportR
 }
 
 function sum(answers: (LoadRecord | undefined)[]): ImportResult {
-  const total = (name: Exclude<keyof LoadRecord, 'dryRun'>): number =>
+  const total = (name: Exclude<keyof LoadRecord, 'dryRun' | 'counters'>): number =>
     answers.reduce((soFar, each) => soFar + (each?.[name] ?? 0), 0);
   return {
     created: total('created'),
@@ -204,12 +205,11 @@ export async function importApplications(
     const { rows, trial } = await settleConflicts(run, planned);
     const arriveDecided = askOfRows(run, rows);
 
-    const approvals = approvalsIn(trial.loads, known);
     // What the API refuses under one reading it may take under the other.
     if (questions.open().length === 0) {
-      for (const { line, field, why } of trial.refusals)
+      for (const { row: line, field, why } of trial.refusals)
         table.fault(line, field as ApplicationField, say('refused', { why }));
-      checkSums(table, scope, approvals);
+      for (const fault of pastLimits(trial)) table.fault(...fault);
     }
     table.faults.throwIfAny();
     questions.throwIfOpen();
@@ -220,7 +220,6 @@ export async function importApplications(
       ...questions.counts(),
       variantsSkipped,
       arriveDecided,
-      capsUnchecked: options.dryRun && (await hasUnsummedCaps(api, scope, approvals)),
       attributes: [...columns.keys()].sort(),
       ignoredColumns: headersOf(slotColumns),
     };

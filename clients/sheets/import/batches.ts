@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import * as field from '../../../shared/contract/fields.js';
 import { BatchInput, QuotaInput } from '../../../shared/contract/inputs.js';
 import { type BatchSettings, BatchState } from '../../../shared/contract/records.js';
-import type { CampaignRecord, Client } from '../../api/index.js';
+import type { CampaignRecord, Client, Input } from '../../api/index.js';
 import type { Value } from '../formats/cell.js';
 import type { Field, Layout } from '../table/layout.js';
 import { type Difference, say } from '../table/messages.js';
@@ -10,7 +10,15 @@ import type { SheetFile } from '../table/read-file.js';
 import { Table, type Values } from '../table/table.js';
 import type { Zoned } from '../table/times.js';
 import { asCode, asCount, asKeyword, asText } from '../table/values.js';
-import { asZonedTime, byId, headersOf, type ImportOptions, type ImportResult, sendSteps } from './importing.js';
+import {
+  asZonedTime,
+  byId,
+  headersOf,
+  type ImportOptions,
+  type ImportResult,
+  refusalsOf,
+  sendSteps,
+} from './importing.js';
 import { Questions } from './questions.js';
 
 export const TIMES = ['startsAt', 'endsAt', 'closesAt'] as const;
@@ -72,9 +80,8 @@ export function batchLayout(zoned: Zoned): Layout<BatchField> {
 interface Change {
   line: number;
   before: (BatchSettings & { etag: string }) | undefined;
-  after: BatchSettings;
-  /** Left out of the request unless the row sets it, so that a batch which the clock closed can open with its time. */
-  state?: BatchSettings['state'];
+  id: string;
+  body: NonNullable<Input<'putBatch'>['body']>;
 }
 
 function applyRow(
@@ -84,9 +91,10 @@ function applyRow(
 ): BatchSettings {
   const { id, name, state, reviewedFields } = values as Partial<Record<BatchField, string | null>> & { id: string };
   const after: BatchSettings = {
-    ...{ id, channelId: campaign.channelId, startsAt: null, endsAt: null, closesAt: null },
+    ...{ id, startsAt: null, endsAt: null, closesAt: null },
     reviewedFields: field.DEFAULT_REVIEWED_FIELDS,
     ...before,
+    channelId: campaign.channelId,
     name: name ?? before?.name ?? id,
     state: (state as BatchSettings['state'] | null) ?? before?.state ?? 'open',
     campaignId: campaign.id,
@@ -119,6 +127,28 @@ function cellsChanged(before: BatchSettings, after: BatchSettings): (Difference 
   return headers.map((header) => ({ header, stored: stored[header], file: file[header] }));
 }
 
+/** Batches that join the campaign must fit under its caps together, so each is tried beside those before it. */
+async function tryChanges(
+  api: Client,
+  table: Table<BatchField>,
+  changes: Change[],
+  { showProgress }: ImportOptions,
+): Promise<void> {
+  const joining: string[] = [];
+  for (const [index, { line, id, before, body }] of changes.entries()) {
+    showProgress?.(index, changes.length, 'checking');
+    const joins = before && body.campaignId;
+    try {
+      await api.call('putBatch', { id, body: { ...body, dryRun: joins && joining.length > 0 ? { joining } : true } });
+      if (joins) joining.push(id);
+    } catch (error) {
+      for (const { field, why } of refusalsOf(error, [line]))
+        table.fault(line, field as BatchField, say('refused', { why }));
+    }
+  }
+  showProgress?.();
+}
+
 export async function importBatches(
   api: Client,
   file: SheetFile,
@@ -137,10 +167,9 @@ export async function importBatches(
       const [earlier, before] = [lines.get(value), stored.get(value)];
       if (earlier) table.fault(line, 'id', say('duplicate', { value, line: earlier }));
       else lines.set(value, line);
-      if (before && before.channelId !== campaign.channelId) {
-        table.fault(line, 'id', say('in_other_channel', { value, channelId: before.channelId }));
-      } else if (before?.campaignId && before.campaignId !== campaignId) {
+      if (before?.campaignId && before.campaignId !== campaignId && before.channelId === campaign.channelId) {
         table.fault(line, 'id', say('in_other_campaign', { value, campaignId: before.campaignId }));
+        continue;
       }
 
       // A row of totals has neither, and would become a batch that cannot be deleted.
@@ -160,32 +189,32 @@ export async function importBatches(
       }
 
       const after = applyRow(values, before, campaign);
-      const [{ startsAt, endsAt }, closesAt] = [after, deadlineOf(after)];
-      if (startsAt && endsAt && endsAt <= startsAt) table.fault(line, 'endsAt', say('ends_before_start'));
-      if (values.state === 'open' && closesAt && Date.parse(closesAt) <= Date.now()) {
-        // An export that was made before the batch closed by itself asks for nothing.
-        if (before && values.etag && closesAt === deadlineOf(before)) after.state = before.state;
-        else table.fault(line, 'state', say('closed_by_the_clock', { closesAt }));
-      }
-      if (Object.keys(difference(before, after)).length === 0) continue;
-      const setsState = values.state && (after.state !== before?.state || closesAt !== deadlineOf(before));
-      changes.push({ line, before, after, state: setsState ? after.state : undefined });
+      const closesAt = deadlineOf(after);
+      const sameDeadline = before && closesAt === deadlineOf(before);
+      // An export that was made before the batch closed by itself asks for nothing.
+      const isPast = closesAt && Date.parse(closesAt) <= Date.now();
+      if (values.state === 'open' && values.etag && sameDeadline && isPast) after.state = before.state;
+      const { id: _, ...differing } = difference(before, after);
+      if (Object.keys(differing).length === 0) continue;
+      // Left out unless the row sets it, so that a batch which the clock closed can open with its time.
+      const state = values.state && (differing.state || !sameDeadline) ? after.state : undefined;
+      const body = { ...differing, channelId: campaign.channelId, state, caps: difference(before?.caps, after.caps) };
+      changes.push({ line, id: value, before, body });
     }
+    // What the API refuses under one reading it may take under the other.
+    if (questions.open().length === 0) await tryChanges(api, table, changes, options);
     table.faults.throwIfAny();
     questions.throwIfOpen();
 
-    const steps = changes.map(({ line, before, after: { id, ...after }, state }) => {
-      const body = { ...difference(before, after), state, caps: difference(before?.caps, after.caps) };
-      return { line, batchId: id, send: () => api.call('putBatch', { id, body, etag: before?.etag ?? null }) };
-    });
+    const steps = changes.map(({ line, id, before, body }) => ({
+      line,
+      batchId: id,
+      send: () => api.call('putBatch', { id, body, etag: before?.etag ?? null }),
+    }));
     if (!options.dryRun) await sendSteps(steps, 'new and changed batches', options);
     const created = changes.filter(({ before }) => !before).length;
     const counts = questions.counts();
     const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
-    // The API has no trial for a batch, and only it can count approvals by seller and SKU.
-    const recounts = ({ before, after }: Change): boolean =>
-      Boolean(before && (before.campaignId === null || difference(before, after).caps));
-    const capsUnchecked = options.dryRun && changes.some(recounts);
-    return { created, updated, unchanged, ...counts, capsUnchecked, ignoredColumns: headersOf(table.others) };
+    return { created, updated, unchanged, ...counts, ignoredColumns: headersOf(table.others) };
   });
 }

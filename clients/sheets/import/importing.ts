@@ -37,8 +37,6 @@ export interface ImportResult extends Counts {
   valuesCleared?: number;
   conflictsSkipped?: number;
   conflictsOverwritten?: number;
-  /** Of a dry run: the API may yet refuse a part because of a cap. */
-  capsUnchecked?: boolean;
   /** Headers that name no field. */
   ignoredColumns?: string[];
   /** Users who leave a group for another, or for none. */
@@ -78,6 +76,29 @@ export const asZonedTime =
     const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
     return typeof text === 'string' ? readTime(text, style.utcOffset, zoned) : text;
   };
+
+export interface Refusal<Row> {
+  row: Row;
+  code: string;
+  /** Such as `title` or `attributes.price`. */
+  field?: string;
+  why: string;
+}
+
+const ROW_FIELD = /^(?:\w+\[(\d+)]\.?)?(.*)/s;
+
+/** Why the API refused a dry run of these rows. An error that is about none of them is thrown again. */
+export function refusalsOf<Row>(error: unknown, rows: Row[]): Refusal<Row>[] {
+  const problem = error instanceof ApiError ? error.problem : undefined;
+  if (!problem?.refusals && !problem?.field && !problem?.cap) throw error;
+  const refusals = problem.refusals ?? [{ ...problem, index: Number(ROW_FIELD.exec(problem.field ?? '')?.[1] ?? 0) }];
+  return refusals.map(({ index, code, field = '', detail }) => ({
+    row: rows[index] as Row,
+    code,
+    field: ROW_FIELD.exec(field)?.[2],
+    why: detail.replace(field, '').replace(/^[:：]?\s*/, ''),
+  }));
+}
 
 export interface Step {
   /** The first line of the file that it stores. */

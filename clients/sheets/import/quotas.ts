@@ -14,6 +14,7 @@ import {
   type ImportResult,
   listGroups,
   readScope,
+  refusalsOf,
   sendSteps,
   type Target,
 } from './importing.js';
@@ -48,7 +49,9 @@ interface Given {
   exportedLimit?: number | null;
 }
 
-type Change = { line: number; quota: { batchId: string; groupId: string; limit: number; ifLimit: number | null } };
+type Change = Pick<Given, 'line' | 'column'> & {
+  quota: { batchId: string; groupId: string; limit: number; ifLimit: number | null };
+};
 
 /** A grid's columns by the id that each stands for. A header is an id or, in any case and spacing, one id or name. */
 function gridColumns(table: QuotaTable, of: 'group' | 'batch', named: Named): Map<string, Column> {
@@ -121,12 +124,9 @@ export async function importQuotas(
         questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
         if (options.conflicts !== 'overwrite') return;
       }
-      if (before && limit < before.used) {
-        table.faults.add(line, column, say('below_used', { limit, used: before.used, groupId }));
-      }
       counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
-      if (before?.limit !== limit)
-        changes.push({ line, quota: { batchId, groupId, limit, ifLimit: before?.limit ?? null } });
+      if (before?.limit === limit || !groups.has(groupId) || !batches.has(batchId) || earlier) return;
+      changes.push({ line, column, quota: { batchId, groupId, limit, ifLimit: before?.limit ?? null } });
     };
 
     for await (const { row, values } of table.rows()) {
@@ -149,10 +149,19 @@ export async function importQuotas(
         if (typeof limit === 'number') add({ ...given, column, limit, [`${across}Id`]: id });
       }
     }
+    const requests = inRequests(changes);
+    for (const some of requests) {
+      // Without `ifLimit`: a colleague's change meanwhile is no fault of the file.
+      const quotas = some.map(({ quota }) => ({ ...quota, ifLimit: undefined }));
+      await api.call('putQuotas', { body: { quotas, dryRun: true } }).catch((error) => {
+        for (const { row, why } of refusalsOf(error, some))
+          table.faults.add(row.line, row.column, say('refused', { why }));
+      });
+    }
     table.faults.throwIfAny();
     questions.throwIfOpen();
 
-    const steps = inRequests(changes).map((some) => ({
+    const steps = requests.map((some) => ({
       line: some[0]?.line ?? 0,
       size: some.length,
       send: () => api.call('putQuotas', { body: { quotas: some.map(({ quota }) => quota) } }),

@@ -1,43 +1,18 @@
-import { ApiError, type Client, type Input, type LoadRecord } from '../../api/index.js';
-import type { ImportOptions } from './importing.js';
+import type { Client, Input, LoadRecord } from '../../api/index.js';
+import { type Message, say } from '../table/messages.js';
+import { type ImportOptions, type Refusal, refusalsOf } from './importing.js';
 import { addToLoads, type Load } from './loads.js';
-
-export interface Refusal {
-  line: number;
-  code: string;
-  /** Such as `title` or `attributes.price`. */
-  field?: string;
-  why: string;
-}
 
 export interface Trial {
   loads: Load[];
   /** Missing for a load that is refused. */
   answers: (LoadRecord | undefined)[];
-  refusals: Refusal[];
+  /** By line. */
+  refusals: Refusal<number>[];
 }
-
-const ROW_FIELD = /^applications\[(\d+)](?:\.(.+))?/s;
 
 export const postLoad = (api: Client, { batchId, applications }: Load, dryRun: boolean): Promise<LoadRecord> =>
   api.call('loadApplications', { id: batchId, body: { applications, dryRun } as Input<'loadApplications'>['body'] });
-
-/** The API's refusal of a load, line by line. A full quota or cap is put at the first row that arrives approved. */
-function refusalsOf({ applications, lines }: Load, error: unknown): Refusal[] {
-  const problem = error instanceof ApiError ? error.problem : undefined;
-  if (!problem) throw error;
-  const named = ROW_FIELD.exec(problem.field ?? '')?.[1];
-  const isFull = problem.code === 'quota_exceeded' || problem.code === 'cap_exceeded';
-  if (!problem.refusals && !named && !isFull) throw error;
-  const approved = applications.findIndex((each) => 'status' in each && each.status === 'approved');
-  const refusals = problem.refusals ?? [{ ...problem, index: named ? Number(named) : Math.max(approved, 0) }];
-  return refusals.map(({ index, code, field = '', detail }) => ({
-    line: lines[index] as number,
-    code,
-    field: ROW_FIELD.exec(field)?.[2],
-    why: detail.replace(field, '').replace(/^[:：]?\s*/, ''),
-  }));
-}
 
 /** Sorts rows into loads, and has the API try each of them. */
 export async function tryLoads(
@@ -54,9 +29,25 @@ export async function tryLoads(
   for (const [index, load] of trial.loads.entries()) {
     showProgress?.(index, trial.loads.length, 'checking');
     trial.answers[index] = await postLoad(api, load, true).catch(
-      (error) => void trial.refusals.push(...refusalsOf(load, error)),
+      (error) => void trial.refusals.push(...refusalsOf(error, load.lines)),
     );
   }
   showProgress?.();
   return trial;
+}
+
+/** The API tries each load alone. These rows pass a quota or a cap only with the loads before theirs. */
+export function* pastLimits({ loads, answers }: Trial): Generator<[number, 'chargedGroupId' | 'status', Message]> {
+  const sums = new Map<string, number>();
+  for (const [at, { lines }] of loads.entries()) {
+    for (const [name, { limit, used, step, index = 0 }] of Object.entries(answers[at]?.counters ?? {})) {
+      const needed = (sums.get(name) ?? used) + step;
+      sums.set(name, needed);
+      if (step <= 0 || needed <= limit) continue;
+      const [line, per] = [lines[index] as number, name.slice(0, name.indexOf(':'))];
+      yield per === 'quota'
+        ? [line, 'chargedGroupId', say('over_quota', { groupId: name.slice(name.indexOf('/') + 1), needed, limit })]
+        : [line, 'status', say('over_cap', { per, needed, limit })];
+    }
+  }
 }

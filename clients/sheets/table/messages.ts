@@ -91,15 +91,10 @@ const ENGLISH = {
   in_other_campaign: (v: Valued & { campaignId: string }) => `"${v.value}" is in campaign "${v.campaignId}".`,
   over_quota: (v: { groupId: string; needed: number; limit: number }) =>
     `these approvals would put "${v.groupId}" over its limit (${v.needed}/${v.limit}). Import or raise its quota first.`,
-  over_cap: (v: { batchId: string; needed: number; limit: number }) =>
-    `these approvals would put batch "${v.batchId}" over its cap (${v.needed}/${v.limit}).`,
-  below_used: (v: { limit: number; used: number; groupId: string }) =>
-    `${v.limit} is below the ${v.used} that "${v.groupId}" has used.`,
+  over_cap: (v: { per: string; needed: number; limit: number }) =>
+    `with the rows before it, this would pass the cap ${v.per === 'total' ? 'in total' : `per ${v.per}`} (${v.needed}/${v.limit}).`,
   bare_batch: (v: Valued) =>
     `"${v.value}" is new, so it needs a name or a start time. If it is no batch, delete the row.`,
-  ends_before_start: () => 'the slot must end after it starts.',
-  closed_by_the_clock: (v: { closesAt: string }) =>
-    `cannot be open, since reviewing ended at ${v.closesAt}. Give it a later closesAt.`,
   differs: (v: Valued & { earlier: string; groupId: string }) =>
     `${quoted(v.value)} differs from ${quoted(v.earlier)} on an earlier line of "${v.groupId}".`,
   repeated_member: (v: Valued & { line: number }) =>
