@@ -278,3 +278,14 @@ describe('Undo', () => {
     expect(await statusOf(sale.id)).toBe('approved');
   });
 });
+
+test('a ticked row that was corrected since is not withdrawn', async () => {
+  const { id, load } = await newSale({ limit: 3, count: 2 });
+  const page = await view(`view=find&channel=${id}`);
+  await page.getByLabel('Select all on this page').click();
+  await page.button('Withdraw').click();
+  await load([{ id: `${id}-0`, attributes: { price: 990 } }]);
+  await page.saved();
+
+  await page.shows('td.state').toBe('Pending Changed since you saw it | Withdrawn');
+});

@@ -60,9 +60,8 @@ export function useRequestState(userId: string): Requests {
   const follow = (id: string): void => setJobIds((ids) => [...new Set([...ids, id])]);
 
   async function call({ key, action, batchId, ticks, reason }: Unfinished): Promise<Result[]> {
-    const seen = action === 'approve' || action === 'reject' ? { revisions: revisionsOf(ticks), batchId } : {};
-    const undone = action === 'revoke' ? { decisions: decisionsOf(ticks) } : {};
-    const body = { applicationIds: ticks.map(([id]) => id), reason, ...seen, ...undone };
+    const seen = action === 'revoke' ? { decisions: decisionsOf(ticks) } : { revisions: revisionsOf(ticks), batchId };
+    const body = { applicationIds: ticks.map(([id]) => id), reason, ...seen };
     if (ticks.length <= LIMITS.bulkIds) return (await api.call(`${action}Many`, { body, key })).results;
     follow((await api.call('createJob', { body: { action, ...body }, key })).id);
     return [];

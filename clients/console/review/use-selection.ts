@@ -95,8 +95,9 @@ export function useSelection(
   };
 }
 
+/** A revision of 0 stands for any. */
 export const revisionsOf = (ticks: Tick[]): Record<string, number> =>
-  Object.fromEntries(ticks.map(([id, revision]) => [id, revision]));
+  Object.fromEntries(ticks.filter(([, revision]) => revision > 0).map(([id, revision]) => [id, revision]));
 
 export const decisionsOf = (ticks: Tick[]): Record<string, string | null> =>
   Object.fromEntries(ticks.map(([id, , , decidedAt]) => [id, decidedAt ?? null]));

@@ -112,17 +112,18 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
   const busy = selection.gathered !== undefined;
   const results = [...requests.notes.values()].flatMap((note) => note.results ?? []);
 
-  /** A withdrawal vouches for no revision. */
-  const withdraw = (ids: string[], reason: string | undefined, whose: string): Promise<boolean> =>
-    requests.decide({
-      action: 'withdraw',
-      ticks: ids.map((id): Tick => [id, 0]),
+  const withdraw = (some: Tick[], reason: string | undefined, whose: string): Promise<boolean> =>
+    requests.decide({ action: 'withdraw', ticks: some, reason, what: t.withdrawal(some.length, whose, scope.name) });
+  /** Whatever their revisions, since it is the seller who goes. */
+  const withdrawSeller = (ids: string[], reason: string | undefined, whose: string): Promise<boolean> =>
+    withdraw(
+      ids.map((id) => [id, 0]),
       reason,
-      what: t.withdrawal(ids.length, whose, scope.name),
-    });
-  async function withdrawSelected(ids: string[], reason: string | undefined): Promise<void> {
+      whose,
+    );
+  async function withdrawSelected(reason: string | undefined): Promise<void> {
     selection.update([]);
-    if (!(await withdraw(ids, reason, namesOf(ticks, shown))))
+    if (!(await withdraw(ticks, reason, namesOf(ticks, shown))))
       selection.update((now) => (now.length > 0 ? now : ticks));
   }
   function slotOf(row: ApplicationRecord): JSX.Element {
@@ -194,7 +195,7 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
         <WithdrawSelected
           ids={[...selection.ids]}
           named={namesOf(ticks, shown)}
-          onWithdraw={withdrawSelected}
+          onWithdraw={(_, reason) => withdrawSelected(reason)}
           onClose={stopWithdrawing}
         />
       )}
@@ -203,7 +204,7 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
           seller={seller}
           scope={within}
           scopeName={scope.name}
-          onWithdraw={(ids, reason) => withdraw(ids, reason, seller)}
+          onWithdraw={(ids, reason) => withdrawSeller(ids, reason, seller)}
           onClose={stopWithdrawing}
         />
       )}
