@@ -24,7 +24,7 @@ export const DECISION_QUOTA = `CASE WHEN d.quota_group_id IS NOT NULL THEN json_
 export const storedDecision = (applicationId: string, userId: string, requestId: string): string =>
   `SELECT * FROM decisions WHERE (application_id, user_id || '', request_id) = (${applicationId}, ${userId}, ${requestId}) LIMIT 1`;
 
-// An older release stored the reason with each decision.
+// Rows of format 1 may hold their own reason.
 const REASON = `CASE WHEN outcome <> 'forbidden' THEN
   coalesce(d.reason, (SELECT reason FROM requests r WHERE (r.user_id, r.id) = (d.user_id, d.request_id))) END`;
 

@@ -38,21 +38,18 @@ export function createJob(
   input: JobInput,
 ): Promise<{ job: JobRecord; isNew: boolean }> {
   const { action, applicationIds, reason = null, batchId } = input;
-  const seen = seenBy(input);
   const revisions = new Map(Object.entries(input.revisions ?? {}));
   const submitter = Boolean(actor.submitter) && action === 'withdraw';
-  // The previous release cannot take a job of format 2.
-  const format = seen.length > 0 || submitter ? 2 : 1;
   const name = { userId: actor.userId, requestId };
-  const print = fingerprint('job', action, applicationIds, reason, ...seen);
+  const print = fingerprint('job', action, applicationIds, reason, ...seenBy(input));
   return db.transaction(async (tx) => {
     if (await claimRequest(tx, name, print)) return { job: await requireJob(tx, name), isNew: false };
 
     saveRequest(tx, name, print);
     tx.send(
-      `INSERT INTO jobs (user_id, id, operator, submitter, action, reason, batch_id, total, format, due_at)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, ${UNSENT})`,
-      [actor.userId, requestId, actor.operator, submitter, action, reason, batchId, applicationIds.length, format],
+      `INSERT INTO jobs (user_id, id, operator, submitter, action, reason, batch_id, total, due_at)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, ${UNSENT})`,
+      [actor.userId, requestId, actor.operator, submitter, action, reason, batchId, applicationIds.length],
     );
     tx.send(
       `INSERT INTO job_chunks
@@ -84,8 +81,8 @@ export function createRejectingJob(
       `WITH pending AS (
          SELECT id, row_number() OVER (ORDER BY seq) AS place FROM applications WHERE batch_id = $3 AND status = 'pending'
        ), job AS (
-         INSERT INTO jobs (user_id, id, operator, action, reason, batch_id, even_if_closed, format, total, state, due_at)
-         SELECT $1, $2, true, 'reject', $4, $3, true, 2, count(*), CASE count(*) WHEN 0 THEN 'done' ELSE 'queued' END, ${UNSENT}
+         INSERT INTO jobs (user_id, id, operator, action, reason, batch_id, even_if_closed, total, state, due_at)
+         SELECT $1, $2, true, 'reject', $4, $3, true, count(*), CASE count(*) WHEN 0 THEN 'done' ELSE 'queued' END, ${UNSENT}
          FROM pending
        )
        INSERT INTO job_chunks SELECT $1, $2, min(place) - 1, array_agg(id ORDER BY place)

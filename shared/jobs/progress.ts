@@ -30,7 +30,7 @@ const RETURNING_CHUNK = `RETURNING position, counts, (
 /** The chunk that the job has reached, or nothing if the job has ended. `tries` is 1 when a worker first takes it up. */
 export async function takeChunk(db: Queryable, job: RequestName, tries: 0 | 1): Promise<Chunk | undefined> {
   const [chunk] = await db.query<Chunk>(
-    `UPDATE jobs j SET state = 'running', turns = turns + 1, tries = tries + $3, due_at = ${NEXT_DUE}
+    `UPDATE jobs j SET state = 'running', tries = tries + $3, due_at = ${NEXT_DUE}
      WHERE ${THIS_UNFINISHED} ${RETURNING_CHUNK}`,
     [job.userId, job.requestId, tries],
   );
@@ -46,7 +46,7 @@ export async function finishChunk(
 ): Promise<void> {
   await db.query(
     `UPDATE jobs SET position = $4, counts = $5, tries = 0, error = NULL, progressed_at = now(), due_at = ${NEXT_DUE},
-       turns = turns + 1, state = CASE WHEN $4 = total THEN 'done' ELSE state END
+       state = CASE WHEN $4 = total THEN 'done' ELSE state END
      WHERE ${THIS_UNFINISHED} AND position = $3`,
     [
       job.userId,

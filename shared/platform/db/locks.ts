@@ -4,9 +4,8 @@ import type { Transaction } from './database.js';
 
 // Every transaction locks in one order, and each kind sorted, so that none deadlocks:
 // batches' loading, channels, requests, applications, batches' sets of quotas, quotas, caps' counters.
-// The previous release's loads take the channel first. Set-up, the only other holder of both, backs off after 250 ms.
 
-/** Two releases may run at once and must agree on these keys, so their derivation must never change. */
+/** Old and new functions run side by side during a deployment, and must agree on these keys. */
 export function advisoryKey(...name: string[]): string {
   return hash('sha256', `checklock\0${name.join('\0')}`, 'buffer')
     .readBigInt64BE()

@@ -92,7 +92,7 @@ export async function selectUntilFull<Item>(
   return rows.map(({ item, cut }) => ({ ...item, cut }));
 }
 
-// A cursor is "order:position:list". The previous release uses only the first two, so the third may be missing.
+// A cursor is "order:position:list".
 const encode = (text: string): string => Buffer.from(text).toString('base64url');
 const fieldsOf = (cursor: string): string[] => Buffer.from(cursor, 'base64url').toString().split(':');
 
@@ -101,8 +101,7 @@ export function nameCursor(cursor: string, list: string): string {
 }
 
 export function requireCursorOf(cursor: string, list: string): void {
-  const [, , named = list] = fieldsOf(cursor);
-  if (named !== list) throw foreignCursor();
+  if (fieldsOf(cursor)[2] !== list) throw foreignCursor();
 }
 
 function positionOf(cursor: string, order: keyof typeof POSITIONS): string {

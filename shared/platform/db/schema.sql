@@ -13,9 +13,7 @@ CREATE FUNCTION announce_append() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
 BEGIN
-  PERFORM pg_advisory_xact_lock_shared(
-      (TG_ARGV[1]::bigint << 48) + coalesce(pg_sequence_last_value(TG_ARGV[0]::regclass), 0)),
-    pg_advisory_xact_lock_shared(TG_ARGV[2]::bigint);
+  PERFORM pg_advisory_xact_lock_shared((TG_ARGV[1]::bigint << 48) + coalesce(pg_sequence_last_value(TG_ARGV[0]::regclass), 0));
   RETURN NULL;
 END $$;
 
@@ -365,14 +363,6 @@ BEGIN
     WHERE json_typeof(coalesce(g.value, s.value)) <> 'null');
 END $$;
 
-CREATE FUNCTION note_decided_revision() RETURNS trigger
-    LANGUAGE plpgsql
-    AS $$
-BEGIN
-  NEW.decided_revision = CASE WHEN NEW.status <> 'pending' THEN NEW.revision END;
-  RETURN NEW;
-END $$;
-
 CREATE FUNCTION note_if_past() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -411,16 +401,6 @@ BEGIN
       GROUP BY batch_id, channel_id));
 END $$;
 
-CREATE FUNCTION refuse_late_approvals() RETURNS trigger
-    LANGUAGE plpgsql
-    AS $$
-BEGIN
-  IF NEW.decided_at >= (SELECT coalesce(closes_at, ends_at) FROM batches WHERE id = NEW.batch_id) THEN
-    RAISE check_violation USING MESSAGE = format('Batch %s is closed.', NEW.batch_id);
-  END IF;
-  RETURN NEW;
-END $$;
-
 CREATE FUNCTION refuse_over_cap() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -441,10 +421,6 @@ BEGIN
   NEW.revision = OLD.revision + 1;
   RETURN NEW;
 END $$;
-
-CREATE FUNCTION skip_row() RETURNS trigger
-    LANGUAGE plpgsql
-    AS $$ BEGIN RETURN NULL; END $$;
 
 CREATE FUNCTION state_at(b batches, at timestamp with time zone) RETURNS text
     LANGUAGE sql IMMUTABLE
@@ -694,8 +670,6 @@ CREATE TABLE jobs (
     stopped_chunk_counts jsonb,
     batch_id text COLLATE pg_catalog."C",
     submitter boolean DEFAULT false NOT NULL,
-    format smallint DEFAULT 1 NOT NULL,
-    turns integer DEFAULT 0 NOT NULL,
     even_if_closed boolean DEFAULT false NOT NULL,
     CONSTRAINT jobs_state_check CHECK ((state = ANY (ARRAY['queued'::text, 'running'::text, 'done'::text, 'failed'::text, 'cancelled'::text])))
 );
@@ -869,13 +843,9 @@ CREATE INDEX members_by_lower_case ON members USING btree (lower(user_id));
 
 CREATE INDEX review_groups_by_parent ON review_groups USING btree (parent_id);
 
-CREATE TRIGGER a_worker_knows_the_format BEFORE UPDATE OF state ON jobs FOR EACH ROW WHEN (((new.format > 1) AND (new.state = 'running'::text) AND (new.turns = old.turns))) EXECUTE FUNCTION skip_row();
+CREATE TRIGGER announce BEFORE INSERT ON changes FOR EACH STATEMENT EXECUTE FUNCTION announce_append('changes_seq_seq', '25448');
 
-CREATE TRIGGER announce BEFORE INSERT ON changes FOR EACH STATEMENT EXECUTE FUNCTION announce_append('changes_seq_seq', '25448', '-380653959360003601');
-
-CREATE TRIGGER announce BEFORE INSERT ON decisions FOR EACH STATEMENT EXECUTE FUNCTION announce_append('decisions_seq_seq', '25701', '-3867105970025808658');
-
-CREATE TRIGGER close_on_time BEFORE UPDATE OF status ON applications FOR EACH ROW WHEN (((new.status = 'approved'::text) AND (old.status <> 'approved'::text) AND (new.decided_revision IS NULL))) EXECUTE FUNCTION refuse_late_approvals();
+CREATE TRIGGER announce BEFORE INSERT ON decisions FOR EACH STATEMENT EXECUTE FUNCTION announce_append('decisions_seq_seq', '25701');
 
 CREATE TRIGGER count_deleted AFTER DELETE ON applications REFERENCING OLD TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION count_for_caps('-1');
 
@@ -902,12 +872,6 @@ CREATE TRIGGER log_submitted AFTER INSERT ON applications REFERENCING NEW TABLE 
 CREATE TRIGGER log_updates AFTER UPDATE ON applications REFERENCING OLD TABLE AS was NEW TABLE AS changed FOR EACH STATEMENT EXECUTE FUNCTION log_updates();
 
 CREATE TRIGGER never_over_cap BEFORE UPDATE ON cap_counters FOR EACH ROW WHEN (((new.used > new.cap_limit) AND ((new.used > old.used) OR (new.cap_limit < old.cap_limit)))) EXECUTE FUNCTION refuse_over_cap();
-
-CREATE TRIGGER note_decided_revision BEFORE UPDATE OF status ON applications FOR EACH ROW WHEN (((old.status <> new.status) AND (new.decided_revision IS DISTINCT FROM
-        CASE
-            WHEN (new.status <> 'pending'::text) THEN new.revision
-            ELSE NULL::integer
-        END))) EXECUTE FUNCTION note_decided_revision();
 
 CREATE TRIGGER note_if_past BEFORE INSERT OR UPDATE ON batches FOR EACH ROW EXECUTE FUNCTION note_if_past();
 

@@ -147,14 +147,6 @@ BEGIN
   RETURN NEW;
 END $$;
 
-CREATE OR REPLACE FUNCTION refuse_late_approvals() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-  IF NEW.decided_at >= (SELECT coalesce(closes_at, ends_at) FROM batches WHERE id = NEW.batch_id) THEN
-    RAISE check_violation USING MESSAGE = format('Batch %s is closed.', NEW.batch_id);
-  END IF;
-  RETURN NEW;
-END $$;
-
 -- ## Every field but the stock is reviewed
 
 CREATE OR REPLACE FUNCTION changes_reviewed(fields text[], was applications, title text, sku text, seller text, url text, attributes json)
