@@ -17,7 +17,7 @@ test('100 instances that start at once all get their secrets from an SSM that ta
   const { calls, start } = await useSsm(fortyASecond());
 
   for (const settings of await Promise.all(Array.from({ length: 100 }, start))) expect(settings).toMatchObject(SECRETS);
-  expect(calls).not.toContain('GetParameter');
+  expect(calls.filter((call) => call === 'GetParameters')).toHaveLength(100);
 });
 
 test('throttling and a cut connection are tried again', async () => {
@@ -30,11 +30,6 @@ test('throttling and a cut connection are tried again', async () => {
 test('throttling that lasts is not blamed on the settings', async () => {
   const { start } = await useSsm(() => 'ThrottlingException');
   await expect(start()).rejects.toThrow(/^AWS is busy.*ThrottlingException/);
-});
-
-test('a role that may call only GetParameter still works', async () => {
-  const { start } = await useSsm((target) => target === 'GetParameters' && 'AccessDeniedException');
-  expect(await start()).toMatchObject(SECRETS);
 });
 
 test.each([

@@ -13,7 +13,7 @@ const faultsIn = (text) =>
     .diagnostics.filter(({ severity }) => /fatal|error/i.test(severity))
     .map(({ ruleId, message }) => `${ruleId} ${message}`);
 
-const SSM = ['ssm:GetParameters', 'ssm:GetParameter'];
+const SSM = ['ssm:GetParameters'];
 const SERVING = ['approve-single', 'approve-batch', 'approve-queue', 'api', 'sweep'];
 
 const runbookEntries = () =>

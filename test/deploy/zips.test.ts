@@ -32,8 +32,6 @@ beforeAll(async () => {
       'ssm AmazonSSM.GetParameters': body.WithDecryption && {
         Parameters: body.Names?.flatMap((Name) => (aws.secrets[Name] ? { Name, Value: aws.secrets[Name] } : [])),
       },
-      'ssm AmazonSSM.GetParameter': body.WithDecryption &&
-        aws.secrets[body.Name] && { Parameter: { Value: aws.secrets[body.Name] } },
       'secretsmanager secretsmanager.GetSecretValue': aws.secrets[body.SecretId] && {
         SecretString: aws.secrets[body.SecretId],
       },
@@ -111,7 +109,7 @@ test('console serves its files, and says what sign-in lacks', async () => {
 
 test('a missing secret or a wrong setting stops a function at start-up, by name', async () => {
   await expect(start('approve-single', { DATABASE_URL: 'ssm:/nothing' })).rejects.toThrow(
-    /DATABASE_URL could not be read from ssm:\/nothing.*ParameterNotFound/,
+    /DATABASE_URL could not be read from ssm:\/nothing.*no such parameter/,
   );
   await expect(start('api', { JWT_JWKS_URL: 'keys' })).rejects.toThrow('JWT_JWKS_URL must be a URL');
 });

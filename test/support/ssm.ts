@@ -20,12 +20,12 @@ export function fortyASecond(): Refuse {
 export async function startSsm(refuse: Refuse) {
   const calls: string[] = [];
   const server = createServer(async (request, response) => {
-    const { Name, Names = [] } = (await json(request)) as { Name?: string; Names?: string[] };
+    const { Names } = (await json(request)) as { Names: string[] };
     const target = String(request.headers['x-amz-target']).replace('AmazonSSM.', '');
     const refusal = refuse(target);
     calls.push(refusal || target);
     if (refusal === 'cut') return response.destroy();
-    const reply = Name ? { Parameter: { Value: Name } } : { Parameters: Names.map((Name) => ({ Name, Value: Name })) };
+    const reply = { Parameters: Names.map((Name) => ({ Name, Value: Name })) };
     response.writeHead(refusal ? 400 : 200).end(JSON.stringify(refusal ? { __type: refusal } : reply));
   });
   const { port, stop } = await listen(server);

@@ -2,7 +2,7 @@
 const { choice } = require('./options.cjs');
 
 const STORES = {
-  ssm: { actions: ['ssm:GetParameters', 'ssm:GetParameter'], resource: (name) => `parameter${name}` },
+  ssm: { actions: ['ssm:GetParameters'], resource: (name) => `parameter${name}` },
   // Secrets Manager ends a secret's ARN with six random characters.
   secretsmanager: { actions: ['secretsmanager:GetSecretValue'], resource: (name) => `secret:${name}-??????` },
 };

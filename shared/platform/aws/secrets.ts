@@ -54,14 +54,10 @@ function parameterReader(call: Call, Names: string[]): (name: string) => Promise
   let all: Promise<{ Parameters?: Parameter[] }> | undefined;
   return async (Name) => {
     all ??= call('ssm', 'AmazonSSM.GetParameters', { Names, WithDecryption: true });
-    const { Parameters } = await all.catch((error) =>
-      error.type === 'AccessDeniedException' ? { Parameters: [] } : Promise.reject(error),
-    );
+    const { Parameters } = await all;
     const found = Parameters?.find((one) => [one.Name, one.ARN].some((id) => id + (one.Selector ?? '') === Name));
-    if (found) return found.Value;
-    // Asked alone, SSM says what is wrong with it. This also serves a role that may call only GetParameter.
-    return (await call<{ Parameter: Parameter }>('ssm', 'AmazonSSM.GetParameter', { Name, WithDecryption: true }))
-      .Parameter.Value;
+    if (!found) throw new Error('SSM has no such parameter');
+    return found.Value;
   };
 }
 
