@@ -58,7 +58,7 @@ const KEYED = ['seller', 'sku'];
 export type Bind = (value: unknown) => string;
 
 /**
- * The filter as SQL, but for its batches, with the order in which to read the rows that follow the number `after`.
+ * The filter as SQL, but for its batches and ids, with the order in which to read the rows that follow the number `after`.
  *
  * A lone field is written as a range of one value, in an order that only its own index has. With `=`, the batch's index
  * looks as good while the batch is newer than the statistics, and a rare value costs a walk through all of it.
@@ -76,7 +76,6 @@ export function toSql(filter: Filter, bind: Bind, after = '0'): { where: string;
     ? [`(${column}, seq) > (${value}, ${bind(after)})`, `${column} <= ${value}`]
     : [`seq > ${bind(after)}`, ...fields.map((field) => field.join(' = '))];
 
-  if (filter.ids) conditions.push(`id = ANY(${bind(filter.ids)})`);
   // coalesce keeps the planner from gathering all the matches through another index, and sorting them.
   if (openTo) conditions.push(`coalesce(assigned_group_id = ANY(${bind(openTo)}), assigned_group_id IS NULL)`);
   const [patterns, capitals, small] = wordPatterns(q);

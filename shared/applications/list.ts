@@ -33,8 +33,14 @@ export function listApplications(db: Database, filter: Filter, page: PageRequest
 }
 
 /** Up to `count` that follow `after` and fit the filter. */
-export function selectApplications(db: Database, filter: Filter, after: string | null, count: number): Promise<Row[]> {
-  if (filter.ids) return selectAmong(db, filter, filter.ids, after ?? '0', count);
+function selectApplications(db: Database, filter: Filter, after: string | null, count: number): Promise<Row[]> {
+  if (filter.ids) {
+    return select(
+      db,
+      (bind) => `
+      SELECT seq AS position, ${APPLICATION_FIELDS} FROM ${matching(filter, bind, after ?? '0')} ORDER BY seq LIMIT ${bind(count)}`,
+    );
+  }
   const build = (bind: Bind): string => {
     const { where, order } = toSql(filter, bind, after ?? '0');
     const limit = bind(count);
@@ -55,14 +61,12 @@ export function selectApplications(db: Database, filter: Filter, after: string |
   return select(db, build, IN_INDEX_ORDER);
 }
 
-/** The same, only out of `ids`. OFFSET 0 has them found by their ids, and not by a walk through the batch. */
-export function selectAmong(db: Database, filter: Filter, ids: string[], after: string, count: number): Promise<Row[]> {
-  return select(
-    db,
-    (bind) => `
-      SELECT seq AS position, ${APPLICATION_FIELDS} FROM (SELECT * FROM applications WHERE id = ANY(${bind(ids)}) OFFSET 0) a
-      WHERE batch_id = ANY(${bind(filter.batchIds)}) AND ${toSql(filter, bind, after).where} ORDER BY seq LIMIT ${bind(count)}`,
-  );
+/** A FROM and WHERE for the filter. OFFSET 0 has ids found by their index, and not by a walk through the batch. */
+function matching(filter: Filter, bind: Bind, after?: string): string {
+  const rows = filter.ids
+    ? `(SELECT * FROM applications WHERE id = ANY(${bind(filter.ids)}) OFFSET 0) a`
+    : 'applications';
+  return `${rows} WHERE batch_id = ANY(${bind(filter.batchIds)}) AND ${toSql(filter, bind, after).where}`;
 }
 
 /** By one attribute: `sort` is `attributes.NAME`, or that after "-". Rows that lack it come last either way. */
@@ -82,10 +86,9 @@ export function listSorted(
       // The ids first, so that only the page's rows are read whole.
       return `
         SELECT key, seq AS position, ${APPLICATION_FIELDS} FROM (
-          SELECT id, key FROM applications, LATERAL (SELECT (${value})::jsonb AS value OFFSET 0) attribute, LATERAL (
+          SELECT id, key FROM (SELECT * FROM ${matching(filter, bind)}) found, LATERAL (SELECT (${value})::jsonb AS value OFFSET 0) attribute, LATERAL (
             SELECT CASE jsonb_typeof(value) WHEN 'string' THEN to_jsonb(left(value #>> '{}', ${SORTED_CHARS})) ELSE value END AS key) sorted
-          WHERE batch_id = ANY(${bind(filter.batchIds)}) AND ${toSql(filter, bind).where} AND ${after ? follows : 'true'}
-          ${order} LIMIT ${bind(count)}
+          WHERE ${after ? follows : 'true'} ${order} LIMIT ${bind(count)}
         ) page JOIN applications USING (id) ${order}`;
     });
     const encode = (...position: unknown[]): string => Buffer.from(JSON.stringify(position)).toString('base64url');
@@ -105,9 +108,7 @@ function decodePosition(position: string, sort: string): [key: string | null, se
 export async function countApplications(db: Database, filter: Filter): Promise<CountsRecord> {
   const rows = await select<{ status: string; count: number }>(
     db,
-    (bind) => `
-      SELECT status, count(*)::integer FROM applications
-      WHERE batch_id = ANY(${bind(filter.batchIds)}) AND ${toSql(filter, bind).where} GROUP BY status`,
+    (bind) => `SELECT status, count(*)::integer FROM ${matching(filter, bind)} GROUP BY status`,
   );
   const counts = STATUSES.map((status) => [status, rows.find((row) => row.status === status)?.count ?? 0]);
   return { counts: Object.fromEntries(counts) };

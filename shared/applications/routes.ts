@@ -5,11 +5,17 @@ import { readableBatch } from '../setup/batches.js';
 import { requireReader } from '../setup/channels.js';
 import { AFTER_DECIDING_MS, AFTER_LOADING_MS, indexNow } from '../solr/indexing.js';
 import { deleteApplication, requireApplication } from './applications.js';
-import { filterFor } from './filter.js';
+import { type Filter, filterFor } from './filter.js';
 import { countApplications, listApplications, listSorted } from './list.js';
 import { loadApplications } from './load.js';
 import { moveApplication } from './move.js';
-import { searchApplications } from './search.js';
+import { throughSolr } from './search.js';
+
+async function search(review: Review, asked: Filter, headers: Record<string, string>): Promise<Filter> {
+  const filter = await throughSolr(review, asked);
+  if (asked.q) headers['checklock-search'] = filter.q ? 'postgres' : 'solr';
+  return filter;
+}
 
 export const APPLICATION_ROUTES = {
   async loadApplications(review, { actor, params, body }) {
@@ -20,16 +26,16 @@ export const APPLICATION_ROUTES = {
   },
   async listApplications(review, { actor, params, query, headers }) {
     const batch = await readableBatch(review.db, actor, params.id);
-    const { page, by } = await searchApplications(review, batch.id, query);
-    if (query.q) headers['checklock-search'] = by;
-    return page;
+    return listApplications(review.db, await search(review, { ...query, batchIds: [batch.id] }, headers), query);
   },
-  async findApplications({ db }, { actor, query }) {
+  async findApplications(review, { actor, query, headers }) {
     if (query.sort && !query.batchId) throw sortNeedsBatch();
-    const filter = await filterFor(db, actor, query);
+    const { db } = review;
+    const filter = await search(review, await filterFor(db, actor, query), headers);
     return query.sort ? listSorted(db, filter, query.sort, query) : listApplications(db, filter, query);
   },
-  countApplications: async ({ db }, { actor, query }) => countApplications(db, await filterFor(db, actor, query)),
+  countApplications: async (review, { actor, query, headers }) =>
+    countApplications(review.db, await search(review, await filterFor(review.db, actor, query), headers)),
   async getApplication({ db }, { actor, params }) {
     const application = await requireApplication(db, params.id);
     await requireReader(db, actor, application.channelId);

@@ -1,3 +1,4 @@
+import { ID_PATTERN } from '../contract/fields.js';
 import { Breaker } from '../lock/breaker.js';
 import type { SearchDocument } from './documents.js';
 
@@ -7,6 +8,22 @@ const PAUSE_MS = 3_000;
 const MAX_PAUSE_MS = 10_000;
 
 type Parameters = [name: string, value: string][];
+
+interface Search {
+  batchIds: string[];
+  words: string[];
+  /** A word may also occur in the id. */
+  searchIds?: boolean;
+}
+
+const NOTHING = '{!term f=id v=/}';
+
+/** Ids are indexed whole. Only a word that could be part of one becomes a pattern, so it holds no syntax. */
+function idsHolding(word: string): string {
+  const part = word.normalize('NFKC');
+  if (!ID_PATTERN.test(part)) return NOTHING;
+  return `id:/.*${part.replace(/./g, (char) => (/[a-z]/i.test(char) ? `[${char.toLowerCase()}${char.toUpperCase()}]` : `"${char}"`))}.*/`;
+}
 
 /** One core or collection. Every value travels as a parameter of its own, so no text is ever Solr syntax. */
 export class Solr {
@@ -28,32 +45,28 @@ export class Solr {
     await this.send(`/update?commitWithin=${COMMIT_WITHIN_MS}`, JSON.stringify(documents), timeoutMs);
   }
 
-  /** The batch's applications after `afterSeq` in which every word occurs, in the order of loading. */
-  async search(
-    batchId: string,
-    words: string[],
-    afterSeq: number,
-    rows: number,
-  ): Promise<{ id: string; seq: number }[]> {
-    const { response } = await this.select<{ response: { docs: { id: string; seq: number }[] } }>(batchId, [
-      ['fq', `{!cache=false}seq:{${afterSeq} TO *]`],
+  /** The ids of up to `rows` applications in which every word occurs. */
+  async search({ batchIds, words, searchIds }: Search, rows: number): Promise<string[]> {
+    const { response } = await this.select<{ response: { docs: { id: string }[] } }>(batchIds, [
       ...words.flatMap(
-        (word, index): Parameters => [
-          ['fq', `{!field f=text v=$w${index}}`],
-          [`w${index}`, word],
+        (word, n): Parameters => [
+          ['fq', `{!bool should=$text${n} should=$id${n}}`],
+          [`text${n}`, `{!field f=text v=$w${n}}`],
+          [`w${n}`, word],
+          [`id${n}`, searchIds ? idsHolding(word) : NOTHING],
         ],
       ),
-      ['fl', 'id,seq'],
-      ['sort', 'seq asc'],
+      ['fl', 'id'],
+      ['sort', '_docid_ asc'],
       ['rows', String(rows)],
     ]);
-    return response.docs;
+    return response.docs.map(({ id }) => id);
   }
 
   /** Approved applications by the group that they are charged to. */
   async countApproved(batchId: string): Promise<Map<string, number>> {
     const { facets } = await this.select<{ facets: { groups?: { buckets: { val: string; count: number }[] } } }>(
-      batchId,
+      [batchId],
       [
         ['fq', 'status:approved'],
         ['rows', '0'],
@@ -85,12 +98,12 @@ export class Solr {
     );
   }
 
-  private select<Reply>(batchId: string, parameters: Parameters): Promise<Reply> {
+  private select<Reply>(batchIds: string[], parameters: Parameters): Promise<Reply> {
     const query = new URLSearchParams([
       // Otherwise Solr would replace a dollar and braces in a word with another parameter.
       ['expandMacros', 'false'],
-      ['q', '{!term f=batchId v=$batch}'],
-      ['batch', batchId],
+      ['q', '{!terms f=batchId v=$batches}'],
+      ['batches', batchIds.join(',')],
       ['defType', 'lucene'],
       ...parameters,
     ]);

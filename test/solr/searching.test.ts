@@ -86,6 +86,26 @@ test.each([
   expect(await find(q)).toMatchObject({ status: 200, by: 'solr', ids });
 });
 
+test.each([
+  ['KT/170', ['pot']],
+  ['ttle', ['kettle', 'bottle']],
+  ['ｐＯ 水壺', ['pot']],
+  ['p.t', []],
+  // PostgreSQL would find it inside a word.
+  ['ecycled', []],
+])('across batches, Solr finds %s in ids too, and the list, its sorting and its counts agree', async (q, ids) => {
+  const ask = (path) => system.as(sales.own.ann).get(`${path}q=${encodeURIComponent(q)}`);
+  const sorted = `/v1/applications?batchId=${sales.own.batch}&sort=attributes.price&`;
+  const replies = await Promise.all(['/v1/applications?', sorted, '/v1/application-counts?'].map(ask));
+
+  expect(replies.map(({ headers }) => headers['checklock-search'])).toEqual(['solr', 'solr', 'solr']);
+  expect(replies.map(({ body }) => body.items?.map(({ id }) => id) ?? body.counts.pending)).toEqual([
+    ids,
+    ids,
+    ids.length,
+  ]);
+});
+
 test('a search shows nothing of a batch that the user cannot read', async () => {
   expect(await search(system.as(sales.foreign.ann), sales.foreign.batch, 'secret')).toMatchObject({ ids: ['secret'] });
   expect(await find('secret')).toMatchObject({ by: 'solr', ids: [] });

@@ -126,7 +126,7 @@ export const SOLR: Check<Environment> = {
     const solr = new Solr(SOLR_URL);
     await Promise.all([
       solr.versions(['doctor']),
-      solr.search('doctor', ['doctor'], 0, 1),
+      solr.search({ batchIds: ['doctor'], words: ['doctor'] }, 1),
       solr.countApproved('doctor'),
     ]);
     if (!(await solr.guardsVersions()))
