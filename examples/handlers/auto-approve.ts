@@ -19,10 +19,7 @@ const submit = (event: Scored, decide: Decide) =>
 export const handler = middy()
   .use(quotaLock({ review, submit }))
   .handler(async (_event, { decided }) => {
-    const outcomes = decided.results.map(({ outcome }) => outcome);
-    // Nothing is stored for these, so failing makes Lambda try the event again.
-    if (outcomes.some((outcome) => ['lock_timeout', 'lock_unavailable', 'outcome_unknown'].includes(outcome))) {
-      throw new Error('Some applications are undecided.');
-    }
-    return outcomes;
+    // Failing makes Lambda try the event again, and what was decided keeps its outcome.
+    if (decided.cause) throw new Error(`Some applications are undecided: ${decided.cause}.`);
+    return decided.results.map(({ outcome }) => outcome);
   });

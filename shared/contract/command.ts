@@ -15,7 +15,7 @@ const REFUSED = [
   'aborted',
 ] as const;
 /** Never stored, so the same request may be sent again. */
-const UNDECIDED = ['lock_timeout', 'lock_unavailable', 'outcome_unknown'] as const;
+const UNDECIDED = ['lock_timeout', 'lock_unavailable', 'unavailable', 'internal_error', 'outcome_unknown'] as const;
 
 export const STORED_OUTCOMES = [...DONE, ...ALREADY, ...REFUSED] as const;
 export const OUTCOMES = [...STORED_OUTCOMES, ...UNDECIDED] as const;
@@ -25,9 +25,9 @@ export const CAUSES = {
   lock_busy: 'lock_timeout',
   out_of_time: 'lock_timeout',
   redis_unavailable: 'lock_unavailable',
-  database_unavailable: 'lock_unavailable',
-  internal_error: 'lock_unavailable',
-  job_stopped: 'lock_unavailable',
+  database_unavailable: 'unavailable',
+  internal_error: 'internal_error',
+  job_stopped: 'aborted',
 } as const;
 
 export type Cause = keyof typeof CAUSES;

@@ -1,6 +1,15 @@
 import type { Cap, Refusal, Result, Undecided } from './command.js';
 import { noSuch, type Text } from './problem.js';
 
+export const DATABASE_AWAY: Text = {
+  en: 'The database is away or busy. Nothing changed; try again.',
+  zh: '資料庫無法連線或忙碌中。資料未變更，請重試。',
+};
+export const OUR_FAULT: Text = {
+  en: 'Something went wrong on our side. The log says what.',
+  zh: '伺服器發生錯誤，詳情請見日誌。',
+};
+
 /** Why an application was refused, or left undecided. */
 export function explain(outcome: Refusal | Undecided, { applicationId: id, quota, cap }: Result): Text {
   switch (outcome) {
@@ -41,9 +50,13 @@ export function explain(outcome: Refusal | Undecided, { applicationId: id, quota
       };
     case 'lock_unavailable':
       return {
-        en: 'Redis or the database is unavailable. Nothing changed; try again.',
-        zh: 'Redis 或資料庫目前無法使用。資料未變更，請重試。',
+        en: 'Redis is unavailable. Nothing changed; try again.',
+        zh: 'Redis 目前無法使用。資料未變更，請重試。',
       };
+    case 'unavailable':
+      return DATABASE_AWAY;
+    case 'internal_error':
+      return OUR_FAULT;
     case 'outcome_unknown':
       return {
         en: 'This may have been applied. Send it again with its requestId as the Idempotency-Key to get the answer.',

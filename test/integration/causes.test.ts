@@ -26,7 +26,7 @@ describe('logs and metrics name why an application was left undecided', () => {
     expect(await metricsOf(handlers, 'LockWaitMs')).toEqual([`Outcome.${code}`, `Undecided.${cause}`]);
   });
 
-  test.runIf(realServers)('the database, though the caller is told lock_unavailable', async () => {
+  test.runIf(realServers)('the database', async () => {
     const [one, two] = [await seedSale(system), await seedSale(system)];
     await succeeds(system.operator.put(`/v1/groups/${two.group}/members?userId=${one.ann}`));
     await system.inOpenTransaction('SELECT FROM quotas WHERE batch_id = $1 FOR UPDATE', [two.batch]);
@@ -35,7 +35,7 @@ describe('logs and metrics name why an application was left undecided', () => {
     expect((await handlers.as(one.ann).approveAll([one.ids[0], two.ids[0]])).body.cause).toBe('database_unavailable');
     expect(await metricsOf(handlers, 'LockWaitMs')).toEqual([
       'Outcome.approved',
-      'Outcome.lock_unavailable',
+      'Outcome.unavailable',
       'Undecided.database_unavailable',
     ]);
   });

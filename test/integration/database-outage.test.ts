@@ -124,7 +124,7 @@ describe.runIf(realServers)('PostgreSQL', () => {
 
     expect(outcomes(await system.as(one.ann).approveAll([one.ids[0], two.ids[0]]))).toEqual([
       'approved',
-      'lock_unavailable',
+      'unavailable',
     ]);
   });
 

@@ -71,7 +71,7 @@ describe.runIf(realServers)('a bulk request', () => {
 
     const reply = await handlers.as(sale.ann).approveAll(ids);
 
-    expect(outcomes(reply)).toEqual(['approved', 'lock_unavailable', 'lock_unavailable']);
+    expect(outcomes(reply)).toEqual(['approved', 'unavailable', 'unavailable']);
     expect(reply.body.cause).toBe('database_unavailable');
     expect(upstash.calls.filter((kind) => kind === 'acquire')).toHaveLength(2);
     expect(await Promise.all(ids.map(statusOf))).toEqual(['approved', 'pending', 'pending']);

@@ -101,7 +101,7 @@ const SET_UP: Check<Trial> = {
 
 const RACE: Check<Trial> = {
   name: 'Race',
-  mend: 'lock_unavailable points to Redis or PostgreSQL, and a 5xx to the logs of approve-single and approve-batch.',
+  mend: 'lock_unavailable points to Redis, unavailable to PostgreSQL, and another 5xx to the logs of approve-single and approve-batch.',
   async run(trial) {
     const { operator, reviewer, batchId } = trial;
     const { results } = await reviewer.call('approveMany', {

@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type middy from '@middy/core';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import Negotiator from 'negotiator';
+import { DATABASE_AWAY, OUR_FAULT } from '../../contract/explain.js';
 import { PROBLEM_STATUS, Problem, type Text } from '../../contract/problem.js';
 import { DatabaseUnavailable } from '../db/database.js';
 import { describeError, type Telemetry } from '../telemetry.js';
@@ -28,22 +29,13 @@ const languageOf = ({ headers }: APIGatewayProxyEventV2): keyof Text =>
 
 function toProblem(cause: unknown): Problem {
   if (cause instanceof Problem) return cause;
-  if (!(cause instanceof DatabaseUnavailable)) {
-    const detail = { en: 'Something went wrong on our side. The log says what.', zh: '伺服器發生錯誤，詳情請見日誌。' };
-    return new Problem('internal_error', detail, {}, { cause });
-  }
-  if (cause.maybeCommitted) {
-    const detail = {
-      en: 'The database stopped answering, and this may have been applied. Send the same request again.',
-      zh: '資料庫沒有回應，這個請求可能已生效。請重送相同的請求。',
-    };
-    return new Problem('outcome_unknown', detail, {}, { cause });
-  }
+  if (!(cause instanceof DatabaseUnavailable)) return new Problem('internal_error', OUR_FAULT, {}, { cause });
+  if (!cause.maybeCommitted) return new Problem('unavailable', DATABASE_AWAY, {}, { cause });
   const detail = {
-    en: 'The database is away or busy. Nothing changed; try again.',
-    zh: '資料庫無法連線或忙碌中。資料未變更，請重試。',
+    en: 'The database stopped answering, and this may have been applied. Send the same request again.',
+    zh: '資料庫沒有回應，這個請求可能已生效。請重送相同的請求。',
   };
-  return new Problem('unavailable', detail, {}, { cause });
+  return new Problem('outcome_unknown', detail, {}, { cause });
 }
 
 function whereThrown({ code, cause }: Problem): string | undefined {

@@ -106,7 +106,7 @@ function judgeDecisionCauses(ledger: Ledger, report: Report): void {
 function mayHaveDecided(call: Call, id: string, atMs: number): boolean {
   const outcome = call.results?.find(({ applicationId }) => applicationId === id)?.outcome;
   if (!outcome) return !call.results && mayHaveCommitted(call, atMs);
-  if (outcome === 'lock_timeout' || outcome === 'lock_unavailable') return false;
+  if (isUndecided(outcome) && outcome !== 'outcome_unknown') return false;
   return mayHaveCommitted({ ...call, end: outcome === 'outcome_unknown' ? 'unknown' : 'done' }, atMs);
 }
 

@@ -7,7 +7,7 @@ const ANSWER_MS = 1_000;
 const failed = ({ end, code, results }: Call): boolean =>
   (end === 'unknown' && code !== 'killed') ||
   code === 'unavailable' ||
-  Boolean(results?.some(({ outcome }) => outcome === 'lock_unavailable'));
+  Boolean(results?.some(({ outcome }) => outcome === 'unavailable'));
 
 /**
  * An answer does not say why it failed, so one that closely follows a deadlock in its process is put down to that,
