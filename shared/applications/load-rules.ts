@@ -18,8 +18,6 @@ type Product = [seller: string | null, sku: string | null];
 
 /** A known application that the load changes. */
 export interface Edit extends Pick<ApplicationRecord, 'id' | 'batchId' | 'status' | 'chargedGroupId' | 'revision'> {
-  /** Its own batch is closed. */
-  closed: boolean;
   /** A reviewed field changes. */
   reviewed: boolean;
   changesSeller: boolean;
@@ -36,6 +34,8 @@ export interface Found {
   edits: Map<string, Edit>;
   /** By the id of each group that a row names. */
   channels: Map<string, string>;
+  /** The ids of the closed batches among those that it reaches. */
+  closed: Set<string>;
 }
 
 export interface LoadPlan {
@@ -51,10 +51,6 @@ export const GROUP_FIELDS = ['assignedGroupId', 'chargedGroupId'] as const;
 
 const reopens = (edit: Edit | undefined): boolean =>
   Boolean(edit?.reviewed && (edit.status === 'approved' || edit.status === 'rejected'));
-
-/** A closed batch takes no reopening from anyone, and no new or reviewed text from a submitter. */
-export const needsOpenBatch = (actor: Actor, edit: Edit | undefined): boolean =>
-  reopens(edit) || (!actor.operator && (edit?.reviewed ?? true));
 
 /** Sorts a load's rows, or refuses all those that cannot be taken. */
 export function planLoad(actor: Actor, rows: Given[], faults: (Problem | undefined)[], found: Found): LoadPlan {
@@ -83,7 +79,7 @@ export function planLoad(actor: Actor, rows: Given[], faults: (Problem | undefin
 }
 
 /** The first line that fits gives the refusal. */
-function refusalOf(actor: Actor, row: Given, { batch, known, edits, channels }: Found): Problem | undefined {
+function refusalOf(actor: Actor, row: Given, { batch, known, edits, channels, closed }: Found): Problem | undefined {
   const [before, edit] = [known.get(row.id), edits.get(row.id)];
   for (const name of GROUP_FIELDS) {
     const misplaced =
@@ -91,7 +87,7 @@ function refusalOf(actor: Actor, row: Given, { batch, known, edits, channels }: 
     if (misplaced) return misplaced;
   }
   if (!before) {
-    if (batch.state === 'closed' && needsOpenBatch(actor, undefined)) return problem.batchClosed(batch.id);
+    if (closed.has(batch.id) && !actor.operator) return problem.batchClosed(batch.id);
     return row.title ? undefined : problem.titleRequired(row);
   }
   if (!before.reached) return problem.inAnotherBatch(row, before.batchId);
@@ -99,5 +95,7 @@ function refusalOf(actor: Actor, row: Given, { batch, known, edits, channels }: 
   if (row.ifRevision && row.ifRevision !== edit.revision) return problem.changedSince(row, edit.revision);
   if (!row.ifRevision && edit.changesSeller) return problem.ofAnotherSeller(row);
   if (edit.attributeCount > LIMITS.attributes) return problem.tooManyAttributes(row);
-  if (edit.closed && needsOpenBatch(actor, edit)) return problem.reviewedWhileClosed(row);
+  // A closed batch takes no reopening from anyone, and no reviewed text from a submitter.
+  if (closed.has(edit.batchId) && (actor.operator ? reopens(edit) : edit.reviewed))
+    return problem.reviewedWhileClosed(row);
 }

@@ -9,8 +9,7 @@ import { recordChange } from '../setup/changes.js';
 import { channelsOfGroups } from '../setup/groups.js';
 import { checkRows } from './load-input.js';
 import { countersMoved, takePlaces } from './load-limits.js';
-import { batchClosed } from './load-problems.js';
-import { type Edit, GROUP_FIELDS, type Known, needsOpenBatch, planLoad } from './load-rules.js';
+import { type Edit, GROUP_FIELDS, type Known, type LoadPlan, planLoad } from './load-rules.js';
 
 // As JSON, because the client escapes a large text array too slowly for an open transaction.
 const GIVEN = `json_to_recordset($1) AS given (id text, title text, sku text, seller text, url text, attributes json,
@@ -32,7 +31,6 @@ const NEXT = `LATERAL (
 // Only rows that change are locked, so a feed that sends everything again holds up no click on the rest.
 const LOCK_EDITED = `
   SELECT a.id, a.batch_id AS "batchId", a.status, a.charged_group_id AS "chargedGroupId", a.revision,
-    (SELECT state_at(b, clock_timestamp()) = 'closed' FROM batches b WHERE id = a.batch_id) AS closed,
     changes_reviewed((SELECT reviewed_fields FROM batches WHERE id = a.batch_id),
       a, next.title, next.sku, next.seller, next.url, next.attributes) AS reviewed,
     CASE WHEN a.seller = next.seller THEN false ELSE match_key(a.seller) <> coalesce(match_key(next.seller), '') END IS TRUE
@@ -89,13 +87,16 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
   const groupIds = [...new Set(rows.flatMap((row) => GROUP_FIELDS.flatMap((name) => row[name] ?? [])))];
 
   return db.transaction(async (tx) => {
-    const known = await lockBatches(tx, batchId, [...json.keys()]);
-    const [batch, channels, edits] = await Promise.all([
+    const { batchIds, known } = await lockBatches(tx, batchId, [...json.keys()]);
+    const [batch, channels, edits, closed] = await Promise.all([
       requireBatch(tx, batchId),
       channelsOfGroups(tx, groupIds),
       tx.query<Edit>(LOCK_EDITED, [given(known.filter(({ reached }) => reached))]),
+      closedAmong(tx, batchIds),
     ]);
-    const plan = planLoad(actor, rows, faults, { batch, channels, known: byId(known), edits: byId(edits) });
+    const found = { batch, channels, known: byId(known), edits: byId(edits) };
+    const judge = (closed: Set<string>): LoadPlan => planLoad(actor, rows, faults, { ...found, closed });
+    const plan = judge(closed);
     const quotas = await takePlaces(tx, batchId, rows, plan);
     const { created, reopened, kept, counts } = plan;
     if (dryRun) return { ...counts, counters: await countersMoved(tx, batchId, rows, plan, quotas), dryRun };
@@ -107,12 +108,9 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
     if (created.length > 0) tx.send(INSERT, [given(created), batch.channelId, batchId]);
     tx.send(CHARGE, [JSON.stringify(quotas)]);
 
-    // The clock does not wait for a load to end before it closes a batch.
-    const mustBeOpen = new Set(edits.filter((edit) => needsOpenBatch(actor, edit)).map((edit) => edit.batchId));
-    if (created.length > 0 && needsOpenBatch(actor, undefined)) mustBeOpen.add(batchId);
-    tx.send('SELECT FROM batches WHERE id = ANY($1) FOR SHARE', [[...mustBeOpen]]);
-    const [closed] = await tx.query<{ id: string }>(CLOSED, [[...mustBeOpen]]);
-    if (closed) throw batchClosed(closed.id);
+    // The clock does not wait for a load to end before it closes a batch, so the rows are judged once more.
+    tx.send('SELECT FROM batches WHERE id = ANY($1) FOR SHARE', [batchIds]);
+    judge(await closedAmong(tx, batchIds));
 
     const { statusKept: _, ...changed } = counts;
     recordChange(tx, actor, { kind: 'applications', subjectId: batchId, before: null, after: { ...changed, quotas } });
@@ -121,7 +119,11 @@ export function loadApplications(db: Database, actor: Actor, batchId: string, in
 }
 
 /** Locks the batch, and those to which the load's applications were moved. Returns the applications that are stored. */
-async function lockBatches(tx: Transaction, batchId: string, ids: string[]): Promise<Known[]> {
+async function lockBatches(
+  tx: Transaction,
+  batchId: string,
+  ids: string[],
+): Promise<{ batchIds: string[]; known: Known[] }> {
   const locked = new Set<string>();
   for (;;) {
     const known = await tx.query<Known>(KNOWN, [ids, batchId]);
@@ -130,12 +132,16 @@ async function lockBatches(tx: Transaction, batchId: string, ids: string[]): Pro
       ...known.flatMap((application) => (application.reached ? application.batchId : [])),
     ]);
     const more = [...needed].filter((id) => !locked.has(id));
-    if (more.length === 0) return known;
+    if (more.length === 0) return { batchIds: [...needed], known };
     // After a move meanwhile it lets go first, since locks that are taken out of order can deadlock.
     tx.send(locked.size > 0 ? 'ROLLBACK TO unlocked' : 'SAVEPOINT unlocked');
     lockToLoad(tx, [...locked, ...more]);
     for (const id of more) locked.add(id);
   }
+}
+
+async function closedAmong(tx: Transaction, batchIds: string[]): Promise<Set<string>> {
+  return new Set((await tx.query<{ id: string }>(CLOSED, [batchIds])).map(({ id }) => id));
 }
 
 /** SQL reads a null and a field that is left out alike, so the nulls are listed. */

@@ -203,7 +203,7 @@ describe('reviewed fields', () => {
     await system.sql("UPDATE batches SET state = 'closed' WHERE id = $1", [sale.batch]);
     await stall.end();
 
-    expect((await load).body.code).toBe('batch_closed');
+    expect((await load).body).toMatchObject({ code: 'batch_closed', refusals: [{ index: 0, code: 'batch_closed' }] });
     expect((await sale.stored()).used).toBe(2);
   });
 
