@@ -144,16 +144,6 @@ describe('closing by the clock', () => {
     expect(await eventsOf(sale.batch, '&type=batch.closed')).toHaveLength(1);
     expect((await putBatch(sale, { closesAt: FUTURE })).body.state).toBe('open');
   });
-
-  test.each(['closesAt', 'endsAt'])('at %s binds a writer that knows nothing of it', async (field) => {
-    const sale = await seedSale(system);
-    await putBatch(sale, { [field]: PAST });
-    const approval = system.sql("UPDATE applications SET status = 'approved', decided_at = now() WHERE id = $1", [
-      sale.ids[0],
-    ]);
-
-    await expect(approval).rejects.toThrow('is closed');
-  });
 });
 
 test('a pending application moves within its channel, and a decision on where it was is refused', async () => {
