@@ -3,14 +3,14 @@ import { type JSX, render } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { LocationProvider } from 'preact-iso/router';
 import { type ApiError, Client } from '../api/index.js';
+import { commonTexts } from './language/common.js';
 import { Button, Dialog } from './parts/basics.js';
+import { prepareSignIn, SignInError } from './sign-in/sign-in.js';
+import { signInTexts } from './sign-in/texts.js';
 import { queries, useLoaded } from './state/queries.js';
 import { SessionContext } from './state/session.js';
-import { prepareSignIn, SignInError } from './state/sign-in.js';
 import { useKept } from './state/use-kept.js';
-import { commonTexts } from './text/common.js';
-import { signInTexts } from './text/sign-in.js';
-import { Workspace } from './views/workspace.js';
+import { Workspace } from './workspace/workspace.js';
 
 function App(): JSX.Element {
   const [chinese, setChinese] = useKept('chinese', navigator.language.startsWith('zh'), 'localStorage');

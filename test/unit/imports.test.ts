@@ -24,7 +24,7 @@ const CLIENTS = [
   ['clients/console/a', 'clients/cli/a'],
 ];
 /** Files in a folder's own folders follow that folder's rules. */
-const INSIDE = { 'shared/platform/db/a': 'shared/platform/a', 'clients/console/views/a': 'clients/console/a' };
+const INSIDE = { 'shared/platform/db/a': 'shared/platform/a', 'clients/console/review/a': 'clients/console/a' };
 
 function allowed(from, to) {
   [from, to] = [INSIDE[from] ?? from, INSIDE[to] ?? to];

@@ -2,11 +2,11 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { ApplicationRecord, ChangeRecord, TransferRecord } from '../../api/index.js';
 import { nameIn } from '../groups/refusals.js';
 import { Button, figure, Time } from '../parts/basics.js';
-import { reviewedText } from '../parts/reviewed.js';
+import { reviewedText } from '../state/reviewed.js';
 import { fieldsOf } from '../state/seen.js';
 import { useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
-import { auditTexts } from '../text/audit.js';
+import { auditTexts } from './texts.js';
 
 /** A longer list of members is folded. */
 const MAX_NAMES = 10;

@@ -7,7 +7,7 @@ import { ReadState } from '../parts/read-state.js';
 import { reread, useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
-import { auditTexts } from '../text/audit.js';
+import { auditTexts } from './texts.js';
 
 /** Of the counters that agree. Those that differ are always listed. */
 const FIRST_ROWS = 6;

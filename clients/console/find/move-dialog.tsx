@@ -3,13 +3,13 @@ import { useState } from 'preact/hooks';
 import type { ApplicationRecord, BatchRecord, Client, SummaryRecord } from '../../api/index.js';
 import { Button, Dialog, submitting } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
+import { reviewTexts } from '../review/texts.js';
 import { change } from '../state/changes.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
-import { findTexts } from '../text/find.js';
-import { reviewTexts } from '../text/review.js';
 import { Slot } from './slot.js';
+import { findTexts } from './texts.js';
 
 const POLL_MS = 10_000;
 

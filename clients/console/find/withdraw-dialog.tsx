@@ -8,7 +8,7 @@ import { limitLength } from '../parts/limit-length.js';
 import { ReadState } from '../parts/read-state.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
-import { findTexts } from '../text/find.js';
+import { findTexts } from './texts.js';
 
 interface Props {
   onWithdraw(ids: string[], reason: string | undefined): void;

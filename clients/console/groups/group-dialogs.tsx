@@ -7,8 +7,8 @@ import { explaining, useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { World } from '../state/world.js';
-import { groupTexts } from '../text/groups.js';
 import { ChangeDialog } from './change-dialog.js';
+import { groupTexts } from './texts.js';
 import { type Branch, GroupOptions } from './tree.js';
 
 export interface GroupProps {

@@ -5,9 +5,9 @@ import { unlessNotFound } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import type { Change } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
-import { groupTexts } from '../text/groups.js';
 import { ChangeDialog } from './change-dialog.js';
 import { usePlaces } from './places.js';
+import { groupTexts } from './texts.js';
 import { type Branch, GroupOptions } from './tree.js';
 
 const MAX_LISTED = 200;

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { GroupRecord } from '../../api/index.js';
+import { conflictTexts } from '../language/conflict.js';
 import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
-import { conflictTexts } from '../text/conflict.js';
 import type { Branch } from './tree.js';
 
 export interface Places {

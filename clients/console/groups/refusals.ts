@@ -1,7 +1,7 @@
 import { ApiError } from '../../api/index.js';
 import { useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
-import { groupTexts } from '../text/groups.js';
+import { groupTexts } from './texts.js';
 
 /** The id stands in for what the page does not know. */
 export const nameIn = (list: { id: string; name: string }[], id: unknown): string =>

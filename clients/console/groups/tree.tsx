@@ -4,7 +4,7 @@ import type { GroupRecord } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
-import { groupTexts } from '../text/groups.js';
+import { groupTexts } from './texts.js';
 
 /** A tree opens as many levels as fit in this many rows. */
 const FIRST_ROWS = 40;

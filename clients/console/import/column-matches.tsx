@@ -4,8 +4,8 @@ import { ATTRIBUTE_PREFIX, attributeName } from '../../sheets/table/headers.js';
 import type { Matching } from '../../sheets/table/layout.js';
 import type { ImportTask } from '../sheets/worker.js';
 import { useTexts } from '../state/session.js';
-import { importTexts } from '../text/import.js';
 import { type Draft, edit } from './import-state.js';
+import { importTexts } from './texts.js';
 
 /** A column of a grid of quotas. Its header names a group or a batch, so it needs no match. */
 const GRID = '*';

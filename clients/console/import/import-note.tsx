@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { Dismiss } from '../parts/basics.js';
+import { sheetTexts } from '../sheets/texts.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
-import { sheetTexts } from '../text/sheets.js';
 import { dismissImport, useImport } from './import-state.js';
 
 const TONES = { storing: 'same', stored: 'done', stopped: 'refused' };

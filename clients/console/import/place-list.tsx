@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Places } from '../sheets/worker.js';
 import { useTexts } from '../state/session.js';
-import { importTexts } from '../text/import.js';
+import { importTexts } from './texts.js';
 
 /** The rows of a file that have a fault or raise a question. */
 export function PlaceList({ places: { count, listed }, heading }: { places: Places; heading: string }): JSX.Element {

@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import type { CampaignRecord } from '../../api/index.js';
 import type { Answers, Topic } from '../../sheets/import/questions.js';
 import { Button } from '../parts/basics.js';
+import { sheetTexts } from '../sheets/texts.js';
 import type { Failure } from '../sheets/worker.js';
 import { useSession, useTexts } from '../state/session.js';
-import { importTexts } from '../text/import.js';
-import { sheetTexts } from '../text/sheets.js';
 import { edit, type Run, start } from './import-state.js';
 import { PlaceList } from './place-list.js';
+import { importTexts } from './texts.js';
 
 /** In the order of each question's texts. The answers about a batch are no options, and are handled apart. */
 const ANSWERS: Record<Topic, Answers[]> = {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useTexts } from '../state/session.js';
-import { importTexts } from '../text/import.js';
 import { type Draft, edit } from './import-state.js';
+import { importTexts } from './texts.js';
 
 const ENCODINGS = {
   'utf-8': 'UTF-8',

@@ -2,12 +2,12 @@ import type { JSX } from 'preact';
 import type { CampaignRecord } from '../../api/index.js';
 import type { ImportResult } from '../../sheets/import/importing.js';
 import { Button, figure } from '../parts/basics.js';
+import { sheetTexts } from '../sheets/texts.js';
 import { useSession, useTexts } from '../state/session.js';
-import { importTexts } from '../text/import.js';
-import { sheetTexts } from '../text/sheets.js';
 import { dismissImport, type Run, start } from './import-state.js';
 import { PlaceList } from './place-list.js';
 import { Questions } from './questions.js';
+import { importTexts } from './texts.js';
 
 interface Props {
   run: Run;

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { GroupRecord } from '../../api/index.js';
+import { n } from '../language/translated.js';
+import { dayName, localOf } from '../state/clock.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
-import { overviewTexts } from '../text/overview.js';
-import { n } from '../text/translated.js';
-import { dayName, localOf } from './clock.js';
 import { type Closing, ClosingButtons } from './closing.js';
 import { type Column, Grid, Legend, Signs } from './grid.js';
 import { type Slot, sum } from './tally.js';
+import { overviewTexts } from './texts.js';
 
 /** Up to this many slots fit side by side. More are shown a day at a time. */
 const FEW_SLOTS = 12;

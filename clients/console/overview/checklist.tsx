@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { Button } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
-import { overviewTexts } from '../text/overview.js';
+import { overviewTexts } from './texts.js';
 
 export interface Step {
   name: keyof typeof overviewTexts.en.steps;

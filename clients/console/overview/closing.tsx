@@ -5,12 +5,12 @@ import type { BatchRecord, SummaryRecord as Slot } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { useRequests } from '../review/use-requests.js';
+import { isPast, momentOf } from '../state/clock.js';
 import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { deadlineOf } from '../state/world.js';
-import { overviewTexts } from '../text/overview.js';
-import { isPast, momentOf } from './clock.js';
 import { eachInTurn, FormDialog, type Values } from './form.js';
+import { overviewTexts } from './texts.js';
 
 /** More would bury the page under their progress lines. Jobs lists them all. */
 const MAX_FOLLOWED_JOBS = 5;

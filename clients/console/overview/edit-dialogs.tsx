@@ -2,12 +2,11 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { DEFAULT_REVIEWED_FIELDS } from '../../../shared/contract/fields.js';
 import type { BatchRecord, CampaignRecord } from '../../api/index.js';
-import { sharedReviewed } from '../parts/reviewed.js';
+import { BROWSER_ZONE, localOf, momentOf } from '../state/clock.js';
+import { sharedReviewed } from '../state/reviewed.js';
 import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
-import { overviewTexts } from '../text/overview.js';
-import { BROWSER_ZONE, localOf, momentOf } from './clock.js';
 import {
   CapFields,
   changedCaps,
@@ -20,6 +19,7 @@ import {
 } from './form.js';
 import { changedReviewed, chosenReviewed, ReviewedFields } from './reviewed-fields.js';
 import { copyQuotas, useCreate } from './saving.js';
+import { overviewTexts } from './texts.js';
 
 // Each dialog keeps the record as it was on opening, and sends only what differs from that.
 

@@ -6,7 +6,7 @@ import { Button, Dialog, submitting, WHOLE_NUMBER } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { change, useNotices } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
-import { overviewTexts } from '../text/overview.js';
+import { overviewTexts } from './texts.js';
 
 export type Values = Record<string, string>;
 const valuesOf = (form: FormData): Values => Object.fromEntries(form) as Values;

@@ -1,13 +1,13 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { GroupRecord } from '../../api/index.js';
+import { n } from '../language/translated.js';
 import { Empty } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import { hrefOf } from '../state/view.js';
-import { overviewTexts } from '../text/overview.js';
-import { n } from '../text/translated.js';
 import { type Line, MARKS, type Mark, type Slot, sum, type Tally, tallyOf, treeOf, UNASSIGNED } from './tally.js';
+import { overviewTexts } from './texts.js';
 
 /** Up to this many groups, all divisions start open. */
 const FEW_GROUPS = 25;

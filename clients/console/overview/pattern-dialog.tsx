@@ -2,14 +2,13 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { DEFAULT_REVIEWED_FIELDS, LIMITS } from '../../../shared/contract/fields.js';
 import type { CampaignRecord } from '../../api/index.js';
-import { sharedReviewed } from '../parts/reviewed.js';
+import { conflictTexts } from '../language/conflict.js';
 import { isRefused } from '../state/changes.js';
+import { BROWSER_ZONE, dayName, isPast, localOf } from '../state/clock.js';
+import { sharedReviewed } from '../state/reviewed.js';
 import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { deadlineOf, type World } from '../state/world.js';
-import { conflictTexts } from '../text/conflict.js';
-import { overviewTexts } from '../text/overview.js';
-import { BROWSER_ZONE, dayName, isPast, localOf } from './clock.js';
 import {
   CapFields,
   changedCaps,
@@ -23,6 +22,7 @@ import {
 import { type Planned, planSlots } from './pattern.js';
 import { chosenReviewed, ReviewedFields } from './reviewed-fields.js';
 import { copyQuotas, freeId, useCreate } from './saving.js';
+import { overviewTexts } from './texts.js';
 
 const NO_CAPS = { perSeller: null, perProduct: null };
 const HOURS = { inputMode: 'decimal', pattern: '[0-9]{1,4}([.][0-9]{1,2})?', required: true } as const;

@@ -1,5 +1,5 @@
-import type { overviewTexts } from '../text/overview.js';
-import { momentOf } from './clock.js';
+import { momentOf } from '../state/clock.js';
+import type { overviewTexts } from './texts.js';
 
 const MAX_SLOTS = 500;
 const HOUR_MS = 3_600_000;

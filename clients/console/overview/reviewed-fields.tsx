@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { FIELDS, readReviewed, writeReviewed } from '../parts/reviewed.js';
+import { FIELDS, readReviewed, writeReviewed } from '../state/reviewed.js';
 import { useTexts } from '../state/session.js';
-import { overviewTexts } from '../text/overview.js';
 import type { Values } from './form.js';
+import { overviewTexts } from './texts.js';
 
 const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 

@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import type { Client } from '../../api/index.js';
+import { conflictTexts } from '../language/conflict.js';
 import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
-import { conflictTexts } from '../text/conflict.js';
 
 const MAX_STEM_CHARS = 58;
 

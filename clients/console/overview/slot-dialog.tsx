@@ -1,12 +1,12 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { STATUSES } from '../../../shared/contract/command.js';
 import { Dialog, figure, Time } from '../parts/basics.js';
-import { reviewedText } from '../parts/reviewed.js';
+import { reviewedText } from '../state/reviewed.js';
 import { useTexts } from '../state/session.js';
 import { hrefOf } from '../state/view.js';
 import { deadlineOf } from '../state/world.js';
-import { overviewTexts } from '../text/overview.js';
 import type { Slot } from './tally.js';
+import { overviewTexts } from './texts.js';
 
 /** All about one slot. `children` are the operator's buttons. */
 export function SlotDialog(props: {

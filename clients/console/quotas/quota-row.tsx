@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { type Branch, type Tree, Twig } from '../groups/tree.js';
 import { Bar, Button, figure, WHOLE_NUMBER } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
-import { quotaTexts } from '../text/quota.js';
+import { quotaTexts } from './texts.js';
 import { type Edits, isLimit } from './use-edits.js';
 
 export interface Use {

@@ -5,7 +5,7 @@ import { ChangeDialog } from '../groups/change-dialog.js';
 import { useRefusals } from '../groups/refusals.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
-import { quotaTexts } from '../text/quota.js';
+import { quotaTexts } from './texts.js';
 
 export function RemoveQuota(props: { sale: Sale; group: GroupRecord; limit: number; onClose(): void }): JSX.Element {
   const { sale, group, onClose } = props;

@@ -7,8 +7,8 @@ import { WHOLE_NUMBER } from '../parts/basics.js';
 import type { Change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
-import { quotaTexts } from '../text/quota.js';
 import type { Use } from './quota-row.js';
+import { quotaTexts } from './texts.js';
 
 interface TransferProps {
   sale: Sale;

@@ -7,7 +7,7 @@ import { reread } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import type { Sale } from '../state/world.js';
-import { quotaTexts } from '../text/quota.js';
+import { quotaTexts } from './texts.js';
 
 /** What is being typed, and the limit that it began from, or null if none was stored. A poll changes neither. */
 interface Draft {

@@ -5,7 +5,7 @@ import { Button, Dialog, submitting } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
-import { reviewTexts } from '../text/review.js';
+import { reviewTexts } from './texts.js';
 
 interface Props {
   count: number;

@@ -6,8 +6,8 @@ import { OutcomeText } from '../parts/outcome.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { Sale } from '../state/world.js';
-import { reviewTexts } from '../text/review.js';
 import { attributeOf, Differences, useAttributes } from './differences.js';
+import { reviewTexts } from './texts.js';
 import type { Row } from './use-rows.js';
 import type { Selection } from './use-selection.js';
 

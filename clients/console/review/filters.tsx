@@ -7,8 +7,8 @@ import { Button, figure } from '../parts/basics.js';
 import { limitLength } from '../parts/limit-length.js';
 import { useTexts } from '../state/session.js';
 import { type Params, useView } from '../state/view.js';
-import { reviewTexts } from '../text/review.js';
 import { useAttributes } from './differences.js';
+import { reviewTexts } from './texts.js';
 import type { Filter } from './use-rows.js';
 
 const TYPING_PAUSE_MS = 250;

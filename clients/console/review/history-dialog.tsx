@@ -7,8 +7,8 @@ import { ReadState } from '../parts/read-state.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
-import { reviewTexts } from '../text/review.js';
 import { Differences, useAttributes } from './differences.js';
+import { reviewTexts } from './texts.js';
 
 const POLL_MS = 10_000;
 

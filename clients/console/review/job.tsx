@@ -9,7 +9,7 @@ import { ReadState } from '../parts/read-state.js';
 import { change } from '../state/changes.js';
 import { useLoaded, useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
-import { reviewTexts } from '../text/review.js';
+import { reviewTexts } from './texts.js';
 
 export const JOB_POLL_MS = 1_000;
 const REFUSED_STEP = LIMITS.idsInQuery;

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { Button } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
-import { reviewTexts } from '../text/review.js';
+import { reviewTexts } from './texts.js';
 import type { Rows } from './use-rows.js';
 
 export function Pager({

@@ -6,7 +6,7 @@ import type { ApplicationRecord } from '../../api/index.js';
 import { useSession, useTexts } from '../state/session.js';
 import { type Update, useKept } from '../state/use-kept.js';
 import type { Sale } from '../state/world.js';
-import { reviewTexts } from '../text/review.js';
+import { reviewTexts } from './texts.js';
 import type { Filter } from './use-rows.js';
 
 const NAMED_ROWS = 3;

@@ -4,8 +4,8 @@ import type { Filter } from '../../sheets/export/filter.js';
 import type { ExportKind } from '../../sheets/export/tables.js';
 import { change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
-import { sheetTexts } from '../text/sheets.js';
 import { inWorker } from './in-worker.js';
+import { sheetTexts } from './texts.js';
 
 const FORMATS = { xlsx: 'Excel', csv: 'CSV' } as const;
 /** Long enough for any browser to have begun the download. */

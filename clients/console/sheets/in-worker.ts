@@ -1,5 +1,5 @@
 import type { Session } from '../state/session.js';
-import { sheetTexts } from '../text/sheets.js';
+import { sheetTexts } from './texts.js';
 import type { Answer, Asked, Failure, Progress, Tasks } from './worker.js';
 
 const WORKER_URL = '/console/sheets-worker.js';

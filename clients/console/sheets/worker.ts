@@ -13,9 +13,9 @@ import { QuestionsError, type Topic } from '../../sheets/import/questions.js';
 import { importQuotas } from '../../sheets/import/quotas.js';
 import { type Fault, FaultsError, FileError } from '../../sheets/table/faults.js';
 import { readGrids, type SheetFile } from '../../sheets/table/read-file.js';
-import { commonTexts } from '../text/common.js';
-import { word } from '../text/sheet-messages.js';
-import type { Language } from '../text/translated.js';
+import { commonTexts } from '../language/common.js';
+import type { Language } from '../language/translated.js';
+import { word } from './messages.js';
 
 export type ImportKind = Exclude<ExportKind, 'decisions'>;
 

@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import { ApiError, type BatchRecord, type CampaignRecord, type GroupRecord } from '../../api/index.js';
-import { BROWSER_ZONE, localOf } from '../overview/clock.js';
-import { reviewedText } from '../parts/reviewed.js';
-import { auditTexts } from '../text/audit.js';
-import { conflictTexts } from '../text/conflict.js';
+import { auditTexts } from '../audit/texts.js';
+import { conflictTexts } from '../language/conflict.js';
+import { BROWSER_ZONE, localOf } from './clock.js';
+import { reviewedText } from './reviewed.js';
 import { useSession, useTexts } from './session.js';
 
 const MAX_NAMES = 10;

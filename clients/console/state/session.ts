@@ -1,8 +1,8 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Client } from '../../api/index.js';
-import { commonTexts } from '../text/common.js';
-import type { Language } from '../text/translated.js';
+import { commonTexts } from '../language/common.js';
+import type { Language } from '../language/translated.js';
 
 export interface Session {
   api: Client;

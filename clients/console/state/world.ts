@@ -25,6 +25,12 @@ export interface Sale {
   batches: BatchRecord[];
 }
 
+/** `sale` is the batch in the address. It is missing only if there is no batch at all. */
+export interface ViewProps {
+  world: World;
+  sale: Sale | undefined;
+}
+
 /** When reviewing ends, if ever. */
 export const deadlineOf = ({ closesAt, endsAt }: Pick<BatchRecord, 'closesAt' | 'endsAt'>): string | null =>
   closesAt ?? endsAt;

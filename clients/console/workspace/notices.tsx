@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { Button, Dismiss } from '../parts/basics.js';
 import { useNotices } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
-import { Button, Dismiss } from './basics.js';
 
 const TONES = { working: 'same', done: 'done', refused: 'refused', failed: 'refused', unknown: 'open' };
 

@@ -1,14 +1,8 @@
 import type { JSX } from 'preact';
 import type { MeRecord } from '../../api/index.js';
-import type { Sale, World } from '../state/world.js';
-import { Jobs } from './jobs.js';
-import { Review } from './review.js';
-
-/** `sale` is the batch in the address. It is missing only if there is no batch at all. */
-export interface ViewProps {
-  world: World;
-  sale: Sale | undefined;
-}
+import { Jobs } from '../review/jobs-view.js';
+import { Review } from '../review/view.js';
+import type { Sale, ViewProps } from '../state/world.js';
 
 type Shown<Props> = (props: Props) => JSX.Element;
 
@@ -19,13 +13,13 @@ export type ViewEntry = { for: 'everyone' | 'readers' | 'operators' } & (
 
 /** In the order of the menu. A view that is `ofBatch` comes under the batch's heading. */
 export const VIEWS = {
-  overview: { for: 'readers', load: async () => (await import('./overview.js')).Overview },
+  overview: { for: 'readers', load: async () => (await import('../overview/view.js')).Overview },
   review: { for: 'everyone', ofBatch: true, load: async () => Review },
-  find: { for: 'readers', load: async () => (await import('./find.js')).Find },
-  quotas: { for: 'readers', ofBatch: true, load: async () => (await import('./quotas.js')).Quotas },
-  groups: { for: 'readers', load: async () => (await import('./groups.js')).Groups },
-  import: { for: 'operators', load: async () => (await import('./import.js')).Import },
-  audit: { for: 'readers', ofBatch: true, load: async () => (await import('./audit.js')).Audit },
+  find: { for: 'readers', load: async () => (await import('../find/view.js')).Find },
+  quotas: { for: 'readers', ofBatch: true, load: async () => (await import('../quotas/view.js')).Quotas },
+  groups: { for: 'readers', load: async () => (await import('../groups/view.js')).Groups },
+  import: { for: 'operators', load: async () => (await import('../import/view.js')).Import },
+  audit: { for: 'readers', ofBatch: true, load: async () => (await import('../audit/view.js')).Audit },
   jobs: { for: 'everyone', load: async () => Jobs },
 } satisfies Record<string, ViewEntry>;
 

@@ -1,4 +1,4 @@
-import { n, translated } from './translated.js';
+import { n, translated } from '../language/translated.js';
 
 export const sheetTexts = translated(
   {

@@ -1,7 +1,7 @@
 import { type Message, quoted as q, type Wording } from '../../sheets/table/messages.js';
-import { commonTexts } from './common.js';
-import { importTexts } from './import.js';
-import { type Language, n } from './translated.js';
+import { importTexts } from '../import/texts.js';
+import { commonTexts } from '../language/common.js';
+import { type Language, n } from '../language/translated.js';
 
 const TIME = '2026-11-11T09:30:00+08:00';
 const list = (texts: string[], between = ', '): string => texts.map(q).join(between);

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { Time } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import { deadlineOf, type Sale, type World } from '../state/world.js';
-import { Time } from './basics.js';
 
 const TICK_MS = 15_000;
 const HOUR_MS = 3_600_000;

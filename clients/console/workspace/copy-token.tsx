@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { Button } from '../parts/basics.js';
 import { change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
-import { Button } from './basics.js';
 
 /** The command needs an operator's token, and signing in here is the one way to get it that every provider has. */
 export function CopyToken(): JSX.Element {

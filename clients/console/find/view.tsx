@@ -1,9 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ApplicationRecord } from '../../api/index.js';
-import { MoveDialog } from '../find/move-dialog.js';
-import { Slot } from '../find/slot.js';
-import { WithdrawSelected, WithdrawSeller } from '../find/withdraw-dialog.js';
 import { Button, Empty } from '../parts/basics.js';
 import { InDock } from '../parts/dock.js';
 import { ReadState } from '../parts/read-state.js';
@@ -11,6 +8,7 @@ import { ApplicationTable } from '../review/application-table.js';
 import { Columns, Filters } from '../review/filters.js';
 import { HistoryDialog } from '../review/history-dialog.js';
 import { Pager } from '../review/pager.js';
+import { reviewTexts } from '../review/texts.js';
 import { useRequests } from '../review/use-requests.js';
 import { filterOf, useRows } from '../review/use-rows.js';
 import { namesOf, type Tick, useSelection } from '../review/use-selection.js';
@@ -19,10 +17,11 @@ import { reread, useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import { useView } from '../state/view.js';
-import type { World } from '../state/world.js';
-import { findTexts } from '../text/find.js';
-import { reviewTexts } from '../text/review.js';
-import type { ViewProps } from './views.js';
+import type { ViewProps, World } from '../state/world.js';
+import { MoveDialog } from './move-dialog.js';
+import { Slot } from './slot.js';
+import { findTexts } from './texts.js';
+import { WithdrawSelected, WithdrawSeller } from './withdraw-dialog.js';
 
 const COUNT_POLL_MS = 10_000;
 

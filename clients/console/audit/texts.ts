@@ -1,6 +1,6 @@
 import type { Cap } from '../../../shared/contract/command.js';
 import type { ChangeRecord } from '../../../shared/contract/records.js';
-import { n, translated } from './translated.js';
+import { n, translated } from '../language/translated.js';
 
 export const auditTexts = translated(
   {

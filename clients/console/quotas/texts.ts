@@ -1,4 +1,4 @@
-import { n, translated } from './translated.js';
+import { n, translated } from '../language/translated.js';
 
 const limits = (count: number): string => `${n(count)} ${count === 1 ? 'limit' : 'limits'}`;
 const or = (limit: number | null, none: string): string => (limit === null ? none : n(limit));

@@ -1,4 +1,4 @@
-import { n, translated } from './translated.js';
+import { n, translated } from '../language/translated.js';
 
 const many = (count: number, noun: string): string => `${n(count)} ${noun}${count === 1 ? '' : 's'}`;
 const slots = (count: number): string => many(count, 'slot');

@@ -2,18 +2,18 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { ImportNote } from '../import/import-note.js';
 import { Empty } from '../parts/basics.js';
-import { BatchHeading } from '../parts/batch-heading.js';
-import { CopyToken } from '../parts/copy-token.js';
 import { Dock } from '../parts/dock.js';
-import { Notices } from '../parts/notices.js';
 import { ReadState } from '../parts/read-state.js';
 import { RequestNotes } from '../review/request-notes.js';
 import { RequestsContext, useRequestState } from '../review/use-requests.js';
 import { useLoaded } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import { hrefOf, useView } from '../state/view.js';
-import { saleOf, useWorld, type World } from '../state/world.js';
-import { VIEWS, type ViewEntry, type ViewName, type ViewProps, viewsFor } from './views.js';
+import { saleOf, useWorld, type ViewProps, type World } from '../state/world.js';
+import { BatchHeading } from './batch-heading.js';
+import { CopyToken } from './copy-token.js';
+import { Notices } from './notices.js';
+import { VIEWS, type ViewEntry, type ViewName, viewsFor } from './views.js';
 
 export function Workspace({ brand, settings }: { brand: ComponentChildren; settings: ComponentChildren }): JSX.Element {
   const t = useTexts();

@@ -1,4 +1,4 @@
-import { n, translated } from './translated.js';
+import { n, translated } from '../language/translated.js';
 
 const members = (count: number): string => `${n(count)} ${count === 1 ? 'member' : 'members'}`;
 

@@ -2,10 +2,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Button, Empty, Time } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
-import { isActive, JOB_POLL_MS, JobLine } from '../review/job.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
-import { reviewTexts } from '../text/review.js';
+import { isActive, JOB_POLL_MS, JobLine } from './job.js';
+import { reviewTexts } from './texts.js';
 
 const IDLE_POLL_MS = 10_000;
 

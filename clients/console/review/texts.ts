@@ -1,5 +1,5 @@
 import type { JobRecord } from '../../../shared/contract/records.js';
-import { n, translated } from './translated.js';
+import { n, translated } from '../language/translated.js';
 
 export const reviewTexts = translated(
   {

@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChangeRecord } from '../../api/index.js';
-import { ChangeEntry } from '../audit/change-entry.js';
-import { Counters } from '../audit/counters.js';
 import { Button, Empty } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
 import { useLoaded, useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { Sale, World } from '../state/world.js';
-import { auditTexts } from '../text/audit.js';
+import { ChangeEntry } from './change-entry.js';
+import { Counters } from './counters.js';
+import { auditTexts } from './texts.js';
 
 const PAGE_ROWS = 20;
 const OF_NO_BATCH: (string | undefined)[] = ['channel', 'group', 'member', 'campaign'];

@@ -1,20 +1,20 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CampaignRecord } from '../../api/index.js';
-import { ColumnMatches, matchingOf } from '../import/column-matches.js';
-import { type Draft, dismissImport, edit, isStoring, start, useImport } from '../import/import-state.js';
-import { ReadOptions } from '../import/read-options.js';
-import { Report } from '../import/report.js';
 import { Button, Dismiss, Empty } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
 import { inWorker } from '../sheets/in-worker.js';
+import { sheetTexts } from '../sheets/texts.js';
 import type { ImportKind, ImportTask } from '../sheets/worker.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
-import { importTexts } from '../text/import.js';
-import { sheetTexts } from '../text/sheets.js';
-import type { ViewProps } from './views.js';
+import type { ViewProps } from '../state/world.js';
+import { ColumnMatches, matchingOf } from './column-matches.js';
+import { type Draft, dismissImport, edit, isStoring, start, useImport } from './import-state.js';
+import { ReadOptions } from './read-options.js';
+import { Report } from './report.js';
+import { importTexts } from './texts.js';
 
 const INTO: Record<ImportKind, ImportTask['into']['type'][]> = {
   applications: ['campaign', 'batch'],

@@ -1,4 +1,4 @@
-import { translated } from './translated.js';
+import { translated } from '../language/translated.js';
 
 export const signInTexts = translated(
   {

@@ -1,4 +1,4 @@
-import type { commonTexts } from '../text/common.js';
+import type { commonTexts } from '../language/common.js';
 
 export const FIELDS = ['title', 'sku', 'seller', 'url'] as const;
 const ATTRIBUTE = 'attributes.';

@@ -1,5 +1,5 @@
 import { type User, UserManager } from 'oidc-client-ts';
-import { keep, readKept } from './use-kept.js';
+import { keep, readKept } from '../state/use-kept.js';
 
 const TIMEOUT_S = 10;
 

@@ -1,15 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChannelRecord } from '../../api/index.js';
-import { AddGroup, MoveGroup, RenameGroup } from '../groups/group-dialogs.js';
-import { Members } from '../groups/members.js';
-import { TreeBar, Twig, useTree } from '../groups/tree.js';
 import { Button, Empty } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
-import type { World } from '../state/world.js';
-import { groupTexts } from '../text/groups.js';
-import type { ViewProps } from './views.js';
+import type { ViewProps, World } from '../state/world.js';
+import { AddGroup, MoveGroup, RenameGroup } from './group-dialogs.js';
+import { Members } from './members.js';
+import { groupTexts } from './texts.js';
+import { TreeBar, Twig, useTree } from './tree.js';
 
 export function Groups({ world, sale }: ViewProps): JSX.Element {
   const t = useTexts(groupTexts);
