@@ -11,8 +11,11 @@ export interface Row {
 
 export const fieldOf = (index: number, name: string): string => `applications[${index}].${name}`;
 
-export const batchClosed = (id: string): Problem =>
-  new Problem('batch_closed', { en: `Batch "${id}" is closed.`, zh: `檔期「${id}」已關閉。` });
+export const newWhileClosed = ({ index, id }: Row, batchId: string): Problem =>
+  fieldProblem('batch_closed', fieldOf(index, 'id'), {
+    en: `"${id}" is new, and batch "${batchId}" is closed.`,
+    zh: `「${id}」是新的報名，但檔期「${batchId}」已關閉。`,
+  });
 
 export const titleRequired = ({ index, id }: Row): Problem =>
   fieldProblem('invalid_request', fieldOf(index, 'title'), {
@@ -22,8 +25,8 @@ export const titleRequired = ({ index, id }: Row): Problem =>
 
 export const inAnotherBatch = ({ index, id }: Row, batchId: string): Problem =>
   fieldProblem('batch_mismatch', fieldOf(index, 'id'), {
-    en: `"${id}" is already in batch "${batchId}".`,
-    zh: `「${id}」已屬於檔期「${batchId}」。`,
+    en: `"${id}" is already in batch "${batchId}". A load moves nothing; an operator can.`,
+    zh: `「${id}」已屬於檔期「${batchId}」。載入不會移動報名，須由營運人員移動。`,
   });
 
 export const changedSince = ({ index, id }: Row, revision: number): Problem =>

@@ -87,7 +87,7 @@ function refusalOf(actor: Actor, row: Given, { batch, known, edits, channels, cl
     if (misplaced) return misplaced;
   }
   if (!before) {
-    if (closed.has(batch.id) && !actor.operator) return problem.batchClosed(batch.id);
+    if (closed.has(batch.id) && !actor.operator) return problem.newWhileClosed(row, batch.id);
     return row.title ? undefined : problem.titleRequired(row);
   }
   if (!before.reached) return problem.inAnotherBatch(row, before.batchId);

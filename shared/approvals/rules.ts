@@ -4,6 +4,8 @@ export interface Application {
   id: string;
   batchId: string;
   revision: number;
+  /** The revisions from this one on differ only in fields that the batch takes out of review, such as the stock. */
+  alikeSince: number | null;
   status: Status;
   assignedGroupId: string | null;
   chargedGroupId: string | null;
@@ -64,7 +66,7 @@ const TRANSITIONS: Record<Action, { from: Status[]; to: Status; done: Outcome }>
 
 /** The first line that fits gives the outcome. */
 export function rule(facts: Case): Ruling {
-  const { actor, action, seen, application, batch, group, quotaOf } = facts;
+  const { actor, action, application, batch, group, quotaOf } = facts;
   const { from, to, done } = TRANSITIONS[action];
 
   if (!mayAct(facts)) return { outcome: 'forbidden' };
@@ -72,9 +74,7 @@ export function rule(facts: Case): Ruling {
   if (!batch.open && action !== 'withdraw' && !(actor.operator && facts.evenIfClosed))
     return { outcome: 'batch_closed' };
   if (!from.includes(application.status)) return { outcome: 'invalid_state' };
-  if (seen.revision && seen.revision !== application.revision) return { outcome: 'changed' };
-  if (seen.batchId && seen.batchId !== batch.id) return { outcome: 'changed' };
-  if (seen.decidedAt !== undefined && seen.decidedAt !== application.decidedAt) return { outcome: 'changed' };
+  if (!isAsSeen(facts)) return { outcome: 'changed' };
   if (action === 'approve' && facts.uncountedBy) return { outcome: 'incomplete', cap: facts.uncountedBy };
   const cap = action === 'approve' && facts.caps.find(({ used, limit }) => used + 1 > limit);
   if (cap) return { outcome: 'cap_exceeded', cap };
@@ -104,6 +104,12 @@ function chargedQuota(facts: Case): Quota | undefined {
   if (!group || !mayCharge(facts)) return;
   const needsOne = batch.flashSale && group.subtree.length === 1;
   return quotaOf(group.id) ?? (needsOne ? { groupId: group.id, batchId: batch.id, limit: 0, used: 0 } : undefined);
+}
+
+function isAsSeen({ seen, application: is }: Case): boolean {
+  const { revision = is.revision, batchId = is.batchId, decidedAt = is.decidedAt } = seen;
+  const alike = (is.alikeSince ?? is.revision) <= revision && revision <= is.revision;
+  return alike && batchId === is.batchId && decidedAt === is.decidedAt;
 }
 
 function mayAct({ actor, action, application, group }: Case): boolean {

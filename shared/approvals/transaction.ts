@@ -20,7 +20,7 @@ export function commitRound(db: Database, tasks: Task[]): Promise<Verdict[]> {
 // An application outside the locked channels did not exist when the plan was read, and counts as not found.
 // `|| ''` keeps the planner from using an index by channel in place of the ids.
 const LOCK_APPLICATIONS = `
-  SELECT id, batch_id AS "batchId", revision, status, assigned_group_id AS "assignedGroupId",
+  SELECT id, batch_id AS "batchId", revision, alike_since AS "alikeSince", status, assigned_group_id AS "assignedGroupId",
     charged_group_id AS "chargedGroupId", decided_group_id AS "decidedGroupId",
     floor(extract(epoch FROM decided_at) * 1000)::float8 AS "decidedAt"
   FROM applications WHERE id = ANY($1) AND channel_id || '' = ANY($2) ORDER BY id FOR NO KEY UPDATE`;

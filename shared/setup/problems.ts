@@ -105,8 +105,8 @@ export function quotaChanged(
 
 export function quotaNotRemovable(quota: Quota): Problem {
   const detail = {
-    en: `Group "${quota.groupId}" has used ${quota.used} places in batch "${quota.batchId}", so its quota cannot be removed.`,
-    zh: `審核小組「${quota.groupId}」在檔期「${quota.batchId}」已使用 ${quota.used} 件配額，無法移除。`,
+    en: `Group "${quota.groupId}" has used ${quota.used} of its places in batch "${quota.batchId}", so its quota cannot be removed. Change its limit instead.`,
+    zh: `審核小組「${quota.groupId}」在檔期「${quota.batchId}」已使用 ${quota.used} 件配額，無法移除，請改為調整配額。`,
   };
   return new Problem('quota_in_use', detail, { quota });
 }

@@ -31,6 +31,27 @@ test('a revision rises with each edit, and not with a decision or a load that ch
   expect(await read(id)).toMatchObject({ revision: 3, decidedRevision: null });
 });
 
+test('new stock alone refuses no decision, but hides no other edit', async () => {
+  const sale = await seedSale(system, { applications: 4 });
+  const [stocked, priced, assigned, ahead] = sale.ids;
+  const restock = (stock) =>
+    edit(
+      sale,
+      sale.ids.map((id) => ({ id, attributes: { stock } })),
+    );
+  await restock(9);
+  await edit(sale, [
+    { id: priced, attributes: { price: 1 } },
+    { id: assigned, assignedGroupId: sale.group },
+  ]);
+  await restock(8);
+
+  const revisions = { [stocked]: 1, [priced]: 2, [assigned]: 2, [ahead]: 4 };
+  const reply = await system.as(sale.ann).post('/v1/applications/approve', { applicationIds: sale.ids, revisions });
+  expect(outcomes(reply)).toEqual(['approved', 'changed', 'changed', 'changed']);
+  expect((await approve(sale, priced, { revision: 3 })).status).toBe(200);
+});
+
 describe('a decision on what is no longer so is refused', () => {
   test('alone, and under its key for good', async () => {
     const sale = await seedSale(system);

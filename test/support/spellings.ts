@@ -18,7 +18,7 @@ export const SPELLINGS = [
     '𝐁𝐨𝐥𝐭',
   ],
   ['Bo lt', 'bo  lt', 'Bo\u00a0lt', 'Bo \u200b lt', 'Bo\u2028lt'],
-  ['Bo-lt'],
+  ['Bo-lt', 'Bo\u2011lt', 'Bo\u2013lt', 'Bo\uff0dlt'],
   ['B0lt'],
   ['Caf\u00e9', 'Cafe\u0301', 'CAF\u00c9', 'Cafe\u200b\u0301'],
   ['Cafe'],

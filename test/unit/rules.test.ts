@@ -17,6 +17,7 @@ const IDS = ['a', 'b', 'c', 'd', 'e', 'f'];
 const application = (id, fields = {}) => ({
   id,
   batchId: 'friday',
+  revision: 1,
   status: 'pending',
   assignedGroupId: null,
   chargedGroupId: null,

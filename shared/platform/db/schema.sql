@@ -44,6 +44,7 @@ CREATE TABLE applications (
     reason text,
     revision integer DEFAULT 1 NOT NULL,
     decided_revision integer,
+    alike_since integer,
     left_batch_ids text[] DEFAULT '{}'::text[] NOT NULL,
     CONSTRAINT applications_check CHECK (((charged_group_id IS NULL) OR (status = 'approved'::text))),
     CONSTRAINT applications_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'approved'::text, 'rejected'::text, 'withdrawn'::text])))
@@ -321,6 +322,7 @@ BEGIN
     '\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufff0-\ufffb'
     '\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]', '', 'g');
   key = lower(btrim(regexp_replace(key, '[\t-\r \u0085\u1680\u2028\u2029\u2800]+', ' ', 'g')));
+  key = regexp_replace(key, '[\u2010-\u2013\u2212]', '-', 'g');
   IF key ~ '[\u00c6-\u0556\u10a0-\u10cd\u13f8-\u13fd\u1c80-\u1efe\u2132-\u2183\u2c00-\u2cf2\ua640-\ua7f5\uab70-\uabbf\U00010400-\U00010595\U00010c80-\U00010cb2\U000118a0-\U000118bf\U00016e40-\U00016e5f\U0001e900-\U0001e921]' THEN
     key = translate(replace(replace(key, 'ß', 'ss'), 'ẞ', 'ss'),
       'ÆÐØÞĐĦŁŊŒŦƁƂƄƆƇƉƊƋƎƏƐƑƓƔƖƗƘƜƝƟƢƤƦƧƩƬƮƱƲƳƵƷƸƼǤǶǷȜȠȢȤȺȻȽȾɁɃɄɅɆɈɊɌɎͅͰͲͶͿΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦ'
@@ -412,13 +414,18 @@ END $$;
 CREATE FUNCTION revise() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
+DECLARE
+  fields text[] = (SELECT reviewed_fields FROM batches WHERE id = NEW.batch_id);
+  matters boolean = changes_reviewed('{*}' || fields, OLD, NEW.title, NEW.sku, NEW.seller, NEW.url, NEW.attributes);
 BEGIN
-  IF NEW.status IN ('approved', 'rejected') AND changes_reviewed(
-    (SELECT reviewed_fields FROM batches WHERE id = NEW.batch_id), OLD, NEW.title, NEW.sku, NEW.seller, NEW.url, NEW.attributes)
+  IF matters AND NEW.status IN ('approved', 'rejected')
+    AND changes_reviewed(fields, OLD, NEW.title, NEW.sku, NEW.seller, NEW.url, NEW.attributes)
   THEN
     RAISE check_violation USING MESSAGE = format('A reviewed field of %s cannot change while it is %s.', NEW.id, NEW.status);
   END IF;
   NEW.revision = OLD.revision + 1;
+  NEW.alike_since = CASE WHEN NOT matters AND (NEW.batch_id, NEW.assigned_group_id) IS NOT DISTINCT FROM (OLD.batch_id, OLD.assigned_group_id)
+    THEN coalesce(OLD.alike_since, OLD.revision) END;
   RETURN NEW;
 END $$;
 

@@ -197,7 +197,7 @@ catches({
 test.each([
   ['a 503', { end: 'refused', code: 'unavailable' }, true],
   ['a 500', { end: 'unknown', code: 'internal_error' }, true],
-  ['lock_unavailable', { end: 'refused', results: [result('a', 'lock_unavailable')] }, true],
+  ['unavailable', { end: 'refused', results: [result('a', 'unavailable')] }, true],
   ['a 503 from another process', { end: 'refused', code: 'unavailable', handler: 1 }, false],
   ['an approval', { results: [result('a', 'approved', 1)] }, false],
 ])('judges a deadlock that is followed by %s', (_name, told, caught) => {

@@ -1,7 +1,7 @@
 import { isOperator, type Load, type Loaded, type Row } from '../history.js';
 import { type Count, capsLacking, capsPassed, folded } from './caps.js';
 import { groupBy } from './ledger.js';
-import type { Tables } from './tables.js';
+import { changedFields, type Tables } from './tables.js';
 
 // What a load does, from docs/api.md and not from the product's code.
 
@@ -27,13 +27,12 @@ export function described(row: Row, given: Loaded, { merge = true }: Load): Row 
 /** By the batch that the application is in, which need not be the one that the load names. */
 function changesReviewed(tables: Tables, before: Row, after: Row): boolean {
   const list: string[] = tables.get('batches', before.batch_id)?.reviewed_fields ?? [];
-  const [was, is] = [before, after].map(({ title, sku, seller, url, attributes = {} }) => ({
-    ...{ title, sku, seller, url },
-    ...Object.fromEntries(Object.entries(attributes).map(([name, value]) => [`attributes.${name}`, value])),
-  })) as [Row, Row];
-  return Object.keys({ ...was, ...is })
-    .filter((field) => (list.includes('*') || list.includes(field)) && !list.includes(`!${field}`))
-    .some((field) => (was[field] ?? null) !== (is[field] ?? null));
+  return changedFields(before, after).some(
+    (field) =>
+      !field.match(/^(batch|assigned_group)_id$/) &&
+      (list.includes('*') || list.includes(field)) &&
+      !list.includes(`!${field}`),
+  );
 }
 
 /** The application as a load should leave it. Its refund follows, since charges are counted from these rows. */

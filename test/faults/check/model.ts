@@ -81,7 +81,7 @@ export class Model {
       if (!tables.isOpen(batchId, nowMs) && !request.evenIfClosed) return ['batch_closed'];
       if (action === 'revoke' ? !decided : status !== 'pending') return ['invalid_state'];
     }
-    if (!isAsSeen(request, application)) return ['changed'];
+    if (!isAsSeen(request, application, tables)) return ['changed'];
     if (action === 'approve') {
       const caps = capsOf(application, tables, { applications: this.changed });
       const barring = caps.filter(({ holders, limit, lacking }) => lacking || holders.length >= limit);
@@ -155,10 +155,12 @@ export function settingsOf(row: Row): string {
 
 const msOf = (time: string | null | undefined): number | null => (time ? Date.parse(time) : null);
 
-export function isAsSeen({ revisions, batchId, decisions }: Deciding, row: Row): boolean {
+export function isAsSeen({ revisions, batchId, decisions }: Deciding, row: Row, tables: Tables): boolean {
   const { id, revision, batch_id, status, decided_at } = row;
   if (status !== 'pending' && decisions?.[id] !== undefined && msOf(decisions[id]) !== msOf(decided_at)) return false;
-  return (revisions?.[id] ?? revision) === revision && (batchId ?? batch_id) === batch_id;
+  return (
+    [revision, ...tables.alikeRevisions(id)].includes(revisions?.[id] ?? revision) && (batchId ?? batch_id) === batch_id
+  );
 }
 
 /** Equal results have equal words. */

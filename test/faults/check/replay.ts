@@ -103,7 +103,7 @@ function judgeDecisions(commit: Commit, tables: Tables, ledger: Ledger, blame: R
     const stored = rows.map(resultOf);
     for (const { applicationId: id, outcome } of stored) {
       const row = tables.get('applications', id);
-      if (!row || !DECIDED.includes(outcome) || isAsSeen(request, row)) continue;
+      if (!row || !DECIDED.includes(outcome) || isAsSeen(request, row, tables)) continue;
       blame('decided on another revision', `${name} ${outcome} ${id} at revision ${row.revision} in ${row.batch_id}`);
     }
     const here = new Set(stored.map(({ applicationId }) => applicationId));

@@ -16,6 +16,16 @@ export function closesMs(batch: Row | undefined): number {
 
 export const isPast = (batch: Row | undefined, nowMs: number): boolean => closesMs(batch) <= nowMs;
 
+export function changedFields(before: Row, after: Row): string[] {
+  const [was, is] = [before, after].map(
+    ({ batch_id, assigned_group_id, title, sku, seller, url, attributes = {} }) => ({
+      ...{ batch_id, assigned_group_id, title, sku, seller, url },
+      ...Object.fromEntries(Object.entries(attributes).map(([name, value]) => [`attributes.${name}`, value])),
+    }),
+  ) as [Row, Row];
+  return Object.keys({ ...was, ...is }).filter((field) => (was[field] ?? null) !== (is[field] ?? null));
+}
+
 /** The database as it stood between two commits, rebuilt from the witnessed writes. */
 export class Tables {
   /** The approved applications, by id. */
@@ -24,6 +34,7 @@ export class Tables {
   private readonly charges = new Map<string, number>();
   private readonly homes = new Map<string, string[]>();
   private readonly revisions = new Map<string, number>();
+  private readonly alike = new Map<string, number[]>();
 
   get(table: string, ...key: string[]): Row | undefined {
     return this.tables.get(table)?.get(key.join('/'));
@@ -47,6 +58,11 @@ export class Tables {
     return this.revisions.get(id) ?? 0;
   }
 
+  /** The earlier revisions that differ from the application's own only in fields with a "!". */
+  alikeRevisions(id: string): number[] {
+    return this.alike.get(id) ?? [];
+  }
+
   /** Whether the application is in that batch, or has been moved out of it. */
   hasBeenIn(id: string, batchId: string): boolean {
     return this.homes.get(id)?.includes(batchId) ?? false;
@@ -64,6 +80,7 @@ export class Tables {
       const key = keyOf(table, row);
       if (table === 'applications') {
         this.revisions.set(key, row.revision);
+        this.noteAlike(key, rows.get(key), row);
         this.homes.set(key, deleted ? [] : [...(this.homes.get(key) ?? []), row.batch_id]);
         this.charge(rows.get(key), -1);
         if (!deleted) this.charge(row, 1);
@@ -74,6 +91,13 @@ export class Tables {
       else rows.set(key, row);
       this.tables.set(table, rows);
     }
+  }
+
+  private noteAlike(id: string, was: Row | undefined, is: Row): void {
+    if (was?.revision === is.revision) return;
+    const list: string[] = this.get('batches', is.batch_id)?.reviewed_fields ?? [];
+    const alike = was && changedFields(was, is).every((field) => list.includes(`!${field}`));
+    this.alike.set(id, alike ? [...this.alikeRevisions(id), was.revision] : []);
   }
 
   private charge(application: Row | undefined, places: number): void {

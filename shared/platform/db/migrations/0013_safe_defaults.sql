@@ -33,7 +33,7 @@ END $$;
 
 -- ## Sellers and SKUs are compared by one key
 
--- NFKC, case folded, invisible characters dropped, spaces trimmed and collapsed. Null if nothing is left.
+-- NFKC, case folded, invisible characters dropped, spaces trimmed and collapsed, hyphens made one. Null if nothing is left.
 -- The folding is Unicode's, written out, since lower() depends on the server's locale. Decomposing first keeps it short.
 CREATE FUNCTION match_key(given text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -45,6 +45,7 @@ BEGIN
     '\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\ufff0-\ufffb'
     '\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]', '', 'g');
   key = lower(btrim(regexp_replace(key, '[\t-\r \u0085\u1680\u2028\u2029\u2800]+', ' ', 'g')));
+  key = regexp_replace(key, '[\u2010-\u2013\u2212]', '-', 'g');
   IF key ~ '[\u00c6-\u0556\u10a0-\u10cd\u13f8-\u13fd\u1c80-\u1efe\u2132-\u2183\u2c00-\u2cf2\ua640-\ua7f5\uab70-\uabbf\U00010400-\U00010595\U00010c80-\U00010cb2\U000118a0-\U000118bf\U00016e40-\U00016e5f\U0001e900-\U0001e921]' THEN
     key = translate(replace(replace(key, 'ß', 'ss'), 'ẞ', 'ss'),
       'ÆÐØÞĐĦŁŊŒŦƁƂƄƆƇƉƊƋƎƏƐƑƓƔƖƗƘƜƝƟƢƤƦƧƩƬƮƱƲƳƵƷƸƼǤǶǷȜȠȢȤȺȻȽȾɁɃɄɅɆɈɊɌɎͅͰͲͶͿΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦ'
@@ -198,6 +199,26 @@ ALTER TABLE channels ADD COLUMN version bigint NOT NULL DEFAULT nextval('setup_v
 ALTER TABLE review_groups ADD COLUMN version bigint NOT NULL DEFAULT nextval('setup_versions');
 ALTER TABLE campaigns ADD COLUMN version bigint NOT NULL DEFAULT nextval('setup_versions');
 ALTER TABLE batches ADD COLUMN version bigint NOT NULL DEFAULT nextval('setup_versions');
+
+-- The oldest revision that differs from the current one only in fields which the batch takes out of review with "!".
+-- A decision on it still stands, or a feed of stock would refuse every reviewer's. Null if there is none.
+ALTER TABLE applications ADD COLUMN alike_since integer;
+
+CREATE OR REPLACE FUNCTION revise() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+  fields text[] = (SELECT reviewed_fields FROM batches WHERE id = NEW.batch_id);
+  matters boolean = changes_reviewed('{*}' || fields, OLD, NEW.title, NEW.sku, NEW.seller, NEW.url, NEW.attributes);
+BEGIN
+  IF matters AND NEW.status IN ('approved', 'rejected')
+    AND changes_reviewed(fields, OLD, NEW.title, NEW.sku, NEW.seller, NEW.url, NEW.attributes)
+  THEN
+    RAISE check_violation USING MESSAGE = format('A reviewed field of %s cannot change while it is %s.', NEW.id, NEW.status);
+  END IF;
+  NEW.revision = OLD.revision + 1;
+  NEW.alike_since = CASE WHEN NOT matters AND (NEW.batch_id, NEW.assigned_group_id) IS NOT DISTINCT FROM (OLD.batch_id, OLD.assigned_group_id)
+    THEN coalesce(OLD.alike_since, OLD.revision) END;
+  RETURN NEW;
+END $$;
 
 ALTER TABLE job_chunks ADD COLUMN decisions jsonb;
 
