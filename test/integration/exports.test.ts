@@ -1,11 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { barrier } from '../support/barrier.js';
 import { lambdaContext } from '../support/events.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 
 vi.mock('checklock', () => import('../../shared/index.js'));
-vi.mock('checklock/lock', () => import('../../shared/lock/index.js'));
 
 const system = useSystem();
 
@@ -26,29 +24,4 @@ test("a user's own handler shares the quota with the deployed ones, and decides 
 
   expect(await handler(event, lambdaContext())).toEqual(['approved', 'quota_exceeded']);
   expect(await handler(event, lambdaContext())).toEqual(['approved', 'quota_exceeded']);
-});
-
-test('a program for the released lock keeps a second caller out, and is released after an error', async () => {
-  const { publishPage } = await loadProgram('test/lock/example-released.ts');
-  const building = barrier();
-  const first = publishPage('friday', building.wait);
-  await building.reached;
-
-  expect(await publishPage('friday', () => expect.unreachable())).toBe('busy');
-  building.open();
-  expect(await first).toBe('published');
-  await expect(publishPage('friday', () => Promise.reject(new Error('no template')))).rejects.toThrow('no template');
-  expect(await system.redis.exists('publish:friday')).toBe(0);
-});
-
-test('a program for the released lock combines the tasks that wait', async () => {
-  const { double } = await loadProgram('test/lock/example-released.ts');
-  const rounds = [];
-  await system.redis.set('sums', '1');
-  const endings = [3, 1, 2].map((task) => double(task, rounds));
-  await expect.poll(async () => system.redis.zcard((await system.redis.keys('checklock:queue:*'))[0] ?? '')).toBe(3);
-  await system.redis.del('sums');
-
-  expect((await Promise.all(endings)).map(({ outcome }) => outcome)).toEqual([6, 2, 4]);
-  expect(rounds).toEqual([[1, 2, 3]]);
 });

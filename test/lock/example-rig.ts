@@ -41,7 +41,7 @@ export async function startExample(name, variant = 'as written') {
   const outfile = join(scratchFolder(), 'example.cjs');
   await build({
     stdin: { contents: source, loader: 'ts', resolveDir: PACKAGE_ROOT },
-    alias: { 'checklock/lock': process.env.LOCK_MODULE ?? './shared/lock/index.ts' },
+    alias: { 'checklock/lock': './shared/lock/index.ts' },
     external: ['pg-native'],
     bundle: true,
     platform: 'node',
