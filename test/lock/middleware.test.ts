@@ -76,7 +76,8 @@ test('a handler that is thawed past its deadline renews nothing', async () => {
 
 test('neither a lease nor its renewal passes the deadline', async () => {
   const ttl = () => it.redis.pttl(it.key);
-  expect(await locked({ leaseMs: 60_000 }).handler(ttl)({}, lambdaContext(5_000))).toBeLessThanOrEqual(5_000);
+  const upTo = (most) => (ms) => ms > 0 && ms <= most;
+  expect(await locked({ leaseMs: 60_000 }).handler(ttl)({}, lambdaContext(30_000))).toSatisfy(upTo(30_000));
 
   fakeTime();
   const handler = locked({ leaseMs: 60_000 }).handler(async () => {
@@ -84,7 +85,7 @@ test('neither a lease nor its renewal passes the deadline', async () => {
     vi.advanceTimersByTime(20_000);
     return renewed.then(ttl);
   });
-  expect(await handler({}, lambdaContext(70_000))).toBeLessThanOrEqual(50_000);
+  expect(await handler({}, lambdaContext(70_000))).toSatisfy(upTo(50_000));
 });
 
 test('the wait leaves time for an answer', async () => {
@@ -104,5 +105,5 @@ test('a silent release does not hold the answer past the deadline', async () => 
   const handler = locked().handler(async () => 'done');
   expect(await handler({}, lambdaContext(100))).toBe('done');
   // A release that was awaited to its end would have been sent twice.
-  expect(it.tap.calls.filter((kind) => kind === 'release').length).toBeLessThan(2);
+  expect(it.tap.calls).toEqual(['acquire', 'release']);
 });
