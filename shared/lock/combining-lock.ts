@@ -50,23 +50,6 @@ interface Waiter<Task> {
   task: Task;
 }
 
-export async function submit<Task, Outcome>(
-  store: LockStore,
-  options: TurnOptions<Task>,
-  work: (tasks: Task[]) => Promise<Outcome[]>,
-): Promise<Ending<Outcome> & Report> {
-  const turn = new Turn<Task, Outcome>(store, options);
-  while (await turn.take()) {
-    let outcomes: Outcome[] = [];
-    try {
-      outcomes = await work(turn.tasks);
-    } finally {
-      await turn.release(outcomes);
-    }
-  }
-  return { ...turn.ending, ...turn.report };
-}
-
 const outcomeKey = (waiterId: string): string => `checklock:outcome:${waiterId}`;
 
 /**

@@ -1,4 +1,4 @@
-import { type Ending, type Guarding, type Report, type Submission, submit } from './combining-lock.js';
+import { type Ending, type Guarding, type Report, type Submission, Turn } from './combining-lock.js';
 import { guard } from './guard.js';
 import { hold, type Lease } from './lease.js';
 import { type ClientOptions, LockStore, type RedisOptions } from './lock-store.js';
@@ -38,7 +38,6 @@ export interface Lock {
   /**
    * Runs `work` under the lock and releases it in `finally`. Throws `LockTimeout` or `RedisUnavailable` without having
    * run it. A lease can run out and Redis can lose a key, so what must never happen twice needs `lease.guard`.
-   * `work` gets the lease only if it declares a plain parameter, so one with a default value keeps that value.
    */
   withLock<T>(key: string, work: (lease: Lease) => Promise<T>, options?: LockOptions): Promise<T>;
   /** Leaves a task for whoever holds the lock next, who runs all that wait in one go. */
@@ -56,27 +55,30 @@ export function createLock(connection: RedisOptions | ClientOptions): Lock {
       checkWork(work);
       const { lease, finish } = await hold(store, checkKey(key), checkOptions(options));
       try {
-        return await (work.length > 0 ? work(lease) : (work as () => ReturnType<typeof work>)());
+        return await work(lease);
       } finally {
         await finish();
       }
     },
-    async combine(options) {
+    async combine<Task, Outcome>(options: CombineOptions<Task, Outcome>) {
       const { secret = '', arrivalMs = Date.now() } = options;
       const [key, times] = [checkKey(options.key), checkOptions(options)];
       checkWork(options.work);
       demand(Number.isFinite(+arrivalMs), 'arrivalMs', 'a number');
       const lease: Guarding = { guard: (client, own) => guard(client, key, times.leaseMs, Infinity, own) };
-      return submit(store, { ...options, ...times, key, secret, arrivalMs }, async (tasks) => {
-        const outcomes = await options.work(tasks, options.work.length > 1 ? lease : (undefined as never));
-        // Without an outcome a task stays queued, so finished work would be run again and again.
-        demand(
-          Array.isArray(outcomes) && !outcomes.includes(undefined as never),
-          "work's result",
-          'a list of outcomes',
-        );
-        return outcomes;
-      });
+      const turn = new Turn<Task, Outcome>(store, { ...options, ...times, key, secret, arrivalMs });
+      while (await turn.take()) {
+        let outcomes: Outcome[] = [];
+        try {
+          const given = await options.work(turn.tasks, lease);
+          // Without an outcome a task stays queued, so finished work would be run again and again.
+          demand(Array.isArray(given) && !given.includes(undefined as never), "work's result", 'a list of outcomes');
+          outcomes = given;
+        } finally {
+          await turn.release(outcomes);
+        }
+      }
+      return { ...turn.ending, ...turn.report };
     },
   };
 }

@@ -179,10 +179,6 @@ describe('options', () => {
       expect(await it.locks.withLock(7, async ({ signal }) => signal.aborted, times)).toBe(false);
     },
   );
-
-  test('work keeps the default of its parameter', async () => {
-    expect(await it.locks.withLock(it.key, async (size = 10) => size)).toBe(10);
-  });
 });
 
 describe('on the embedded Redis', () => {
