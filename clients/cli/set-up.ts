@@ -58,7 +58,7 @@ function capsOf(options: CapOptions): Caps | undefined {
 function timeOf(given: string | undefined, campaign: CampaignRecord | undefined): string | null | undefined {
   if (given === undefined || given === NONE) return orNone(given);
   const time = readTime(given, undefined, campaign ?? { timeZone: null });
-  if (typeof time !== 'string') throw new Error(time.message);
+  if (typeof time !== 'string') throw new Error(time.said.text);
   return time;
 }
 

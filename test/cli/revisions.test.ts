@@ -1,16 +1,16 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratchFolder } from '../local/servers.js';
 import { barrier } from '../support/barrier.js';
 import { OPERATOR } from '../support/client.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
+import { useFiles } from './sheets-files.js';
 import { startFront } from './sheets-front.js';
 
 const system = useSystem();
+const files = useFiles();
 
 /** Runs a program whose requests `caller` makes. `onAnswer` runs before each answer is passed back. */
 async function start(caller, args, onAnswer = (_url) => {}) {
@@ -31,19 +31,13 @@ async function start(caller, args, onAnswer = (_url) => {}) {
 const checklock = async (line, caller = system.as(OPERATOR)) =>
   (await start(caller, ['clients/cli/main.ts', ...line.split(' ')])).ended;
 
-function fileOf(text) {
-  const file = join(scratchFolder(), 'file.csv');
-  writeFileSync(file, text);
-  return file;
-}
-
 test('an export imports as unchanged, and approves only what it shows', async () => {
   const { batch, ids, load } = await seedSale(system, { applications: 2 });
   await load([{ id: ids[0], title: 'Wok', attributes: { revision: 'B' } }]);
   const plain = (await checklock(`export applications --batch ${batch} --no-revisions`)).out;
   expect(plain).toMatch(/^id,.*,batchId,channelId,attributes\.revision\r?\n/);
-  const file = fileOf((await checklock(`export applications --batch ${batch}`)).out);
-  for (const each of [file, fileOf(plain)]) {
+  const file = files.text((await checklock(`export applications --batch ${batch}`)).out);
+  for (const each of [file, files.text(plain)]) {
     expect((await checklock(`import applications ${each} --batch ${batch}`)).out).toContain('0 updated, 2 unchanged');
   }
 
@@ -59,16 +53,18 @@ test("a file's batch is checked, and a blank, wrong or contradicting revision de
   const {
     ids: [a, b, c],
   } = await seedSale(system);
-  const { code, err } = await checklock(`reject --file ${fileOf(`id,Revision\n${a},1\n${a},2\n${b},\n${c},0`)}`);
+  const { code, err } = await checklock(`reject --file ${files.text(`id,Revision\n${a},1\n${a},2\n${b},\n${c},0`)}`);
   expect([code, err]).toEqual([1, expect.stringMatching(/3 faults.*another revision.*must not be empty.*"0"/s)]);
-  expect((await checklock(`reject --file ${fileOf(`id,revision,batchId\n${a},1,other`)}`)).out).toContain('1 changed');
+  expect((await checklock(`reject --file ${files.text(`id,revision,batchId\n${a},1,other`)}`)).out).toContain(
+    '1 changed',
+  );
 });
 
 test("a submitter's import says what it does to decisions, in the dry run too", async () => {
   const { batch, ids } = await seedSale(system);
   expect((await checklock(`batch ${batch} --reviewed-fields title,attributes.price`)).out).toContain('title');
   await system.operator.approveAll(ids);
-  const line = `import applications ${fileOf(`id,title,sku\n${ids[0]},New,\n${ids[1]},Item ${ids[1]},S`)} --batch ${batch}`;
+  const line = `import applications ${files.text(`id,title,sku\n${ids[0]},New,\n${ids[1]},Item ${ids[1]},S`)} --batch ${batch}`;
   const submitter = system.as('centre', 'submitter');
   expect((await checklock(`${line} --dry-run`, submitter)).out).toMatch(
     /Would go back to pending.*: 1\.\nWould be edited.*: 1\./,
@@ -103,7 +99,7 @@ test('events prints the log, and follows it from its cursor until Ctrl-C', async
 test('the example storefront ends with the approved deals, through changes while it lists, a kill and repeats', async () => {
   const { batch, ids, load, ann } = await seedSale(system, { applications: 20, limit: 20 });
   const { operator } = system;
-  const file = join(scratchFolder(), 'deals.json');
+  const file = files.path('json');
   const read = () => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : { deals: [] });
   const byId = (deals) => Object.fromEntries(deals.map((deal) => [deal.id, deal]));
   const run = (onAnswer?) => start(system.as('shop', 'reader'), ['examples/storefront.ts', file], onAnswer);

@@ -12,24 +12,17 @@ test('a season takes six commands, a seller leaves in one, and the approved list
   const at = (slot) => new Date(Date.UTC(2099, 11, 10, slot)).toISOString().slice(0, 16).replace('T', ' ');
   const groups = range(30, (n) => `g${n}`);
   const row = (n) => `w${n},Item ${n},${n % 16 === 1 ? 'Voltway' : `Seller ${n % 500}`},slot${n % 72},g${n % 30},${n}`;
-  const setUp = [
-    'channel winter',
-    'campaign winter --channel winter --time-zone Asia/Taipei',
-    `import groups ${sheet(
-      'id,name,userId',
-      groups.map((id) => `${id},${id},${id}-lead`),
-    )} --channel winter`,
-    `import batches ${sheet(
-      'id,startsAt,endsAt',
-      range(72, (n) => `slot${n},${at(n)},${at(n + 1)}`),
-    )} --campaign winter`,
-    `import quotas ${sheet(
-      `batchId,${groups}`,
-      range(72, (n) => `slot${n},${groups.map((_, g) => n + g + 1)}`),
-    )} --campaign winter`,
-    `import applications ${sheet('id,title,seller,batchId,assignedGroupId,price', range(20_000, row))} --campaign winter`,
-  ];
-  for (const line of setUp) await checklock(line);
+  const imports = (kind, header, rows, into = 'campaign') =>
+    checklock(`import ${kind} ${sheet(header, rows)} --${into} winter`);
+  const members = groups.map((id) => `${id},${id},${id}-lead`);
+  const slots = range(72, (n) => `slot${n},${at(n)},${at(n + 1)}`);
+  const limits = range(72, (n) => `slot${n},${groups.map((_, g) => n + g + 1)}`);
+  await checklock('channel winter');
+  await checklock('campaign winter --channel winter --time-zone Asia/Taipei');
+  await imports('groups', 'id,name,userId', members, 'channel');
+  await imports('batches', 'id,startsAt,endsAt', slots);
+  await imports('quotas', `batchId,${groups}`, limits);
+  await imports('applications', 'id,title,seller,batchId,assignedGroupId,price', range(20_000, row));
   const { batches } = JSON.parse(await checklock('status --campaign winter --json'));
   expect(batches.map(({ total, groups }) => [total, groups.length])).toEqual(
     range(72, (n) => [n < 56 ? 278 : 277, 30]),

@@ -41,7 +41,7 @@ async function exported(values) {
 }
 
 const attributes = (cells) => cells.map((cell) => asAttribute(cell, {}));
-const saying = (words) => ({ message: expect.stringContaining(words) });
+const saying = (words) => ({ said: expect.objectContaining({ text: expect.stringContaining(words) }) });
 
 describe("a workbook's parts", () => {
   test.each(
@@ -82,7 +82,10 @@ describe("a workbook's parts", () => {
       return bytes;
     };
     await expect(cellsOf(claiming(400_000_001))).rejects.toThrow('limit of 400 MB');
-    await expect(cellsOf(claiming(100))).rejects.toMatchObject({ cause: saying('larger than the zip says') });
+    await expect(cellsOf(claiming(100))).rejects.toHaveProperty(
+      'cause.message',
+      'An entry is larger than the zip says.',
+    );
   });
 });
 

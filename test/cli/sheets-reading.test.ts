@@ -14,14 +14,14 @@ import { inline, useFiles } from './sheets-files.js';
 const files = useFiles();
 
 const idsIn = async (file) => readIds(await openFile(file), {});
-const read = async (file, options = {}) =>
-  Table.read(await openFile(file), APPLICATION_LAYOUT, options, async (table) => {
-    const columns = attributeColumns(table);
-    const rows = [];
-    for await (const { row, values } of table.rows()) rows.push({ ...values, ...readAttributes(table, row, columns) });
-    table.faults.throwIfAny();
-    return rows;
-  });
+const read = async (file, options = {}) => {
+  const table = await Table.open(await openFile(file), APPLICATION_LAYOUT, options);
+  const columns = attributeColumns(table);
+  const rows = [];
+  for await (const { row, values } of table.rows()) rows.push({ ...values, ...readAttributes(table, row, columns) });
+  table.faults.throwIfAny();
+  return rows;
+};
 
 describe('text files', () => {
   const clean = 'id,title,sku,unitPrice\n007,"水壺, 2\n""big""",0042,990\n8,27" pan,,12.5\n';
@@ -184,7 +184,7 @@ describe('lists of ids', () => {
   });
 });
 
-const FAULT = { message: expect.any(String) };
+const FAULT = { said: expect.objectContaining({ text: expect.any(String) }) };
 
 test.each([
   ['007', {}, undefined],

@@ -152,14 +152,8 @@ describe('groups', () => {
   test('children may come before parents, and members may swap groups', async () => {
     const { channel, top, group, other, ann, bob, cat } = await seedSale(system);
     const rows = ['low,Low,mid,007', `mid,Mid,${top},`, `${group},Home,${top},${cat}`, `${other},Toys,${top},${ann}`];
-    const result = await imports(
-      'groups',
-      files.text(`id,name,parentId,userId\n${rows.join('\n')}`),
-      '--channel',
-      channel,
-      '--members',
-      'replace',
-    );
+    const file = files.text(`id,name,parentId,userId\n${rows.join('\n')}`);
+    const result = await imports('groups', file, '--channel', channel, '--members', 'replace');
     expect(result).toMatchObject({ created: 2, updated: 2, membersMoved: 2, membersRemoved: 1 });
     const groups = await system.operator.all(`/v1/groups?channelId=${channel}`);
     const members = Object.fromEntries(groups.map((each) => [each.id, each.members]));
@@ -172,14 +166,8 @@ describe('groups', () => {
     const members = Array.from({ length: 10_000 }, (_, index) => `m${index}`);
     await succeeds(system.operator.put(`/v1/groups/${group}`, { channelId: channel, name: 'Home', members }));
     const rows = [cat, ...members.slice(1)].map((userId) => `${group},Home,${userId}`);
-    const result = await imports(
-      'groups',
-      files.text(`id,name,userId\n${rows.join('\n')}`),
-      '--channel',
-      channel,
-      '--members',
-      'replace',
-    );
+    const file = files.text(`id,name,userId\n${rows.join('\n')}`);
+    const result = await imports('groups', file, '--channel', channel, '--members', 'replace');
     expect(result).toMatchObject({ membersMoved: 1, membersRemoved: 1 });
   });
 
@@ -272,15 +260,8 @@ describe('export', () => {
 
   test('a reader that closes the pipe is no failure', async () => {
     const { batch } = await seedSale(system, { applications: 2_000 });
-    const child = spawn(process.execPath, [
-      '--import',
-      'tsx',
-      'clients/cli/main.ts',
-      'export',
-      'applications',
-      '--batch',
-      batch,
-    ]);
+    const args = ['--import', 'tsx', 'clients/cli/main.ts', 'export', 'applications', '--batch', batch];
+    const child = spawn(process.execPath, args);
     child.stdout.destroy();
     expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]]);
   });

@@ -5,8 +5,8 @@ import type { Column } from '../table/faults.js';
 import { say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table } from '../table/table.js';
+import { asZonedTime } from '../table/values.js';
 import {
-  asZonedTime,
   headersOf,
   type ImportOptions,
   type ImportResult,
@@ -16,6 +16,7 @@ import {
   type Target,
 } from './importing.js';
 import { addKnown, addMoved, type Stored } from './known.js';
+import { pastLimits, postLoad, type Trial, tryLoads } from './loads.js';
 import { Questions } from './questions.js';
 import {
   type ApplicationField,
@@ -29,7 +30,6 @@ import {
   readRows,
   SLOT_HEADERS,
 } from './read-applications.js';
-import { pastLimits, postLoad, type Trial, tryLoads } from './try-loads.js';
 
 interface Planned {
   line: number;
@@ -178,50 +178,44 @@ export async function importApplications(
 ): Promise<ImportResult> {
   const scope = await readScope(api, target);
   const layout = applicationLayout(scope.campaign && asZonedTime(scope.campaign), options.skipHistory);
-  return Table.read(file, layout, options, async (table) => {
-    const [{ operator }, known] = await Promise.all([api.call('getMe'), addKnown(api, new Map(), target)]);
-    const slotColumns = scope.campaign ? SLOT_HEADERS.flatMap((header) => table.other(header) ?? []) : [];
-    const columns = attributeColumns(table, slotColumns);
-    const questions = new Questions(table.faults.source, options);
-    const run = { api, table, columns, questions, options };
+  const table = await Table.open(file, layout, options);
+  const [{ operator }, known] = await Promise.all([api.call('getMe'), addKnown(api, new Map(), target)]);
+  const slotColumns = scope.campaign ? SLOT_HEADERS.flatMap((header) => table.other(header) ?? []) : [];
+  const columns = attributeColumns(table, slotColumns);
+  const questions = new Questions(table.faults.source, options);
+  const run = { api, table, columns, questions, options };
 
-    const { rows: givenRows, variantsSkipped } = await readRows(table, columns, known, options.skipVariants);
-    await addMoved(
-      api,
-      known,
-      scope,
-      givenRows.map(({ id }) => id),
-    );
-    const planned = givenRows.flatMap((given) => {
-      const { line, id, ignoredBatch } = given;
-      const before = known.get(id);
-      if (!before && !table.columns.has('title')) throw table.missing('title');
-      const batchId = batchOf(table, scope, given, before);
-      if (ignoredBatch && ignoredBatch !== batchId) {
-        questions.add('batch', line, undefined, say('names_batch', { value: id, batchId: ignoredBatch }));
-      }
-      return batchId ? { line, batchId, given, before, application: toApplication(run, given, before, operator) } : [];
-    });
-    const { rows, trial } = await settleConflicts(run, planned);
-    const arriveDecided = askOfRows(run, rows);
-
-    // What the API refuses under one reading it may take under the other.
-    if (questions.open().length === 0) {
-      for (const { row: line, field, why } of trial.refusals)
-        table.fault(line, field as ApplicationField, say('refused', { why }));
-      for (const fault of pastLimits(trial)) table.fault(...fault);
+  const { rows: givenRows, variantsSkipped } = await readRows(table, columns, known, options.skipVariants);
+  await addMoved(api, known, scope, givenRows);
+  const planned = givenRows.flatMap((given) => {
+    const { line, id, ignoredBatch } = given;
+    const before = known.get(id);
+    if (!before && !table.columns.has('title')) throw table.missing('title');
+    const batchId = batchOf(table, scope, given, before);
+    if (ignoredBatch && ignoredBatch !== batchId) {
+      questions.add('batch', line, undefined, say('names_batch', { value: id, batchId: ignoredBatch }));
     }
-    table.faults.throwIfAny();
-    questions.throwIfOpen();
-
-    if (!options.dryRun) await store(run, trial);
-    return {
-      ...sum(trial.answers),
-      ...questions.counts(),
-      variantsSkipped,
-      arriveDecided,
-      attributes: [...columns.keys()].sort(),
-      ignoredColumns: headersOf(slotColumns),
-    };
+    return batchId ? { line, batchId, given, before, application: toApplication(run, given, before, operator) } : [];
   });
+  const { rows, trial } = await settleConflicts(run, planned);
+  const arriveDecided = askOfRows(run, rows);
+
+  // What the API refuses under one reading it may take under the other.
+  if (questions.open().length === 0) {
+    for (const { row: line, field, why } of trial.refusals)
+      table.fault(line, field as ApplicationField, say('refused', { why }));
+    for (const fault of pastLimits(trial)) table.fault(...fault);
+  }
+  table.faults.throwIfAny();
+  questions.throwIfOpen();
+
+  if (!options.dryRun) await store(run, trial);
+  return {
+    ...sum(trial.answers),
+    ...questions.counts(),
+    variantsSkipped,
+    arriveDecided,
+    attributes: [...columns.keys()].sort(),
+    ignoredColumns: headersOf(slotColumns),
+  };
 }

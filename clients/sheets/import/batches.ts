@@ -9,16 +9,8 @@ import { type Difference, say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table, type Values } from '../table/table.js';
 import type { Zoned } from '../table/times.js';
-import { asCode, asCount, asKeyword, asText } from '../table/values.js';
-import {
-  asZonedTime,
-  byId,
-  headersOf,
-  type ImportOptions,
-  type ImportResult,
-  refusalsOf,
-  sendSteps,
-} from './importing.js';
+import { asCode, asCount, asKeyword, asText, asZonedTime } from '../table/values.js';
+import { byId, headersOf, type ImportOptions, type ImportResult, refusalsOf, sendSteps } from './importing.js';
 import { Questions } from './questions.js';
 
 export const TIMES = ['startsAt', 'endsAt', 'closesAt'] as const;
@@ -156,65 +148,64 @@ export async function importBatches(
   options: ImportOptions,
 ): Promise<ImportResult> {
   const campaign = await api.call('getCampaign', { id: campaignId });
-  return Table.read(file, batchLayout(campaign), options, async (table) => {
-    const stored = byId(await api.all('listBatches', {}));
-    const lines = new Map<string, number>();
-    const changes: Change[] = [];
-    const questions = new Questions(table.faults.source, options);
-    for await (const { row, values } of table.rows()) {
-      const [{ line }, { id: value }] = [row, values];
-      if (typeof value !== 'string') continue;
-      const [earlier, before] = [lines.get(value), stored.get(value)];
-      if (earlier) table.fault(line, 'id', say('duplicate', { value, line: earlier }));
-      else lines.set(value, line);
-      if (before?.campaignId && before.campaignId !== campaignId && before.channelId === campaign.channelId) {
-        table.fault(line, 'id', say('in_other_campaign', { value, campaignId: before.campaignId }));
-        continue;
-      }
-
-      // A row of totals has neither, and would become a batch that cannot be deleted.
-      const isGiven = (name: BatchField): boolean => table.text(row, table.columns.get(name)) !== '';
-      if (!before && !isGiven('name') && !isGiven('startsAt')) table.fault(line, 'id', say('bare_batch', { value }));
-
-      const changed = before ? cellsChanged(before, applyRow(values, before, campaign)) : [];
-      const blanks = changed.filter(({ header }) => values[header] === null);
-      const differences = options.blanks === 'keep' ? changed.filter((each) => !blanks.includes(each)) : changed;
-      if (values.etag && values.etag !== before?.etag && differences.length > 0) {
-        questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
-        if (options.conflicts === 'skip') continue;
-      }
-      for (const { header, stored } of blanks) {
-        questions.add('blanks', line, table.columns.get(header), say('blank_over', { value, stored: stored as Value }));
-        if (options.blanks !== 'clear') delete values[header];
-      }
-
-      const after = applyRow(values, before, campaign);
-      const closesAt = deadlineOf(after);
-      const sameDeadline = before && closesAt === deadlineOf(before);
-      // An export that was made before the batch closed by itself asks for nothing.
-      const isPast = closesAt && Date.parse(closesAt) <= Date.now();
-      if (values.state === 'open' && values.etag && sameDeadline && isPast) after.state = before.state;
-      const { id: _, ...differing } = difference(before, after);
-      if (Object.keys(differing).length === 0) continue;
-      // Left out unless the row sets it, so that a batch which the clock closed can open with its time.
-      const state = values.state && (differing.state || !sameDeadline) ? after.state : undefined;
-      const body = { ...differing, channelId: campaign.channelId, state, caps: difference(before?.caps, after.caps) };
-      changes.push({ line, id: value, before, body });
+  const table = await Table.open(file, batchLayout(campaign), options);
+  const stored = byId(await api.all('listBatches', {}));
+  const lines = new Map<string, number>();
+  const changes: Change[] = [];
+  const questions = new Questions(table.faults.source, options);
+  for await (const { row, values } of table.rows()) {
+    const [{ line }, { id: value }] = [row, values];
+    if (typeof value !== 'string') continue;
+    const [earlier, before] = [lines.get(value), stored.get(value)];
+    if (earlier) table.fault(line, 'id', say('duplicate', { value, line: earlier }));
+    else lines.set(value, line);
+    if (before?.campaignId && before.campaignId !== campaignId && before.channelId === campaign.channelId) {
+      table.fault(line, 'id', say('in_other_campaign', { value, campaignId: before.campaignId }));
+      continue;
     }
-    // What the API refuses under one reading it may take under the other.
-    if (questions.open().length === 0) await tryChanges(api, table, changes, options);
-    table.faults.throwIfAny();
-    questions.throwIfOpen();
 
-    const steps = changes.map(({ line, id, before, body }) => ({
-      line,
-      batchId: id,
-      send: () => api.call('putBatch', { id, body, etag: before?.etag ?? null }),
-    }));
-    if (!options.dryRun) await sendSteps(steps, 'new and changed batches', options);
-    const created = changes.filter(({ before }) => !before).length;
-    const counts = questions.counts();
-    const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
-    return { created, updated, unchanged, ...counts, ignoredColumns: headersOf(table.others) };
-  });
+    // A row of totals has neither, and would become a batch that cannot be deleted.
+    const isGiven = (name: BatchField): boolean => table.text(row, table.columns.get(name)) !== '';
+    if (!before && !isGiven('name') && !isGiven('startsAt')) table.fault(line, 'id', say('bare_batch', { value }));
+
+    const changed = before ? cellsChanged(before, applyRow(values, before, campaign)) : [];
+    const blanks = changed.filter(({ header }) => values[header] === null);
+    const differences = options.blanks === 'keep' ? changed.filter((each) => !blanks.includes(each)) : changed;
+    if (values.etag && values.etag !== before?.etag && differences.length > 0) {
+      questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
+      if (options.conflicts === 'skip') continue;
+    }
+    for (const { header, stored } of blanks) {
+      questions.add('blanks', line, table.columns.get(header), say('blank_over', { value, stored: stored as Value }));
+      if (options.blanks !== 'clear') delete values[header];
+    }
+
+    const after = applyRow(values, before, campaign);
+    const closesAt = deadlineOf(after);
+    const sameDeadline = before && closesAt === deadlineOf(before);
+    // An export that was made before the batch closed by itself asks for nothing.
+    const isPast = closesAt && Date.parse(closesAt) <= Date.now();
+    if (values.state === 'open' && values.etag && sameDeadline && isPast) after.state = before.state;
+    const { id: _, ...differing } = difference(before, after);
+    if (Object.keys(differing).length === 0) continue;
+    // Left out unless the row sets it, so that a batch which the clock closed can open with its time.
+    const state = values.state && (differing.state || !sameDeadline) ? after.state : undefined;
+    const body = { ...differing, channelId: campaign.channelId, state, caps: difference(before?.caps, after.caps) };
+    changes.push({ line, id: value, before, body });
+  }
+  // What the API refuses under one reading it may take under the other.
+  if (questions.open().length === 0) await tryChanges(api, table, changes, options);
+  table.faults.throwIfAny();
+  questions.throwIfOpen();
+
+  const steps = changes.map(({ line, id, before, body }) => ({
+    line,
+    batchId: id,
+    send: () => api.call('putBatch', { id, body, etag: before?.etag ?? null }),
+  }));
+  if (!options.dryRun) await sendSteps(steps, 'new and changed batches', options);
+  const created = changes.filter(({ before }) => !before).length;
+  const counts = questions.counts();
+  const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
+  return { created, updated, unchanged, ...counts, ignoredColumns: headersOf(table.others) };
 }

@@ -89,59 +89,58 @@ function settle(table: GroupTable, given: Map<string, GivenGroup>, stored: Store
   return questions;
 }
 
-export function importGroups(
+export async function importGroups(
   api: Client,
   file: SheetFile,
   channelId: string,
   options: ImportOptions,
 ): Promise<ImportResult> {
-  return Table.read(file, GROUP_LAYOUT, options, async (table) => {
-    await api.call('getChannel', { id: channelId });
-    const stored = await listGroups(api, {});
-    // Without a group's members, the plan below would neither move them nor count their removal.
-    const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
-    if (unlisted) throw new FileError(say('group_too_large', { groupId: unlisted.id }));
-    const given = await readGroups(table);
-    check(table, given, stored, channelId);
-    const questions = settle(table, given, stored, options);
-    const ordered = fromTheTop(table, given, stored);
-    table.faults.throwIfAny();
-    questions.throwIfOpen();
+  const table = await Table.open(file, GROUP_LAYOUT, options);
+  await api.call('getChannel', { id: channelId });
+  const stored = await listGroups(api, {});
+  // Without a group's members, the plan below would neither move them nor count their removal.
+  const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
+  if (unlisted) throw new FileError(say('group_too_large', { groupId: unlisted.id }));
+  const given = await readGroups(table);
+  check(table, given, stored, channelId);
+  const questions = settle(table, given, stored, options);
+  const ordered = fromTheTop(table, given, stored);
+  table.faults.throwIfAny();
+  questions.throwIfOpen();
 
-    const inChannel = [...stored.values()].filter((group) => group.channelId === channelId);
-    const groupOf = new Map(inChannel.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
-    const bound = new Map(ordered.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
-    const counts = { created: 0, updated: 0, unchanged: 0, membersRemoved: 0 };
-    // A move changes the etags of two groups, so each group is saved once, before any move.
-    const [puts, moves]: [Step[], Step[]] = [[], []];
-    const released = new Set<string>();
+  const inChannel = [...stored.values()].filter((group) => group.channelId === channelId);
+  const groupOf = new Map(inChannel.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
+  const bound = new Map(ordered.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
+  const counts = { created: 0, updated: 0, unchanged: 0, membersRemoved: 0 };
+  // A move changes the etags of two groups, so each group is saved once, before any move.
+  const [puts, moves]: [Step[], Step[]] = [[], []];
+  const released = new Set<string>();
 
-    for (const { id, line, name, parentId, members } of ordered) {
-      const before = stored.get(id);
-      const comesIn = (userId: string): boolean => (groupOf.get(userId) ?? id) !== id;
-      const leaving = before?.members.filter((userId) => bound.get(userId) !== id) ?? [];
-      const movingOut = leaving.filter((userId) => bound.has(userId));
-      // Those who move out stay until their move, unless the group would be overfilled meanwhile.
-      const waiting = members.length + movingOut.length > LIMITS.members ? [] : movingOut;
-      if (waiting !== movingOut) for (const userId of movingOut) released.add(userId);
+  for (const { id, line, name, parentId, members } of ordered) {
+    const before = stored.get(id);
+    const comesIn = (userId: string): boolean => (groupOf.get(userId) ?? id) !== id;
+    const leaving = before?.members.filter((userId) => bound.get(userId) !== id) ?? [];
+    const movingOut = leaving.filter((userId) => bound.has(userId));
+    // Those who move out stay until their move, unless the group would be overfilled meanwhile.
+    const waiting = members.length + movingOut.length > LIMITS.members ? [] : movingOut;
+    if (waiting !== movingOut) for (const userId of movingOut) released.add(userId);
 
-      const restaffed = waiting.length < leaving.length || members.some((userId) => !groupOf.has(userId));
-      const reshaped = !before || before.name !== name || (parentId !== undefined && parentId !== before.parentId);
-      if (reshaped || restaffed) {
-        const list = restaffed ? [...members.filter((userId) => !comesIn(userId)), ...waiting] : undefined;
-        const body = { channelId, name: name as string, parentId, members: list };
-        puts.push({ line, send: () => api.call('putGroup', { id, body, etag: before?.etag ?? null }) });
-      }
-      for (const userId of members.filter(comesIn)) {
-        const from = (): string => (released.has(userId) ? '' : (groupOf.get(userId) as string));
-        moves.push({ line, send: () => api.call('joinGroup', { id, query: { userId, ifGroupId: from() } }) });
-      }
-      counts.membersRemoved += leaving.length - movingOut.length;
-      const changes = reshaped || restaffed || leaving.length > 0 || members.some(comesIn);
-      counts[!before ? 'created' : changes ? 'updated' : 'unchanged']++;
+    const restaffed = waiting.length < leaving.length || members.some((userId) => !groupOf.has(userId));
+    const reshaped = !before || before.name !== name || (parentId !== undefined && parentId !== before.parentId);
+    if (reshaped || restaffed) {
+      const list = restaffed ? [...members.filter((userId) => !comesIn(userId)), ...waiting] : undefined;
+      const body = { channelId, name: name as string, parentId, members: list };
+      puts.push({ line, send: () => api.call('putGroup', { id, body, etag: before?.etag ?? null }) });
     }
+    for (const userId of members.filter(comesIn)) {
+      const from = (): string => (released.has(userId) ? '' : (groupOf.get(userId) as string));
+      moves.push({ line, send: () => api.call('joinGroup', { id, query: { userId, ifGroupId: from() } }) });
+    }
+    counts.membersRemoved += leaving.length - movingOut.length;
+    const changes = reshaped || restaffed || leaving.length > 0 || members.some(comesIn);
+    counts[!before ? 'created' : changes ? 'updated' : 'unchanged']++;
+  }
 
-    if (!options.dryRun) await sendSteps([...puts, ...moves], 'changes', options);
-    return { ...counts, ...questions.counts(), membersMoved: moves.length, ignoredColumns: headersOf(table.others) };
-  });
+  if (!options.dryRun) await sendSteps([...puts, ...moves], 'changes', options);
+  return { ...counts, ...questions.counts(), membersMoved: moves.length, ignoredColumns: headersOf(table.others) };
 }

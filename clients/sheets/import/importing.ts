@@ -1,8 +1,6 @@
 import { ApiError, type CampaignRecord, type Client, type GroupRecord, type SummaryRecord } from '../../api/index.js';
 import type { Column } from '../table/faults.js';
 import type { ReadOptions } from '../table/table.js';
-import { readTime, type Zoned } from '../table/times.js';
-import { asText, type CellReader } from '../table/values.js';
 import type { Answers } from './questions.js';
 
 export interface ImportOptions extends ReadOptions, Answers {
@@ -69,13 +67,6 @@ export async function readScope(api: Client, target: Target): Promise<Scope> {
   const { batches } = await api.call('getCampaignSummary', { id: campaign.id });
   return { channelId: campaign.channelId, batches: byId(batches), campaign };
 }
-
-export const asZonedTime =
-  (zoned: Zoned): CellReader =>
-  (cell, style) => {
-    const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
-    return typeof text === 'string' ? readTime(text, style.utcOffset, zoned) : text;
-  };
 
 export interface Refusal<Row> {
   row: Row;

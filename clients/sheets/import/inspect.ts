@@ -1,6 +1,5 @@
-import { readHeads } from '../table/find-table.js';
 import { ATTRIBUTE_PREFIX, attributeName, headerKey, REVISION_HEADERS } from '../table/headers.js';
-import { headerOf, type Layout, Matcher, type Matching } from '../table/layout.js';
+import { headerOf, type Layout, Matcher, type Matching, readHeads } from '../table/layout.js';
 import { type FileOptions, readGrids, type SheetFile } from '../table/read-file.js';
 import { asTime } from '../table/values.js';
 import { batchLayout } from './batches.js';

@@ -23,11 +23,11 @@ export async function addKnown(
   return known;
 }
 
-/** Adds those of `ids` that are elsewhere in the channel. That list is long, so a trial first says if there are any. */
-export async function addMoved(api: Client, known: Known, scope: Scope, ids: string[]): Promise<void> {
+/** Adds those of the rows that are elsewhere in the channel. That list is long, so a trial first says if there are any. */
+export async function addMoved(api: Client, known: Known, scope: Scope, rows: { id: string }[]): Promise<void> {
   const batches = [...scope.batches.values()];
   const batch = batches.find(({ state }) => state === 'open') ?? batches[0];
-  const unknown = ids.filter((id) => !known.has(id));
+  const unknown = rows.map(({ id }) => id).filter((id) => !known.has(id));
   for (let start = 0; batch && start < unknown.length; start += LIMITS.loadedApplications) {
     const applications = unknown.slice(start, start + LIMITS.loadedApplications).map((id) => ({ id, title: '-' }));
     const answer = await api

@@ -93,80 +93,75 @@ export async function importQuotas(
 ): Promise<ImportResult> {
   const { channelId, batches, campaign } = await readScope(api, target);
   const groups = await listGroups(api, { channelId });
-  return Table.read(file, quotaLayout(Boolean(campaign)), options, async (table) => {
-    const missing = (['batchId', 'groupId', 'limit'] as const).filter((name) => !table.columns.has(name));
-    const isGrid = campaign && missing.length === 2 && table.others.length > 0;
-    if (campaign && !isGrid && missing.length > 0) throw table.missing(...missing);
-    const across = table.columns.has('batchId') ? 'group' : 'batch';
-    const grid = isGrid ? gridColumns(table, across, across === 'group' ? groups : batches) : undefined;
+  const table = await Table.open(file, quotaLayout(Boolean(campaign)), options);
+  const missing = (['batchId', 'groupId', 'limit'] as const).filter((name) => !table.columns.has(name));
+  const isGrid = campaign && missing.length === 2 && table.others.length > 0;
+  if (campaign && !isGrid && missing.length > 0) throw table.missing(...missing);
+  const across = table.columns.has('batchId') ? 'group' : 'batch';
+  const grid = isGrid ? gridColumns(table, across, across === 'group' ? groups : batches) : undefined;
 
-    const counts = { created: 0, updated: 0, unchanged: 0 };
-    const questions = new Questions(table.faults.source, options);
-    const lines = new Map<string, number>();
-    const changes: Change[] = [];
-    const add = (given: Given): void => {
-      const { line, column, batchId, groupId, limit, exportedLimit } = given;
-      if (!batchId || !groupId) return;
-      const earlier = lines.get(`${batchId}/${groupId}`);
-      const value = campaign ? `${batchId}/${groupId}` : groupId;
-      if (earlier)
-        table.faults.add(
-          line,
-          grid ? column : table.columns.get('groupId'),
-          say('duplicate', { value, line: earlier }),
-        );
-      else lines.set(`${batchId}/${groupId}`, line);
-      if (limit === undefined) return;
+  const counts = { created: 0, updated: 0, unchanged: 0 };
+  const questions = new Questions(table.faults.source, options);
+  const lines = new Map<string, number>();
+  const changes: Change[] = [];
+  const add = (given: Given): void => {
+    const { line, column, batchId, groupId, limit, exportedLimit } = given;
+    if (!batchId || !groupId) return;
+    const earlier = lines.get(`${batchId}/${groupId}`);
+    const value = campaign ? `${batchId}/${groupId}` : groupId;
+    if (earlier)
+      table.faults.add(line, grid ? column : table.columns.get('groupId'), say('duplicate', { value, line: earlier }));
+    else lines.set(`${batchId}/${groupId}`, line);
+    if (limit === undefined) return;
 
-      const before = batches.get(batchId)?.groups.find((quota) => quota.groupId === groupId);
-      if (before && before.limit !== limit && before.limit !== (exportedLimit ?? before.limit)) {
-        const differences = [{ header: 'limit', stored: before.limit, file: limit }];
-        questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
-        if (options.conflicts !== 'overwrite') return;
-      }
-      counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
-      if (before?.limit === limit || !groups.has(groupId) || !batches.has(batchId) || earlier) return;
-      changes.push({ line, column, quota: { batchId, groupId, limit, ifLimit: before?.limit ?? null } });
-    };
-
-    for await (const { row, values } of table.rows()) {
-      const given = { ...target, ...values, line: row.line, column: table.columns.get('limit') } as Given;
-      const { line, batchId, groupId } = given;
-      if (groupId && !groups.has(groupId)) table.fault(line, 'groupId', say('no_group', { channelId, groupId }));
-      if (campaign && batchId && !batches.has(batchId)) {
-        table.fault(line, 'batchId', say('no_batch', { campaignId: campaign.id, batchId }));
-      }
-      const named = campaign ? batchId : table.ignoredBatch(row);
-      if (named && named !== batchId) {
-        questions.add('batch', line, undefined, say('names_batch', { value: groupId ?? '', batchId: named }));
-        continue;
-      }
-      // A copy of another batch's quotas says nothing of what this batch had.
-      if (!named) given.exportedLimit = undefined;
-      if (!grid) add(given);
-      for (const [id, column] of grid ?? []) {
-        const limit = table.value(row, column, LIMIT);
-        if (typeof limit === 'number') add({ ...given, column, limit, [`${across}Id`]: id });
-      }
+    const before = batches.get(batchId)?.groups.find((quota) => quota.groupId === groupId);
+    if (before && before.limit !== limit && before.limit !== (exportedLimit ?? before.limit)) {
+      const differences = [{ header: 'limit', stored: before.limit, file: limit }];
+      questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
+      if (options.conflicts !== 'overwrite') return;
     }
-    const requests = inRequests(changes);
-    for (const some of requests) {
-      // Without `ifLimit`: a colleague's change meanwhile is no fault of the file.
-      const quotas = some.map(({ quota }) => ({ ...quota, ifLimit: undefined }));
-      await api.call('putQuotas', { body: { quotas, dryRun: true } }).catch((error) => {
-        for (const { row, why } of refusalsOf(error, some))
-          table.faults.add(row.line, row.column, say('refused', { why }));
-      });
-    }
-    table.faults.throwIfAny();
-    questions.throwIfOpen();
+    counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
+    if (before?.limit === limit || !groups.has(groupId) || !batches.has(batchId) || earlier) return;
+    changes.push({ line, column, quota: { batchId, groupId, limit, ifLimit: before?.limit ?? null } });
+  };
 
-    const steps = requests.map((some) => ({
-      line: some[0]?.line ?? 0,
-      size: some.length,
-      send: () => api.call('putQuotas', { body: { quotas: some.map(({ quota }) => quota) } }),
-    }));
-    if (!options.dryRun) await sendSteps(steps, 'new and changed quotas', options);
-    return { ...counts, ...questions.counts(), ignoredColumns: grid ? [] : headersOf(table.others) };
-  });
+  for await (const { row, values } of table.rows()) {
+    const given = { ...target, ...values, line: row.line, column: table.columns.get('limit') } as Given;
+    const { line, batchId, groupId } = given;
+    if (groupId && !groups.has(groupId)) table.fault(line, 'groupId', say('no_group', { channelId, groupId }));
+    if (campaign && batchId && !batches.has(batchId)) {
+      table.fault(line, 'batchId', say('no_batch', { campaignId: campaign.id, batchId }));
+    }
+    const named = campaign ? batchId : table.ignoredBatch(row);
+    if (named && named !== batchId) {
+      questions.add('batch', line, undefined, say('names_batch', { value: groupId ?? '', batchId: named }));
+      continue;
+    }
+    // A copy of another batch's quotas says nothing of what this batch had.
+    if (!named) given.exportedLimit = undefined;
+    if (!grid) add(given);
+    for (const [id, column] of grid ?? []) {
+      const limit = table.value(row, column, LIMIT);
+      if (typeof limit === 'number') add({ ...given, column, limit, [`${across}Id`]: id });
+    }
+  }
+  const requests = inRequests(changes);
+  for (const some of requests) {
+    // Without `ifLimit`: a colleague's change meanwhile is no fault of the file.
+    const quotas = some.map(({ quota }) => ({ ...quota, ifLimit: undefined }));
+    await api.call('putQuotas', { body: { quotas, dryRun: true } }).catch((error) => {
+      for (const { row, why } of refusalsOf(error, some))
+        table.faults.add(row.line, row.column, say('refused', { why }));
+    });
+  }
+  table.faults.throwIfAny();
+  questions.throwIfOpen();
+
+  const steps = requests.map((some) => ({
+    line: some[0]?.line ?? 0,
+    size: some.length,
+    send: () => api.call('putQuotas', { body: { quotas: some.map(({ quota }) => quota) } }),
+  }));
+  if (!options.dryRun) await sendSteps(steps, 'new and changed quotas', options);
+  return { ...counts, ...questions.counts(), ignoredColumns: grid ? [] : headersOf(table.others) };
 }

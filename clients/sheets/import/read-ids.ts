@@ -24,34 +24,36 @@ export interface Listed {
 }
 
 /** Reads a bare list, or a sheet's `id` or `applicationId` column, and the column that `seen` names if it has one. */
-export function readIds(file: SheetFile, options: ReadOptions & { seen?: 'revision' | 'decidedAt' }): Promise<Listed> {
-  return Table.read(file, LAYOUT, options, async (table) => {
-    const seenColumn = options.seen && table.other(options.seen);
-    const isRevision = options.seen === 'revision';
-    const batchColumn = seenColumn && isRevision ? table.other('batchId') : undefined;
-    const ids: string[] = [];
-    const shown = new Map<string, Value | null>();
-    const batchIds = new Set<string | undefined>();
+export async function readIds(
+  file: SheetFile,
+  options: ReadOptions & { seen?: 'revision' | 'decidedAt' },
+): Promise<Listed> {
+  const table = await Table.open(file, LAYOUT, options);
+  const seenColumn = options.seen && table.other(options.seen);
+  const isRevision = options.seen === 'revision';
+  const batchColumn = seenColumn && isRevision ? table.other('batchId') : undefined;
+  const ids: string[] = [];
+  const shown = new Map<string, Value | null>();
+  const batchIds = new Set<string | undefined>();
 
-    for await (const { row, values } of table.rows()) {
-      // Whoever filtered a sheet may mean only the rows that they see, and a decision is not lightly undone.
-      if (row.hidden) table.fault(row.line, 'id', say('hidden_row'));
-      const rowId = String(values.id);
-      ids.push(rowId);
-      if (batchColumn) batchIds.add(table.value(row, batchColumn, BATCH)?.toString());
-      const value = seenColumn && table.value(row, seenColumn, isRevision ? REVISION : DECIDED_AT);
-      if (value === undefined || !values.id) continue;
-      if (shown.has(rowId) && shown.get(rowId) !== value) {
-        table.faults.add(row.line, seenColumn, say(isRevision ? 'other_revision' : 'other_decision', { value: rowId }));
-      }
-      shown.set(rowId, value);
+  for await (const { row, values } of table.rows()) {
+    // Whoever filtered a sheet may mean only the rows that they see, and a decision is not lightly undone.
+    if (row.hidden) table.fault(row.line, 'id', say('hidden_row'));
+    const rowId = String(values.id);
+    ids.push(rowId);
+    if (batchColumn) batchIds.add(table.value(row, batchColumn, BATCH)?.toString());
+    const value = seenColumn && table.value(row, seenColumn, isRevision ? REVISION : DECIDED_AT);
+    if (value === undefined || !values.id) continue;
+    if (shown.has(rowId) && shown.get(rowId) !== value) {
+      table.faults.add(row.line, seenColumn, say(isRevision ? 'other_revision' : 'other_decision', { value: rowId }));
     }
-    table.faults.throwIfAny();
-    if (ids.length === 0) throw new FileError(say('no_ids', { file: file.name }));
-    if (!seenColumn) return { ids };
-    const named = Object.fromEntries(shown);
-    if (!isRevision) return { ids, seen: { decisions: named as Record<string, string | null> } };
-    const batchId = batchIds.size === 1 ? [...batchIds][0] : undefined;
-    return { ids, seen: { revisions: named as Record<string, number>, batchId } };
-  });
+    shown.set(rowId, value);
+  }
+  table.faults.throwIfAny();
+  if (ids.length === 0) throw new FileError(say('no_ids', { file: file.name }));
+  if (!seenColumn) return { ids };
+  const named = Object.fromEntries(shown);
+  if (!isRevision) return { ids, seen: { decisions: named as Record<string, string | null> } };
+  const batchId = batchIds.size === 1 ? [...batchIds][0] : undefined;
+  return { ids, seen: { revisions: named as Record<string, number>, batchId } };
 }

@@ -1,7 +1,5 @@
 import { columnLetters } from '../formats/cell.js';
-import { type Message, quoted, say } from './messages.js';
-
-export { quoted };
+import { type Message, quoted } from './messages.js';
 
 const MAX_LISTED = 100;
 /** A fault that runs down a whole column must not crowd out the others. */
@@ -15,17 +13,7 @@ export interface Column {
 
 /** What is wrong with one cell. */
 export class CellFault {
-  readonly message: string;
-  readonly #why: string | Message;
-
-  constructor(why: string | Message) {
-    this.message = typeof why === 'string' ? why : why.text;
-    this.#why = why;
-  }
-
-  get said(): Message {
-    return typeof this.#why === 'string' ? say('unreadable', { why: this.#why }) : this.#why;
-  }
+  constructor(readonly said: Message) {}
 }
 
 /** The file cannot be used at all. Nothing was changed. */

@@ -1,7 +1,6 @@
 import type * as v from 'valibot';
 import { type Cell, type Grid, isBlank, type Row } from '../formats/cell.js';
 import { FileError } from './faults.js';
-import { chooseOne, type Head } from './find-table.js';
 import { ATTRIBUTE_PREFIX, headerKey } from './headers.js';
 import { say } from './messages.js';
 import { asText, type CellReader } from './values.js';
@@ -33,6 +32,33 @@ export interface Matching {
   columns?: Record<string, string>;
   /** Headers of columns to leave out. */
   skip?: string[];
+}
+
+const MAX_ROWS_ABOVE_HEADER = 50;
+
+interface Head {
+  grid: Grid;
+  /** The first rows that are not empty, among which the header must be. */
+  rows: Row[];
+}
+
+export async function readHeads(grids: Grid[]): Promise<Head[]> {
+  const heads: Head[] = [];
+  for (const grid of grids) {
+    const rows: Row[] = [];
+    for await (const row of grid.rows()) {
+      if ((row.broken || !row.cells.every(isBlank)) && rows.push(row) > MAX_ROWS_ABOVE_HEADER) break;
+    }
+    if (rows.length > 0) heads.push({ grid, rows });
+  }
+  return heads;
+}
+
+/** The first of what fits. Between two sheets there is no telling which was meant. */
+function chooseOne<Fit extends { grid: Grid }>(file: string, fits: Fit[]): Fit | undefined {
+  const sheets = fits.flatMap(({ grid }) => grid.sheet ?? []);
+  if (sheets.length <= 1) return fits[0];
+  throw new FileError(say('several_sheets', { file, sheets }));
 }
 
 export function headerOf(cell: Cell | undefined): string {

@@ -1,6 +1,6 @@
 import type { Grid } from '../formats/cell.js';
-import { FileError, quoted } from './faults.js';
-import { say } from './messages.js';
+import { FileError } from './faults.js';
+import { quoted, say } from './messages.js';
 
 export const MAX_FILE_BYTES = 50_000_000;
 

@@ -5,9 +5,8 @@ import { columnLetters, type Grid, isBlank, type Row } from '../formats/cell.js'
 import { unescapeText } from '../formats/escape.js';
 import { mayBeRounded } from '../formats/numbers.js';
 import { CellFault, type Column, Faults, FileError } from './faults.js';
-import { readHeads } from './find-table.js';
 import { headerKey } from './headers.js';
-import { type Field, headerOf, type Layout, Matcher, type Matching } from './layout.js';
+import { type Field, headerOf, type Layout, Matcher, type Matching, readHeads } from './layout.js';
 import { type Message, quoted, say } from './messages.js';
 import { type FileOptions, readGrids, type SheetFile } from './read-file.js';
 import { asCode, type ValueStyle } from './values.js';
@@ -62,15 +61,14 @@ export class Table<Name extends string> {
     }
   }
 
-  static async read<Name extends string, Result>(
+  static async open<Name extends string>(
     file: SheetFile,
     layout: Layout<Name>,
     options: ReadOptions,
-    use: (table: Table<Name>) => Promise<Result>,
-  ): Promise<Result> {
+  ): Promise<Table<Name>> {
     const matcher = new Matcher(layout, options);
     const { grid, header } = matcher.find(file.name, await readHeads(await readGrids(file, options)));
-    return use(new Table(file.name, layout, matcher, grid, header, options));
+    return new Table(file.name, layout, matcher, grid, header, options);
   }
 
   async *rows(): AsyncGenerator<{ row: Row; values: Values<Name> }> {

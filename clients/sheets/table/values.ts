@@ -3,7 +3,7 @@ import { isErrorText, unescapeText } from '../formats/escape.js';
 import { isScientific, KEPT_DIGITS, type NumberStyle, narrowDigits, spelledNumber } from '../formats/numbers.js';
 import { CellFault } from './faults.js';
 import { say } from './messages.js';
-import { readTime } from './times.js';
+import { readTime, type Zoned } from './times.js';
 
 export interface ValueStyle extends NumberStyle {
   utcOffset?: string;
@@ -14,6 +14,7 @@ export type CellReader = (cell: Cell, style: ValueStyle) => Value | CellFault;
 
 const isRounded = (value: number): boolean => Math.abs(value) >= 10 ** KEPT_DIGITS;
 const rounded = (value: Value): CellFault => new CellFault(say('rounded', { value }));
+const unreadable = (why: string): CellFault => new CellFault(say('unreadable', { why }));
 const madeDate = (date: string): CellFault => new CellFault(say('made_date', { date }));
 
 export function readNumber(text: string, style: NumberStyle): number | CellFault | undefined {
@@ -26,10 +27,10 @@ export function readNumber(text: string, style: NumberStyle): number | CellFault
 
 export const asText = (cell: Cell): string | CellFault => {
   if (typeof cell === 'string') {
-    return isErrorText(cell.trim()) ? new CellFault(`holds the error ${cell.trim()}.`) : unescapeText(cell).text;
+    return isErrorText(cell.trim()) ? unreadable(`holds the error ${cell.trim()}.`) : unescapeText(cell).text;
   }
   if (typeof cell === 'number') return isRounded(cell) ? rounded(cell) : String(cell);
-  return 'date' in cell ? cell.date : new CellFault(cell.error);
+  return 'date' in cell ? cell.date : unreadable(cell.error);
 };
 
 /** An id, a SKU or a user: text in which every character counts. */
@@ -43,10 +44,13 @@ export const asKeyword: CellReader = (cell) => {
   return typeof text === 'string' ? text.toLowerCase() : text;
 };
 
-export const asTime: CellReader = (cell, { utcOffset }) => {
-  const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
-  return typeof text === 'string' ? readTime(text, utcOffset) : text;
-};
+export const asZonedTime =
+  (zoned?: Zoned): CellReader =>
+  (cell, { utcOffset }) => {
+    const text = typeof cell === 'object' && 'showsMidnight' in cell ? `${cell.date}T00:00:00` : asText(cell);
+    return typeof text === 'string' ? readTime(text, utcOffset, zoned) : text;
+  };
+export const asTime = asZonedTime();
 
 export const asCount: CellReader = (cell, style) => {
   if (typeof cell === 'number') return cell;

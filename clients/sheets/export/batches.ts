@@ -1,0 +1,22 @@
+import type { BatchRecord } from '../../api/index.js';
+import type { ExportTable } from '../formats/cell.js';
+import { CAP_FIELDS, cellsOf, TIMES } from '../import/batches.js';
+import { columnsOf, rowsOf, timesOf } from './columns.js';
+
+export function batches(records: AsyncIterable<BatchRecord>, timeZone: string | null): ExportTable {
+  const fields = ['id', 'name', 'state', 'campaignId', 'channelId'] as const;
+  return {
+    columns: [
+      ...columnsOf('text', [...fields, ...TIMES, 'reviewedFields']),
+      ...columnsOf('number', Object.keys(CAP_FIELDS)),
+      ...columnsOf('text', ['etag']),
+    ],
+    rows: rowsOf(records, (batch) => [
+      ...fields.map((name) => batch[name]),
+      ...timesOf([batch.startsAt, batch.endsAt, batch.closesAt], timeZone),
+      cellsOf(batch).reviewedFields,
+      ...Object.values(CAP_FIELDS).map((name) => batch.caps[name]),
+      batch.etag,
+    ]),
+  };
+}
