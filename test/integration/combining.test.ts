@@ -4,6 +4,7 @@ import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { seedSale } from '../support/sale.js';
+import { stallWrites, waitingForLocks } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
@@ -45,6 +46,9 @@ async function sleepers(settings = {}) {
     ...(await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url, ...settings })),
     doze() {
       joins = 0;
+    },
+    cutOff() {
+      tap.handle = () => 'cut';
     },
     wake() {
       tap.handle = (_kind, forward) => forward();
@@ -197,6 +201,22 @@ test('a waiter that never hears its outcome reads it from the database, and does
     outcome: 'approved',
     quota: sale.quota(1),
   });
+});
+
+test.runIf(realServers)('a waiter that gives up while the holder saves its task waits for that commit', async () => {
+  const sale = await seedSale(system);
+  const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
+  const waiters = await sleepers({ LOCK_REQUIRED: 'true', LOCK_WAIT_MS: '20000' });
+  const line = await lineUp(sale, [sale.ids[0]], waiters);
+  waiters.doze();
+  await system.redis.del(sale.lockKey);
+  const holder = system.as(sale.bob).approve(sale.ids[1]);
+  await stall.reached();
+  waiters.cutOff();
+  await Promise.race([line.replies[0], expect.poll(() => waitingForLocks(system)).toBe(1)]);
+  await stall.end();
+
+  expect([await line.outcomes(), (await holder).status]).toEqual([['approved'], 200]);
 });
 
 describe('what Redis holds is not trusted', () => {

@@ -58,6 +58,14 @@ const taskOf = ({ userId = 'ann', requestId = 'r', ...fields }) => ({
   ...fields,
 });
 
+test('a task sees the places under a cap that earlier tasks of its round took, but not those of a dry run', () => {
+  const cap = { scope: 'batch', id: 'friday', per: 'total', limit: 1, used: 0 };
+  const state = stateOf({ applications: IDS.map((id) => application(id)), spare: 9 });
+  const tasks = ['a', 'b', 'c'].map((id) => taskOf({ requestId: id, applicationIds: [id], dryRun: id === 'a' }));
+  const { verdicts } = decideRound({ ...state, counters: [{ cap, applicationIds: IDS }] }, tasks);
+  expect(verdicts.map(({ results }) => results[0].outcome)).toEqual(['approved', 'approved', 'cap_exceeded']);
+});
+
 /** The state as the database would give it after saving. */
 function saved(state, { decisions, applications, quotas }) {
   const name = (task) => ({ userId: task.actor.userId, requestId: task.requestId });
