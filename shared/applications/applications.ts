@@ -4,12 +4,11 @@ import type { ApplicationRecord } from '../contract/records.js';
 import { actAs } from '../platform/db/acting.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { lockToLoad } from '../platform/db/locks.js';
-import { isoTime } from '../platform/db/paging.js';
 import { recordChange } from '../setup/changes.js';
 
 export const APPLICATION_FIELDS = `id, batch_id AS "batchId", channel_id AS "channelId", title, sku, seller, url, attributes,
   assigned_group_id AS "assignedGroupId", status, charged_group_id AS "chargedGroupId", decided_by AS "decidedBy",
-  ${isoTime('decided_at')} AS "decidedAt", reason, revision, decided_revision AS "decidedRevision"`;
+  iso_time(decided_at) AS "decidedAt", reason, revision, decided_revision AS "decidedRevision"`;
 
 export async function requireApplication(
   db: Queryable,

@@ -2,7 +2,7 @@ import { type Actor, type Outcome, withoutNullCap } from '../contract/command.js
 import type { DecisionRecord, Page } from '../contract/records.js';
 import type { Database } from '../platform/db/database.js';
 import { settledEnd } from '../platform/db/log-end.js';
-import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
+import { type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { readableChannels } from '../setup/channels.js';
 
 export interface DecisionQuery extends PageRequest {
@@ -60,7 +60,7 @@ const START_OF_TIME = `
 
 const LIST = `
   SELECT seq AS position, application_id AS "applicationId", batch_id AS "batchId", user_id AS "userId",
-    request_id AS "requestId", action, outcome, ${DECISION_QUOTA} AS quota, cap, ${REASON} AS reason, ${isoTime('decided_at')} AS "decidedAt"
+    request_id AS "requestId", action, outcome, ${DECISION_QUOTA} AS quota, cap, ${REASON} AS reason, iso_time(decided_at) AS "decidedAt"
   FROM decisions d`;
 
 /** Oldest first. */

@@ -7,7 +7,7 @@ import type { JobRecord, Page } from '../contract/records.js';
 import type { Database, Queryable } from '../platform/db/database.js';
 import { fingerprint } from '../platform/db/fingerprint.js';
 import { lockRequest } from '../platform/db/locks.js';
-import { isoTime, type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
+import { type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { claimRequest, saveRequest } from '../platform/db/requests.js';
 
 /** A reviewer who clicks meanwhile waits behind one chunk at most. */
@@ -19,7 +19,7 @@ const UNSENT = "now() + interval '5 seconds'";
 // The chunk at `position` is counted from its decisions, so progress is true even if a worker died before it moved on.
 const SELECT_JOBS = `
   SELECT seq AS position, id, user_id AS "userId", action, state, total, tally.decided, tally.counts, error,
-    ${isoTime('created_at')} AS "createdAt"
+    iso_time(created_at) AS "createdAt"
   FROM jobs j, LATERAL (
     SELECT coalesce(sum(n), 0)::integer AS decided, coalesce(json_object_agg(outcome, n), '{}') AS counts FROM (
       SELECT outcome, sum(n) AS n FROM (

@@ -3,7 +3,7 @@ import type { ChangeQuery } from '../contract/inputs.js';
 import type { ChangeRecord, Page } from '../contract/records.js';
 import type { Database, Transaction } from '../platform/db/database.js';
 import { settledEnd } from '../platform/db/log-end.js';
-import { isoTime, type Positioned, readPage, selectUntilFull } from '../platform/db/paging.js';
+import { type Positioned, readPage, selectUntilFull } from '../platform/db/paging.js';
 
 /** Adds to the log of changes, unless nothing changed. Call it last, so that it shares its round trip with COMMIT. */
 export function recordChange(
@@ -41,7 +41,7 @@ export async function listChanges(
     : ['<', '>=', 'DESC', Number.MAX_SAFE_INTEGER, 0];
   const following = (position: string): string => `
     SELECT seq AS position, user_id AS "userId", kind, subject_id AS "subjectId", before, after,
-      ${isoTime('changed_at')} AS "changedAt"
+      iso_time(changed_at) AS "changedAt"
     FROM changes WHERE seq ${follows} ${position} AND seq ${within} $3 AND ${MATCHES} ORDER BY seq ${direction}`;
   function edgeFrom(position: number): number {
     const edge = oldest ? position + MAX_SCANNED : Math.min(position, settled) - MAX_SCANNED;

@@ -109,8 +109,3 @@ function positionOf(cursor: string, order: keyof typeof POSITIONS): string {
   if (kind === order && POSITIONS[order].test(position)) return position;
   throw foreignCursor();
 }
-
-/** A timestamp column as the API shows it. */
-export function isoTime(column: string): string {
-  return `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
-}
