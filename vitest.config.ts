@@ -1,25 +1,56 @@
 import { defineConfig } from 'vitest/config';
 
-const SETUP = 'test/support/global-setup.ts';
+const globalSetup = ['test/support/global-setup.ts'];
+const files = (...patterns) => patterns.map((pattern) => `test/${pattern}.test.ts`);
 
-// Solr, Chromium, moto and Lambda's runtime client are large installs, so their tests have commands of their own.
+/** A file belongs to the first project that names it, so the last one takes whatever is left. */
+function projects(list, taken = files('{aws,console,solr}/**/*')) {
+  const before = (index) => list.slice(0, index).flatMap(({ include }) => include);
+  return list.map((test, index) => ({ extends: true, test: { ...test, exclude: [...taken, ...before(index)] } }));
+}
+
+// Solr, Chromium, moto and Lambda's runtime client are large installs, so their tests run only in a mode of their own.
 const MODES = {
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/solr/**', 'test/console/**', 'test/aws/**'],
-    globalSetup: [SETUP],
+    // Many tests wait for a server, a lease or a timeout, so more run at once than there are cores.
+    maxWorkers: '200%',
+    projects: projects([
+      {
+        name: 'unit',
+        include: files('unit/*', 'faults/check/*', 'cli/sheets-{formats,reading}'),
+        isolate: false,
+      },
+      { name: 'faults', include: files('faults/short-run') },
+      {
+        name: 'stack',
+        include: files(
+          'local/{stack,named-services,example-sale,whole-sale}',
+          'cli/{commands,questions,season}',
+          'deploy/{template,zips}',
+        ),
+        globalSetup,
+      },
+      // These mock a module or change the environment, so each has a process to itself.
+      { name: 'isolated', include: files('{cli,lock}/*', 'integration/round-limits'), globalSetup },
+      { name: 'server', include: files('**/*'), globalSetup, isolate: false },
+    ]),
   },
-  aws: { include: ['test/aws/*.test.ts'], globalSetup: [SETUP] },
-  console: { include: ['test/console/*.test.ts'], fileParallelism: false },
+  aws: { include: files('aws/*'), globalSetup },
+  console: { include: files('console/*'), fileParallelism: false },
   // The files take turns on one core, and some tests empty it.
-  solr: { include: ['test/solr/*.test.ts'], globalSetup: ['test/solr/global-setup.ts', SETUP], fileParallelism: false },
+  solr: {
+    include: files('solr/*'),
+    globalSetup: ['test/solr/global-setup.ts', ...globalSetup],
+    fileParallelism: false,
+  },
 };
 
 export default defineConfig(({ mode }) => ({
   test: {
     ...MODES[mode],
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
+    // These end only a test that hangs. No test may depend on them.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
     coverage: { include: ['shared/**/*.ts', 'functions/*.ts', 'clients/{api,sheets}/**/*.ts'], reporter: ['text'] },
     env: { AWS_EC2_METADATA_DISABLED: 'true', POWERTOOLS_METRICS_DISABLED: 'true' },

@@ -1,25 +1,21 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { LOOPBACK, listen } from '../../tools/local/loopback.js';
+import { serve } from '../support/http.js';
 
 /** Runs a handler under AWS's own runtime client, and serves it Lambda's Runtime API. */
 export async function startRuntime(root, handler, env) {
   // After a failed start the client also exits, when nobody waits any more.
   const calls = new EventEmitter().on('error', () => {});
-  const server = createServer(async (request, response) => {
+  const { url, stop } = await serve((body, response, request) => {
     const step = request.url.split('/').at(-1);
     if (step === 'next') return calls.emit('next', response);
-    const body = await text(request);
     response.writeHead(202).end();
     calls.emit(step, step === 'error' ? new Error(body) : JSON.parse(body || 'null'));
   });
-  const { port, stop } = await listen(server);
   const lambda = {
-    AWS_LAMBDA_RUNTIME_API: `${LOOPBACK}:${port}`,
+    AWS_LAMBDA_RUNTIME_API: new URL(url).host,
     AWS_LAMBDA_FUNCTION_NAME: 'checklock',
     AWS_LAMBDA_FUNCTION_VERSION: '$LATEST',
     AWS_LAMBDA_FUNCTION_MEMORY_SIZE: '1024',

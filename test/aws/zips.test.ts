@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { callAws, fetchAws } from '../../shared/platform/aws/call.js';
-import { freePort, LOOPBACK, listen } from '../../tools/local/loopback.js';
+import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { startServer } from '../../tools/local/program.js';
 import { LOCAL_AWS } from '../../tools/local/queue.js';
 import { usePackaged } from '../deploy/packaged.js';
 import { clientOf } from '../support/client.js';
+import { serve } from '../support/http.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 import { startRuntime } from './runtime.js';
@@ -69,7 +68,7 @@ beforeAll(async () => {
     'Attributes.entry.1.key': 'RawMessageDelivery',
     'Attributes.entry.1.value': 'true',
   });
-}, 180_000);
+});
 afterAll(() => moto?.stop());
 
 function start(name, overrides = {}) {
@@ -112,11 +111,9 @@ test('console serves its page, and migrate answers CloudFormation', async () => 
   expect(await live.invoke('console', { headers: {} })).toMatchObject({ statusCode: 200 });
 
   const answers = [];
-  const { port, stop } = await listen(
-    createServer(async (request, response) => response.end(void answers.push(await json(request)))),
-  );
+  const { url, stop } = await serve((body, response) => response.end(void answers.push(JSON.parse(body))));
   onTestFinished(stop);
-  await live.invoke('migrate', { RequestType: 'Create', ResponseURL: `http://${LOOPBACK}:${port}` });
+  await live.invoke('migrate', { RequestType: 'Create', ResponseURL: url });
   expect(answers).toMatchObject([{ Status: 'SUCCESS', Reason: 'The database is up to date.' }]);
 });
 

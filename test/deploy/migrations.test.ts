@@ -6,6 +6,7 @@ import { migrate } from '../../shared/platform/db/migrate.js';
 import { scratchFolder } from '../local/servers.js';
 import { behindPgBouncer, withPgBouncer } from '../support/pgbouncer.js';
 import { codeOf, seedSale, succeeds } from '../support/sale.js';
+import { waitingFor } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const MIGRATIONS = 'shared/platform/db/migrations';
@@ -167,11 +168,7 @@ describe.runIf(realServers)('a new migration', () => {
       const endReport = await system.inOpenTransaction('SELECT count(*) FROM applications');
       const pooled = await behindPgBouncer(url());
       const runs = Promise.all([migrate(pooled, next), migrate(pooled, next)]);
-      await expect
-        .poll(() =>
-          system.sql("SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation'"),
-        )
-        .toHaveLength(1);
+      await expect.poll(() => waitingFor(system, 'relation')).toBe(1);
 
       expect((await system.as(sale.ann).approve(sale.ids[0])).status).toBe(200);
       await endReport();

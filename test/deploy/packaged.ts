@@ -1,13 +1,12 @@
-import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll } from 'vitest';
 import { buildService, SERVERLESS_BIN } from '../../tools/build/service.js';
 import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { LOCAL_AWS } from '../../tools/local/queue.js';
+import { run } from '../local/servers.js';
 
 /** What `serverless package --stage prod` makes, with these lines in .env.prod. */
 export function usePackaged(settings = {}) {
@@ -18,16 +17,12 @@ export function usePackaged(settings = {}) {
 
   beforeAll(async () => {
     await buildService(folder);
-    writeFileSync(
-      join(folder, '.env.prod'),
-      Object.entries(settings)
-        .map(([name, value]) => `${name}=${value}\n`)
-        .join(''),
-    );
+    const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
+    writeFileSync(join(folder, '.env.prod'), lines.join(''));
     // A call to AWS would go to a closed port on this machine.
     const env = { ...LOCAL_AWS, AWS_ENDPOINT_URL: `http://${LOOPBACK}:${await freePort()}`, HOME: folder };
-    await promisify(execFile)(process.execPath, [SERVERLESS_BIN, 'package', '--stage', 'prod'], { cwd: folder, env });
-  }, 180_000);
+    await run(process.execPath, [SERVERLESS_BIN, 'package', '--stage', 'prod'], { cwd: folder, env });
+  });
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
   const allOfType = (type) => Object.values(resources()).filter(({ Type }) => Type === type);

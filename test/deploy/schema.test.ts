@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import pg from 'pg';
 import { expect, inject, test } from 'vitest';
 import { findPostgres } from '../../tools/local/postgres.js';
+import { query } from '../local/servers.js';
 
 // Each major version of PostgreSQL prints a schema in its own way.
 const MAJOR = /postgresql=(\d+)/.exec(readFileSync('environment.yml', 'utf8'))[1];
@@ -28,10 +28,7 @@ test.runIf(foundMajor === MAJOR || process.env.CHECKLOCK_REQUIRE_SERVERS === 'tr
     expect(foundMajor, "pg_dump's major version").toBe(MAJOR);
     // Not template1 itself: while anyone is connected to it, no other test can clone it.
     const [url, name] = [inject('postgresUrl'), 'schema_dump'];
-    const admin = new pg.Client(url);
-    await admin.connect();
-    await admin.query(`DROP DATABASE IF EXISTS ${name}`);
-    await admin.query(`CREATE DATABASE ${name}`).finally(() => admin.end());
+    for (const verb of ['DROP DATABASE IF EXISTS', 'CREATE DATABASE']) await query(url, `${verb} ${name}`);
     const dump = pgDump('--schema-only', '--no-owner', '--no-privileges', url.replace(/postgres$/, name));
 
     expect([dump.status, dump.stderr]).toEqual([0, '']);

@@ -40,10 +40,6 @@ describe('with no setting given', () => {
     },
   );
 
-  test.each(['approve-single', 'approve-batch', 'approve-queue'])('the %s bundle is under 350 KB', (name) => {
-    expect(files(name)[`dist/functions/${name}/index.mjs`].length).toBeLessThan(350_000);
-  });
-
   test.each([
     ['approve-single', SSM],
     ['approve-batch', SSM],

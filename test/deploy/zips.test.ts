@@ -1,12 +1,10 @@
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { GetQueueAttributesCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { LOOPBACK, listen } from '../../tools/local/loopback.js';
 import { sqsClient } from '../../tools/local/queue.js';
 import { startTopic } from '../../tools/local/topic.js';
 import { clientOf } from '../support/client.js';
 import { startFunctionProcess } from '../support/function-process.js';
+import { serve } from '../support/http.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 import { usePackaged } from './packaged.js';
@@ -21,8 +19,8 @@ beforeAll(async () => {
     '/checklock/prod/database-url': system.settings.DATABASE_URL,
     '/checklock/prod/upstash-token': `${system.settings.UPSTASH_REDIS_REST_TOKEN}\n`,
   };
-  const server = createServer(async (request, response) => {
-    const body = await json(request);
+  const server = await serve((text, response, request) => {
+    const body = JSON.parse(text);
     if (request.method === 'PUT')
       return response.end(void aws.answers.push({ ...body, type: request.headers['content-type'] }));
     const service = /^AWS4-HMAC-SHA256 Credential=local\/\d+\/us-east-1\/(\w+)\//.exec(
@@ -38,8 +36,7 @@ beforeAll(async () => {
     }[`${service} ${request.headers['x-amz-target']}`];
     response.writeHead(reply ? 200 : 400).end(JSON.stringify(reply || { __type: 'ParameterNotFound' }));
   });
-  const { port, stop } = await listen(server);
-  Object.assign(aws, { url: `http://${LOOPBACK}:${port}`, stop });
+  Object.assign(aws, server);
 });
 afterAll(() => aws.stop());
 
@@ -87,9 +84,7 @@ test('publish works from its zip, and its subscriber keeps only the newest unrea
 
   const peek = new ReceiveMessageCommand({ QueueUrl: topic.eventsUrl, MaxNumberOfMessages: 10, VisibilityTimeout: 0 });
   const count = new GetQueueAttributesCommand({ QueueUrl: topic.eventsUrl, AttributeNames: ['All'] });
-  await expect
-    .poll(async () => (await sqs.send(count)).Attributes.ApproximateNumberOfMessages, { timeout: 20_000 })
-    .toBe('2');
+  await expect.poll(async () => (await sqs.send(count)).Attributes.ApproximateNumberOfMessages).toBe('2');
   expect((await sqs.send(peek)).Messages.map(({ Body }) => JSON.parse(Body).subject)).toEqual(sale.ids.slice(1));
   await expect(start('publish')).rejects.toThrow('PUBLISHER_QUEUE_URL and EVENTS_TOPIC_ARN must both be set');
 });

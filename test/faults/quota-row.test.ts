@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { outcomes, seedSale } from '../support/sale.js';
+import { waitingFor } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
@@ -14,8 +15,7 @@ test.runIf(realServers)('a quota that is written while a round waits for it is s
   const commit = await system.inOpenTransaction('UPDATE quotas SET used = used WHERE batch_id = $1', [sale.batch]);
 
   const approving = steered.as(sale.ann).approveAll([pending, approved]);
-  const waiting = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'transactionid'";
-  await expect.poll(() => system.sql(waiting)).toHaveLength(1);
+  await expect.poll(() => waitingFor(system, 'transactionid')).toBe(1);
   await commit();
 
   expect(outcomes(await approving)).toEqual(['approved', 'already_approved']);

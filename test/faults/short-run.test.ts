@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Teardown } from '../../tools/local/teardown.js';
-import { realServers } from '../support/system.js';
+import { realServers } from '../local/servers.js';
 import { check } from './check/check.js';
 import { startPostgresProxy } from './rig/postgres-proxy.js';
 import { type Servers, startServers } from './rig/servers.js';

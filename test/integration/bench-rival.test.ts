@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { advisoryKey } from '../../shared/platform/db/locks.js';
 import { approveByFunction, installFunction } from '../../tools/bench/postgres-function.js';
 import { seedSale } from '../support/sale.js';
+import { waitingForLocks } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 describe.runIf(realServers)("the benchmark's postgres-function does the whole job", () => {
@@ -23,19 +24,13 @@ describe.runIf(realServers)("the benchmark's postgres-function does the whole jo
       applicationIds: [id],
       batchId,
     });
-  const waiters = async () =>
-    (
-      await system.sql('SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = $1', [
-        'Lock',
-      ])
-    ).length;
 
   test('holds a quota in a race, stores and replays its decisions, and writes events', async () => {
     const { ann, batch, ids, stored } = await seedSale(system, { limit: 5, applications: 20 });
     const all = () => Promise.all(ids.map((id) => approve(ann, id, batch, `for-${id}`)));
     const release = await system.inOpenTransaction('SELECT FROM quotas WHERE batch_id = $1 FOR UPDATE', [batch]);
     const racing = all();
-    await expect.poll(waiters, { timeout: 10_000 }).toBe(20);
+    await expect.poll(() => waitingForLocks(system)).toBe(20);
     await release();
     const answers = await racing;
 
@@ -83,7 +78,7 @@ describe.runIf(realServers)("the benchmark's postgres-function does the whole jo
       advisoryKey('channel', channel),
     ]);
     const waiting = approve(ann, last, batch);
-    await expect.poll(waiters, { timeout: 10_000 }).toBe(1);
+    await expect.poll(() => waitingForLocks(system)).toBe(1);
     await system.sql(`UPDATE batches SET closes_at = date_trunc('milliseconds', now()) WHERE id = $1`, [batch]);
     await release();
     expect(await waiting).toBe('batch_closed');

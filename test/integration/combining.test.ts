@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { seedSale } from '../support/sale.js';
@@ -9,17 +8,9 @@ import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
-async function queueOf(sale) {
-  const [{ secret }] = await system.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`);
-  const seal = new Seal(secret);
-  const key = seal.queueKey(sale.lockKey);
-  const entries = () => system.redis.zrange<string[]>(key, 0, -1);
-  return { seal, key, entries, reaches: (size) => expect.poll(entries).toHaveLength(size) };
-}
-
 /** Queues one approval after another behind a foreign holder. */
 async function lineUp(sale, ids, handlers = system) {
-  const queue = await queueOf(sale);
+  const queue = await system.queueOf(sale);
   await system.redis.set(sale.lockKey, '1');
   const replies = [];
   for (const id of ids) {
@@ -244,7 +235,7 @@ describe('what Redis holds is not trusted', () => {
     ['an entry of an unknown version', ({ seal, key }, entry) => seal.close(key, entry).replace(/^v\d+\./, 'v0.'), 1],
   ])('%s', async (_, make, approvals) => {
     const sale = await seedSale(system);
-    const queue = await queueOf(sale);
+    const queue = await system.queueOf(sale);
     await system.redis.zadd(queue.key, { score: 0, member: make(queue, entryFor(sale)) });
 
     expect((await system.as(sale.bob).approve(sale.ids[1])).body.outcome).toBe('approved');

@@ -1,30 +1,19 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import pg from 'pg';
 import { describe, expect, test } from 'vitest';
 import { migrate } from '../../shared/platform/db/migrate.js';
 import { findPostgres, startPostgres } from '../../tools/local/postgres.js';
-import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
+import { query, run, scratchFolder, stoppedAfterTest } from '../local/servers.js';
 import { seedSale } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
-const run = promisify(execFile);
-
-async function sql(url, text) {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query(text).finally(() => client.end())).rows;
-}
-
 const approvedIn = async (url) =>
-  (await sql(url, "SELECT id FROM applications WHERE status = 'approved' ORDER BY id")).map(({ id }) => id);
+  (await query(url, "SELECT id FROM applications WHERE status = 'approved' ORDER BY id")).map(({ id }) => id);
 
 /** Each makes a copy of the database `sale` on a server, and returns its URL. */
 const COPIES = {
   async 'CREATE DATABASE … TEMPLATE'({ url }) {
-    await sql(url, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = 'sale'");
-    await sql(url, 'CREATE DATABASE copy TEMPLATE sale');
+    await query(url, "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = 'sale'");
+    await query(url, 'CREATE DATABASE copy TEMPLATE sale');
     return url.replace(/postgres$/, 'copy');
   },
   async 'a dump, restored under the same name on another server'({ url }) {
@@ -42,13 +31,13 @@ const COPIES = {
   },
 };
 
-describe.runIf(realServers)("a copy of a database that shares the original's Redis", { timeout: 120_000 }, () => {
+describe.runIf(realServers)("a copy of a database that shares the original's Redis", () => {
   const system = useSystem();
 
   test.each(Object.keys(COPIES))('runs none of its tasks, which its own functions still combine: %s', async (kind) => {
     const server = await stoppedAfterTest(startPostgres({ dataDir: join(scratchFolder(), 'original') }));
     const DATABASE_URL = server.url.replace(/postgres$/, 'sale');
-    await sql(server.url, 'CREATE DATABASE sale');
+    await query(server.url, 'CREATE DATABASE sale');
     await migrate(DATABASE_URL);
     const sale = await seedSale(await system.deploy({ DATABASE_URL }));
     const [waiting, inCopy, inOriginal] = sale.ids;
@@ -79,6 +68,6 @@ describe.runIf(realServers)("a copy of a database that shares the original's Red
     await sibling.as(sale.bob).post('/v1/applications/approve', { applicationIds: [inOriginal] });
     expect((await reply).body).toMatchObject({ outcome: 'approved', quota: { used: 1 } });
     expect(await approvedIn(DATABASE_URL)).toEqual([waiting, inOriginal]);
-    expect(await sql(DATABASE_URL, 'SELECT DISTINCT xmin::text FROM decisions')).toHaveLength(1);
+    expect(await query(DATABASE_URL, 'SELECT DISTINCT xmin::text FROM decisions')).toHaveLength(1);
   });
 });

@@ -1,6 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
-import { Seal } from '../../shared/lock/seal.js';
 import { barrier } from '../support/barrier.js';
 import { SAVING } from '../support/postgres-tap.js';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
@@ -84,14 +82,11 @@ describe.runIf(realServers)('a bulk request', () => {
     upstash.handle = (kind, forward) => (kind === 'acquire' ? Response.json({ result: [0] }) : forward());
     upstash.once('acquire', (forward) => forward());
     const waiter = await system.deploy({ UPSTASH_REDIS_REST_URL: upstash.url, LOCK_WAIT_MS: '20000' });
-    const seal = new Seal(
-      (await system.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`))[0].secret,
-    );
-    const queueKey = seal.queueKey(sale.lockKey);
+    const { seal, key: queueKey, reaches } = await system.queueOf(sale);
     await system.redis.set(sale.lockKey, '1');
 
     const reply = waiter.as(sale.ann).approveAll([sale.ids[0]]);
-    await expect.poll(() => system.redis.zcard(queueKey)).toBe(1);
+    await reaches(1);
     // Stands in for the wait's end on the database's clock.
     const entry = seal.open(queueKey, (await system.redis.zpopmin(queueKey))[0]);
     const member = seal.close(queueKey, { ...entry, task: { ...entry.task, deadlineMs: 0 } });

@@ -5,14 +5,9 @@ import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
-async function tapped(settings = {}) {
-  const tap = await system.tapUpstash();
-  return { tap, ...(await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url, ...settings })) };
-}
-
 test('the lock has a token and a lease, and a refusal releases it', async () => {
   const sale = await seedSale(system, { limit: 0 });
-  const { tap, as } = await tapped({ LOCK_LEASE_MS: '30000' });
+  const { tap, as } = await system.throughUpstash({ LOCK_LEASE_MS: '30000' });
   let held: unknown[] = [];
   tap.once('release', async (forward) => {
     held = await Promise.all([system.redis.get(sale.lockKey), system.redis.pttl(sale.lockKey)]);
@@ -39,7 +34,7 @@ test('an error thrown under the lock releases it, and changes nothing', async ()
 
 test('an acquire whose reply was lost recognises its own token', async () => {
   const sale = await seedSale(system);
-  const { tap, as } = await tapped({ LOCK_LEASE_MS: '120000', LOCK_REQUIRED: 'true' });
+  const { tap, as } = await system.throughUpstash({ LOCK_LEASE_MS: '120000', LOCK_REQUIRED: 'true' });
   tap.once('acquire', (forward) => forward().then(() => 'cut'));
 
   expect((await as(sale.ann).approve(sale.ids[0])).body.outcome).toBe('approved');
@@ -49,7 +44,7 @@ test('an acquire whose reply was lost recognises its own token', async () => {
 
 test('a release that fails never changes the answer', async () => {
   const sale = await seedSale(system);
-  const { tap, as } = await tapped();
+  const { tap, as } = await system.throughUpstash();
   tap.handle = (kind, forward) => (kind === 'release' ? 'cut' : forward());
 
   expect(await as(sale.ann).approve(sale.ids[0])).toMatchObject({ status: 200, body: { outcome: 'approved' } });
@@ -58,7 +53,7 @@ test('a release that fails never changes the answer', async () => {
 describe('a foreign holder', () => {
   test('is waited for', async () => {
     const sale = await seedSale(system);
-    const { tap, as } = await tapped();
+    const { tap, as } = await system.throughUpstash();
     await system.redis.set(sale.lockKey, '1', { px: 60_000 });
     const approval = as(sale.ann).approve(sale.ids[0]);
 

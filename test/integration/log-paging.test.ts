@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { listDecisions } from '../../shared/approvals/decisions.js';
 import { seedSale, succeeds } from '../support/sale.js';
+import { waitingFor } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const DECIDE = `INSERT INTO decisions
@@ -41,9 +42,7 @@ describe.runIf(realServers)('a real approval that is slow to commit', () => {
       CREATE TRIGGER stall AFTER INSERT ON decisions FOR EACH ROW WHEN (NEW.batch_id = '${slow.batch}') EXECUTE FUNCTION stall()`);
     const release = await system.inOpenTransaction('SELECT pg_advisory_xact_lock(1)');
     const late = system.as(slow.ann).approve(slow.ids[0]);
-    const waiting = () =>
-      system.sql("SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'");
-    await expect.poll(waiting).toHaveLength(1);
+    await expect.poll(() => waitingFor(system, 'advisory')).toBe(1);
 
     await succeeds(system.as(quick.ann).approveAll(quick.ids));
     const first = await succeeds(system.operator.get('/v1/decisions?limit=2'));

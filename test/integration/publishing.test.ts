@@ -1,21 +1,17 @@
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { inBatches } from '../../shared/events/messages.js';
 import { connectPublisherQueue } from '../../shared/platform/aws/publisher-queue.js';
-import { LOOPBACK, listen } from '../../tools/local/loopback.js';
-import { barrier } from '../support/barrier.js';
+import { barrier, never } from '../support/barrier.js';
+import { serve } from '../support/http.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 
 const system = useSystem();
-const never = () => new Promise(() => {});
 
 /** SNS, with its limits, and the publisher's queue. `onPublish` may wait, and returns a status or the ids to fail. */
 async function startAws() {
   const aws = { calls: [], taken: [], wakeUps: [], onPublish: async (_entries) => [], onWake: async () => {} };
-  const server = createServer(async (request, response) => {
-    const body = await text(request);
+  const { url, stop } = await serve(async (body, response, request) => {
     if (request.headers['x-amz-target']) {
       aws.wakeUps.push(JSON.parse(body).DelaySeconds);
       await aws.onWake();
@@ -34,10 +30,9 @@ async function startAws() {
       `<Failed>${members(failed, '<Code>InternalError</Code>')}</Failed><Successful>${successful}</Successful>`,
     );
   });
-  const { port, stop } = await listen(server);
   onTestFinished(stop);
   const settings = {
-    PUBLISHER_QUEUE_URL: `http://${LOOPBACK}:${port}/000000000000/publisher`,
+    PUBLISHER_QUEUE_URL: `${url}/000000000000/publisher`,
     EVENTS_TOPIC_ARN: 'arn:aws:sns:us-east-1:000000000000:events',
   };
   return Object.assign(aws, { settings });

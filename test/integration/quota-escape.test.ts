@@ -6,7 +6,7 @@ import { useSystem } from '../support/system.js';
 const SEED = Number(process.env.SEED ?? Math.floor(Math.random() * 2 ** 31));
 const SEQUENCES = 100;
 /** Shrinking a failure ends here, so that it is reported before the test times out. */
-const TIME_LIMIT_MS = 75_000;
+const TIME_LIMIT_MS = 540_000;
 
 // The world is small, so that steps often meet on one group and batch.
 const BATCHES = ['friday', 'sunday'];
@@ -188,7 +188,7 @@ test(`a stored quota binds, in any order of set-up changes and decisions (SEED=$
       const world = new World();
       for (const next of [...START, ...steps, ...END]) await world.take(next);
     }),
-    { seed: SEED, numRuns: SEQUENCES, interruptAfterTimeLimit: TIME_LIMIT_MS },
+    { seed: SEED, numRuns: SEQUENCES, interruptAfterTimeLimit: TIME_LIMIT_MS, markInterruptAsFailure: true },
   );
 
   expect([...seen]).toEqual(
@@ -202,4 +202,4 @@ test(`a stored quota binds, in any order of set-up changes and decisions (SEED=$
       'split with approvals',
     ]),
   );
-});
+}, 600_000);

@@ -1,7 +1,5 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { createLock } from '../../shared/lock/index.js';
-import { Seal } from '../../shared/lock/seal.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
@@ -42,9 +40,7 @@ async function inTurn(callers) {
  */
 async function serve({ commands, size }) {
   const sale = await seedSale(system, { limit: (commands - 1) * size, applications: commands * size });
-  const [{ secret }] = await system.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`);
-  const seal = new Seal(secret);
-  const queueKey = seal.queueKey(sale.lockKey);
+  const queue = await system.queueOf(sale);
   const handlers = await system.deploy({ LOCK_WAIT_MS: '60000', LOCK_LEASE_MS: '60000', LOCK_REQUIRED: 'true' });
   await system.redis.set(sale.lockKey, '1');
 
@@ -52,15 +48,15 @@ async function serve({ commands, size }) {
     const body = { applicationIds: sale.ids.slice(n * size, (n + 1) * size) };
     return succeeds(handlers.as(sale.ann).post('/v1/applications/approve', body, { key: `k${n}`, ...TIMEOUT }));
   });
-  const entries = await system.redis.zrange<string[]>(queueKey, 0, -1);
-  const line = entries.map((entry) => seal.open(queueKey, entry).task.requestId);
+  const entries = await queue.entries();
+  const line = entries.map((entry) => queue.seal.open(queue.key, entry).task.requestId);
   await system.redis.del(sale.lockKey);
   const first = await oldest();
 
   const decided = await system.sql('SELECT DISTINCT request_id AS id FROM decisions WHERE batch_id = $1', [sale.batch]);
   const taken = decided.length;
   expect(decided.map(({ id }) => id).sort()).toEqual(line.slice(0, taken).sort());
-  expect(await system.redis.zrange(queueKey, 0, -1)).toEqual(entries.slice(taken));
+  expect(await queue.entries()).toEqual(entries.slice(taken));
 
   const outcomes = [first, ...(await inTurn(others))].map(({ results }) => [...new Set(results.map((r) => r.outcome))]);
   expect(outcomes).toEqual([...Array(commands - 1).fill(['approved']), ['quota_exceeded']]);

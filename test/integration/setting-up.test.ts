@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
+import { waitingForLocks } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
@@ -260,9 +261,7 @@ describe.runIf(realServers)('once a change has answered, no approval commits und
   test.each(CHANGES)('%s waits for an approval that has loaded its state', async (_, change) => {
     const { sale, approval, resume } = await pausedApproval(SAVING);
     const approvedWhenAnswered = change(sale).then(sale.stored);
-    const waiting = () =>
-      system.sql("SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'");
-    await expect.poll(waiting).toHaveLength(1);
+    await expect.poll(() => waitingForLocks(system)).toBe(1);
     resume();
     expect((await approvedWhenAnswered).approved).toEqual([sale.ids[0]]);
     expect((await approval).status).toBe(200);

@@ -96,8 +96,7 @@ describe.runIf(realServers)('one slow thing stalls no other', () => {
   });
 
   test('calls to /health share one call to Upstash', async () => {
-    const tap = await system.tapUpstash();
-    const { http } = await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url });
+    const { tap, http } = await system.throughUpstash();
     for (let n = 0; n < 5; n++) expect((await http('GET', '/health')).body.redis).toBe('ok');
 
     expect(tap.calls).toEqual(['mget']);

@@ -1,20 +1,18 @@
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { Client } from '../../clients/api/index.js';
 import { loadExampleSale } from '../../tools/local/example-sale.js';
 import { startStack } from '../../tools/local/stack.js';
 import { welcome } from '../../tools/local/welcome.js';
-import { scratchFolder, stoppedAfterTest } from './servers.js';
+import { run, scratchEnv, stoppedAfterTest } from './servers.js';
 
 const DAY_MS = 86_400_000;
 
 const operatorOf = async ({ url, sign }) => new Client({ url, token: await sign('olivia', { operator: true }) });
 
-test('the printed curl line works in a data folder whose sale ended long ago', { timeout: 180_000 }, async () => {
-  const env = { PATH: process.env.PATH, PORT: '0', CHECKLOCK_DATA_DIR: scratchFolder() };
+test('the printed curl line works in a data folder whose sale ended long ago', async () => {
+  const env = scratchEnv();
   const ownTime = '2020-01-01T00:00:00.000Z';
   const earlier = await startStack({ env, example: false });
   try {
@@ -27,7 +25,7 @@ test('the printed curl line works in a data folder whose sale ended long ago', {
   }
 
   const stack = await stoppedAfterTest(startStack({ env }));
-  const { stdout } = await promisify(execFile)('sh', ['-c', `${welcome(stack, { env }).match(/curl .*/)}`]);
+  const { stdout } = await run('sh', ['-c', `${welcome(stack, { env }).match(/curl .*/)}`]);
   expect(JSON.parse(stdout)).toMatchObject({ outcome: 'approved' });
   const operator = await operatorOf(stack);
   const batch = (id) => operator.call('getBatch', { id });

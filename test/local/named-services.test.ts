@@ -1,35 +1,23 @@
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import pg from 'pg';
 import { describe, expect, test, vi } from 'vitest';
 import { dataFolder } from '../../tools/local/data-folder.js';
 import { runDemo } from '../../tools/local/demo.js';
 import { startEmbeddedPostgres } from '../../tools/local/embedded-postgres.js';
-import { listen } from '../../tools/local/loopback.js';
 import { markNamedServices, refuseDeployedServices } from '../../tools/local/named-services.js';
 import { findPostgres } from '../../tools/local/postgres.js';
 import { startStack } from '../../tools/local/stack.js';
+import { serve } from '../support/http.js';
 import { apiClient } from '../support/raw-api.js';
 import { realServers, useSystem } from '../support/system.js';
-import { scratchFolder, stoppedAfterTest } from './servers.js';
+import { query, run, scratchEnv, stoppedAfterTest } from './servers.js';
 
-const SLOW = { timeout: 180_000 };
 const REFUSAL = "The database at DATABASE_URL may be a deployment's";
-const run = promisify(execFile);
 
 const frozen = (format) => `${readFileSync(`test/deploy/frozen/${format}.sql`, 'utf8')}\nRESET ALL`;
-const scratchEnv = (settings = {}) => ({
-  PATH: process.env.PATH,
-  PORT: '0',
-  CHECKLOCK_DATA_DIR: scratchFolder(),
-  ...settings,
-});
 const named = (env) => ({ env, servers: false, folder: dataFolder(env) });
 
-describe.runIf(realServers)('a database that DATABASE_URL names', SLOW, () => {
+describe.runIf(realServers)('a database that DATABASE_URL names', () => {
   const system = useSystem();
   const envOf = () => scratchEnv({ DATABASE_URL: system.settings.DATABASE_URL });
   const reset = (sql = '') => system.sql(`DROP SCHEMA public CASCADE; CREATE SCHEMA public; ${sql}`);
@@ -40,18 +28,16 @@ describe.runIf(realServers)('a database that DATABASE_URL names', SLOW, () => {
     );
 
   async function deploy() {
-    const cloudFormation = await stoppedAfterTest(listen(createServer((_request, response) => response.end())));
+    const cloudFormation = await stoppedAfterTest(serve((_, response) => response.end()));
     const { handler } = await system.load('migrate');
     for (const [name, value] of Object.entries(system.settings)) vi.stubEnv(name, value);
-    await handler({ RequestType: 'Create', ResponseURL: `http://127.0.0.1:${cloudFormation.port}` }).finally(
-      vi.unstubAllEnvs,
-    );
+    await handler({ RequestType: 'Create', ResponseURL: cloudFormation.url }).finally(vi.unstubAllEnvs);
   }
 
   test.each(['format-1', 'format-2'])('is refused untouched if a release deployed it: %s', async (format) => {
     await reset(frozen(format));
     const before = await dump();
-    await expect(run('npm', ['start'], { env: envOf(), timeout: 60_000 })).rejects.toMatchObject({
+    await expect(run('npm', ['start'], { env: envOf(), timeout: 170_000 })).rejects.toMatchObject({
       code: 1,
       stderr: expect.stringContaining(REFUSAL),
     });
@@ -80,25 +66,17 @@ describe.runIf(realServers)('a database that DATABASE_URL names', SLOW, () => {
 
     const copy = `${system.settings.DATABASE_URL}_copy`;
     await system.sql(`CREATE DATABASE ${copy.split('/').at(-1)} TEMPLATE template0`);
-    await run('sh', [
-      '-c',
-      '"$0/pg_dump" "$1" | "$0/psql" -q "$2"',
-      findPostgres(),
-      system.settings.DATABASE_URL,
-      copy,
-    ]);
+    const from = system.settings.DATABASE_URL;
+    await run('sh', ['-c', '"$0/pg_dump" "$1" | "$0/psql" -q "$2"', findPostgres(), from, copy]);
     await expect(startStack({ env: scratchEnv({ DATABASE_URL: copy }) })).rejects.toThrow(REFUSAL);
   });
 });
 
-test("a release's data folder opens with no option", SLOW, async () => {
+test("a release's data folder opens with no option", async () => {
   const env = scratchEnv();
   const database = await startEmbeddedPostgres(dataFolder(env).embeddedPostgres);
-  const client = new pg.Client(database.url);
-  await client.connect();
-  await client.query(frozen('format-2'));
-  const [{ id, title }] = (await client.query('SELECT id, title FROM applications LIMIT 1')).rows;
-  await client.end();
+  await query(database.url, frozen('format-2'));
+  const [{ id, title }] = await query(database.url, 'SELECT id, title FROM applications LIMIT 1');
   await database.stop();
 
   const stack = await stoppedAfterTest(startStack({ env }));
@@ -115,10 +93,8 @@ test("a deployment's queue is refused, even with --adopt", async () => {
 
 test('a core that SOLR_URL names must be empty, or filled by this stack', async () => {
   let numFound = 0;
-  const solr = await stoppedAfterTest(
-    listen(createServer((_request, response) => response.end(JSON.stringify({ response: { numFound } })))),
-  );
-  const SOLR_URL = `http://127.0.0.1:${solr.port}/solr/checklock`;
+  const solr = await stoppedAfterTest(serve((_, response) => response.end(JSON.stringify({ response: { numFound } }))));
+  const SOLR_URL = `${solr.url}/solr/checklock`;
   const ours = named(scratchEnv({ SOLR_URL }));
   await refuseDeployedServices(ours, false);
   await markNamedServices(ours);

@@ -5,8 +5,6 @@ import { startPoller } from '../../tools/local/poller.js';
 import { sqsClient, startQueue } from '../../tools/local/queue.js';
 import { stoppedAfterTest } from './servers.js';
 
-const PATIENCE = { timeout: 20_000 };
-
 /** Queues the bodies, and only then starts polling, so that they arrive as one batch. */
 async function deliver(bodies: string[], handler: (event: SQSEvent) => unknown) {
   const queue = await stoppedAfterTest(startQueue());
@@ -28,12 +26,9 @@ async function deliver(bodies: string[], handler: (event: SQSEvent) => unknown) 
   });
   onTestFinished(() => poller.stop());
 
-  await vi.waitFor(async () => {
-    const { Attributes } = await sqs.send(
-      new GetQueueAttributesCommand({ QueueUrl: queue.url, AttributeNames: ['All'] }),
-    );
-    expect(Attributes).toMatchObject({ ApproximateNumberOfMessages: '0', ApproximateNumberOfMessagesNotVisible: '0' });
-  }, PATIENCE);
+  const count = new GetQueueAttributesCommand({ QueueUrl: queue.url, AttributeNames: ['All'] });
+  const empty = { ApproximateNumberOfMessages: '0', ApproximateNumberOfMessagesNotVisible: '0' };
+  await expect.poll(() => sqs.send(count)).toMatchObject({ Attributes: empty });
   const dead = await sqs.send(new ReceiveMessageCommand({ QueueUrl: queue.deadLetterUrl, MaxNumberOfMessages: 10 }));
   return {
     first: batches[0]?.[0],
@@ -43,7 +38,7 @@ async function deliver(bodies: string[], handler: (event: SQSEvent) => unknown) 
   };
 }
 
-test('a message arrives as a Lambda record, and is deleted when the reply is empty', PATIENCE, async () => {
+test('a message arrives as a Lambda record, and is deleted when the reply is empty', async () => {
   const { first, batches, deadLetters } = await deliver(['電熱水壺'], () => undefined);
 
   expect(first).toMatchObject({
@@ -54,7 +49,7 @@ test('a message arrives as a Lambda record, and is deleted when the reply is emp
   expect({ batches, deadLetters }).toEqual({ batches: [['電熱水壺']], deadLetters: [] });
 });
 
-test('a failed message comes back alone, and is a dead letter after five tries', PATIENCE, async () => {
+test('a failed message comes back alone, and is a dead letter after five tries', async () => {
   const { batches, deadLetters } = await deliver(['kettle', 'malformed', 'toaster'], ({ Records }) => ({
     batchItemFailures: Records.filter(({ body }) => body === 'malformed').map(({ messageId }) => ({
       itemIdentifier: messageId,
@@ -68,7 +63,7 @@ test('a failed message comes back alone, and is a dead letter after five tries',
 test.for<[string, () => unknown]>([
   ['throws', () => Promise.reject(new Error('Out of memory'))],
   ['names an unknown message', () => ({ batchItemFailures: [{ itemIdentifier: 'unknown' }] })],
-])('the whole batch comes back when the function %s', PATIENCE, async ([, fail]) => {
+])('the whole batch comes back when the function %s', async ([, fail]) => {
   const { batches, deadLetters, errors } = await deliver(['kettle', 'toaster'], vi.fn().mockImplementationOnce(fail));
 
   expect(batches.flat().sort()).toEqual(['kettle', 'kettle', 'toaster', 'toaster']);

@@ -3,9 +3,7 @@ import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type EmbeddedPostgres, startEmbeddedPostgres } from '../../tools/local/embedded-postgres.js';
 import { startPostgres } from '../../tools/local/postgres.js';
-import { scratchFolder, stoppedAfterTest, withPostgres } from './servers.js';
-
-const START_TIMEOUT_MS = 60_000;
+import { query, scratchFolder, stoppedAfterTest, withPostgres } from './servers.js';
 
 async function connect(url: string) {
   const client = new pg.Client({ connectionString: url, pipeline: true });
@@ -14,34 +12,25 @@ async function connect(url: string) {
   return client;
 }
 
-async function query(url: string, text: string, values?: unknown[]) {
-  const client = await connect(url);
-  return (await client.query(text, values).finally(() => client.end())).rows;
-}
+test.runIf(withPostgres)('a real server restarts on its port with its data, even under a private folder', async () => {
+  const dataDir = join(scratchFolder(), 'postgres');
+  const first = await stoppedAfterTest(startPostgres({ dataDir }));
+  await query(first.url, `CREATE TABLE kept AS SELECT '電熱水壺' AS title`);
+  await connect(first.url); // An open connection must not hold up the stop.
+  await first.stop();
 
-test.runIf(withPostgres)(
-  'a real server restarts on the same port with its data, even under a private folder',
-  async () => {
-    const dataDir = join(scratchFolder(), 'postgres');
-    const first = await stoppedAfterTest(startPostgres({ dataDir }));
-    await query(first.url, `CREATE TABLE kept AS SELECT '電熱水壺' AS title`);
-    await connect(first.url); // An open connection must not hold up the stop.
-    await first.stop();
-
-    await stoppedAfterTest(startPostgres({ dataDir, port: first.port, settings: { work_mem: '7MB' } }));
-    expect(await query(first.url, `SELECT length(title), current_setting('work_mem') FROM kept`)).toEqual([
-      { length: 4, current_setting: '7MB' },
-    ]);
-  },
-  START_TIMEOUT_MS,
-);
+  await stoppedAfterTest(startPostgres({ dataDir, port: first.port, settings: { work_mem: '7MB' } }));
+  expect(await query(first.url, `SELECT length(title), current_setting('work_mem') FROM kept`)).toEqual([
+    { length: 4, current_setting: '7MB' },
+  ]);
+});
 
 describe('the embedded database', () => {
   let database: EmbeddedPostgres;
   beforeAll(async () => {
     database = await startEmbeddedPostgres();
     await query(database.url, 'CREATE TABLE counters (name text PRIMARY KEY, n int NOT NULL)');
-  }, START_TIMEOUT_MS);
+  });
   afterAll(() => database.stop());
 
   const counter = (name: string) => query(database.url, 'SELECT n FROM counters WHERE name = $1', [name]);

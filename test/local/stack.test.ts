@@ -1,9 +1,9 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { parseEnv, promisify } from 'node:util';
+import { parseEnv } from 'node:util';
 import { ReceiveMessageCommand, SendMessageCommand } from '@aws-sdk/client-sqs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../tools/build/package-root.js';
@@ -15,17 +15,7 @@ import { sqsClient, startQueue } from '../../tools/local/queue.js';
 import { startStack } from '../../tools/local/stack.js';
 import { issueToken } from '../../tools/local/token.js';
 import { apiClient } from '../support/raw-api.js';
-import { scratchFolder, stoppedAfterTest, withPostgres, withRedis } from './servers.js';
-
-const SLOW = { timeout: 180_000 };
-const PATIENCE = { timeout: 60_000 };
-const run = promisify(execFile);
-
-function scratchEnv(settings: NodeJS.ProcessEnv = {}) {
-  const { PATH, HOME } = process.env;
-  // The space and the quote have to survive the printed curl line.
-  return { PATH, HOME, PORT: '0', CHECKLOCK_DATA_DIR: join(scratchFolder(), "alice's data"), ...settings };
-}
+import { realServers, run, scratchEnv, stoppedAfterTest } from './servers.js';
 
 /** `npm start` in a process group of its own, which every program that it starts inherits. */
 async function npmStart(env: NodeJS.ProcessEnv, flags: string[]) {
@@ -56,7 +46,7 @@ async function programsIn(group: number) {
   return stdout.split('\n').filter((line) => new RegExp(`^\\s*${group}\\s+[^Z\\s]`).test(line));
 }
 
-describe('npm start', SLOW, () => {
+describe('npm start', () => {
   async function startTwice(flags: string[]) {
     const env = scratchEnv();
     const first = await npmStart(env, flags);
@@ -66,7 +56,7 @@ describe('npm start', SLOW, () => {
     expect(await programsIn(first.group)).not.toEqual([]);
     process.kill(first.group, 'SIGTERM'); // To npm alone, as a supervisor would.
     expect(await first.closed).toEqual([0, null]);
-    await expect.poll(() => programsIn(first.group), PATIENCE).toEqual([]);
+    await expect.poll(() => programsIn(first.group)).toEqual([]);
     expect(existsSync(dataFolder(env).env)).toBe(false);
 
     const second = await npmStart(env, flags);
@@ -80,16 +70,16 @@ describe('npm start', SLOW, () => {
 
     process.kill(-second.group, 'SIGINT'); // To the whole group, as Ctrl-C does.
     await second.closed;
-    await expect.poll(() => programsIn(second.group), PATIENCE).toEqual([]);
+    await expect.poll(() => programsIn(second.group)).toEqual([]);
     expect(existsSync(dataFolder(env).owner)).toBe(false);
   }
 
   test('prints a curl line that works, keeps its data over a restart, and leaves no process', () => startTwice([]));
 
-  test.runIf(withPostgres && withRedis)('does the same with --servers', () => startTwice(['--servers']));
+  test.runIf(realServers)('does the same with --servers', () => startTwice(['--servers']));
 });
 
-test('a stack uses the services that it is given, where a malformed message fails alone', SLOW, async () => {
+test('a stack uses the services that it is given, where a malformed message fails alone', async () => {
   const database = await stoppedAfterTest(startEmbeddedPostgres());
   const queue = await stoppedAfterTest(startQueue());
   const sqs = sqsClient(queue.url);
@@ -104,7 +94,7 @@ test('a stack uses the services that it is given, where a malformed message fail
 
   const deadLetters = async () =>
     (await sqs.send(new ReceiveMessageCommand({ QueueUrl: queue.deadLetterUrl }))).Messages;
-  await expect.poll(deadLetters, PATIENCE).toMatchObject([{ Body: 'not JSON' }]);
+  await expect.poll(deadLetters).toMatchObject([{ Body: 'not JSON' }]);
   // Not found, since a database that was given gets no example sale.
   expect(await apiClient(stack.url, await issueToken('alice', { env })).call('GET', '/v1/jobs/first')).toMatchObject({
     state: 'done',
@@ -114,7 +104,7 @@ test('a stack uses the services that it is given, where a malformed message fail
   expect(stack.settings).not.toHaveProperty('EVENTS_QUEUE_URL');
 });
 
-test("the manual's commands for the example sale work when pasted", SLOW, async () => {
+test("the manual's commands for the example sale work when pasted", async () => {
   const env = scratchEnv();
   const stack = await stoppedAfterTest(startStack({ env }));
   const manual = readFileSync(join(PACKAGE_ROOT, 'docs/local.md'), 'utf8');
@@ -127,12 +117,12 @@ test("the manual's commands for the example sale work when pasted", SLOW, async 
 
   const alice = apiClient(stack.url, await issueToken('alice', { env }));
   await expect
-    .poll(() => alice.call('GET', '/v1/jobs/sync-1/results'), PATIENCE)
+    .poll(() => alice.call('GET', '/v1/jobs/sync-1/results'))
     .toMatchObject({ items: [{ outcome: 'approved', quota: { used: 3 } }] });
   expect(readFileSync(stack.folder.log, 'utf8')).toContain('Scheduling [sweep] cron: disabled');
 });
 
-test("an approval's event reaches the local subscriber", SLOW, async () => {
+test("an approval's event reaches the local subscriber", async () => {
   const env = scratchEnv();
   const stack = await stoppedAfterTest(startStack({ env }));
   const QueueUrl = parseEnv(readFileSync(stack.folder.env, 'utf8')).EVENTS_QUEUE_URL;
@@ -143,7 +133,7 @@ test("an approval's event reaches the local subscriber", SLOW, async () => {
   const receive = new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10, MessageAttributeNames: ['All'] });
   const approval = async () =>
     (await sqs.send(receive)).Messages?.find(({ Body }) => JSON.parse(Body).data.userId === 'alice');
-  const { Body, MessageAttributes } = await vi.waitUntil(approval, PATIENCE);
+  const { Body, MessageAttributes } = await vi.waitUntil(approval, { timeout: 60_000 });
   expect(JSON.parse(Body)).toMatchObject({ type: 'application.approved', subject: 'FS-1001' });
   expect(MessageAttributes).toMatchObject({
     type: { StringValue: 'application.approved' },
@@ -152,9 +142,9 @@ test("an approval's event reaches the local subscriber", SLOW, async () => {
   });
 });
 
-test('the demo notices when too much is approved', SLOW, async () => {
+test('the demo notices when too much is approved', async () => {
   const env = scratchEnv();
-  const stack = await stoppedAfterTest(startStack({ env, servers: withPostgres && withRedis, example: false }));
+  const stack = await stoppedAfterTest(startStack({ env, servers: realServers, example: false }));
   // Operators are exempt from quotas, so with their tokens every approval goes through.
   const sign = (userId: string) => issueToken(userId, { env, operator: true });
   const lines: string[] = [];

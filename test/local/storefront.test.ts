@@ -9,7 +9,7 @@ import { scratchFolder } from './servers.js';
 
 const system = useSystem();
 
-test("the example storefront lists none of the doctor's trial approvals", { timeout: 60_000 }, async () => {
+test("the example storefront lists none of the doctor's trial approvals", async () => {
   const { operator } = system;
   const { ids } = await seedSale(system);
   const applications = ['listed', 'followed'].map((id) => ({ id, title: id }));
@@ -24,8 +24,8 @@ test("the example storefront lists none of the doctor's trial approvals", { time
   const child = execFile(process.execPath, ['--import', 'tsx', 'examples/storefront.ts', file], { env });
   onTestFinished(() => void [child.kill('SIGKILL'), front.stop()]);
   const deals = () => existsSync(file) && JSON.parse(readFileSync(file, 'utf8')).deals.map(({ id }) => id);
-  await expect.poll(deals, { timeout: 30_000 }).toEqual([ids[0]]);
+  await expect.poll(deals).toEqual([ids[0]]);
 
   for (const id of ['followed', ids[1]]) await succeeds(operator.approve(id));
-  await expect.poll(deals, { timeout: 30_000 }).toEqual([ids[0], ids[1]]);
+  await expect.poll(deals).toEqual([ids[0], ids[1]]);
 });

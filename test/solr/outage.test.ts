@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { startSolr } from '../../tools/local/solr.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
+import { never } from '../support/barrier.js';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
 import { search, storedVersions, useSolrSystem } from './core.js';
 import { coreAt } from './core-at.js';
-import { never, tapSolr } from './solr-tap.js';
+import { tapSolr } from './solr-tap.js';
 
 const { system, core, solrUrl } = useSolrSystem();
 const health = (functions) => succeeds(functions.http('GET', '/health'));
@@ -67,7 +68,7 @@ test('an index that is behind shows in /health, the audit and the metric, and is
   await expect.poll(() => search(system.operator, sale.batch, 'item')).toMatchObject({ by: 'solr', ids: sale.ids });
 });
 
-test('Solr is stopped during approvals, is restarted, and catches up by itself', { timeout: 180_000 }, async () => {
+test('Solr is stopped during approvals, is restarted, and catches up by itself', async () => {
   const dataDir = scratchFolder();
   const solr = await stoppedAfterTest(startSolr({ dataDir }));
   const own = coreAt(solr.url);

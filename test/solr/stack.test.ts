@@ -10,7 +10,7 @@ import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 import { apiClient } from '../support/raw-api.js';
 import { coreAt } from './core-at.js';
 
-test('--solr indexes the example sale, says where, and leaves no process', { timeout: 180_000 }, async () => {
+test('--solr indexes the example sale, says where, and leaves no process', async () => {
   const scratch = scratchFolder();
   const env = { PATH: process.env.PATH, PORT: '0', CHECKLOCK_DATA_DIR: join(scratch, "alice's 資料") };
   const stack = await stoppedAfterTest(startStack({ env, solr: true }));

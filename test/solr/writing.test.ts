@@ -1,9 +1,17 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
+import { untilDecided, untilDelivered } from '../support/try-again.js';
 import { storedVersions, useSolrSystem } from './core.js';
 import { tapSolr } from './solr-tap.js';
 
 const { system, core, solrUrl } = useSolrSystem();
+
+// These tests are about writes that are in time, however busy the machine. outage.test.ts has the real bounds.
+vi.mock(import('../../shared/solr/indexing.js'), async (original) => ({
+  ...(await original()),
+  AFTER_DECIDING_MS: 20_000,
+  AFTER_LOADING_MS: 20_000,
+}));
 
 test('every kind of change is in Solr by the time it is answered', async () => {
   const sale = await seedSale(system, { applications: 4 });
@@ -42,10 +50,12 @@ test('after a race through all three entry points, the counts per group agree wi
   const [singles, bulk, queued] = [0, 20, 40].map((from) => sale.ids.slice(from, from + 20));
 
   await Promise.all([
-    ...singles.map((id, n) => (n % 2 ? system.as(sale.ann) : second.as(sale.cat)).approve(id)),
-    second.as(sale.bob).approveAll(bulk.slice(0, 5)),
-    system.as(sale.cat).approveAll(bulk.slice(3, 7)),
-    system.deliver([{ requestId: 'race', userId: sale.bob, applicationIds: queued.slice(0, 5) }]),
+    ...singles.map((id, n) =>
+      untilDecided((once) => (n % 2 ? system.as(sale.ann) : second.as(sale.cat)).approve(id, once)),
+    ),
+    untilDecided((once) => second.as(sale.bob).approveAll(bulk.slice(0, 5), once)),
+    untilDecided((once) => system.as(sale.cat).approveAll(bulk.slice(3, 7), once)),
+    untilDelivered(system.deliver, { requestId: 'race', userId: sale.bob, applicationIds: queued.slice(0, 5) }),
   ]);
 
   await expect.poll(() => core.versions(sale.batch)).toEqual(await storedVersions(system, sale.batch));

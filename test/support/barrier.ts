@@ -1,3 +1,5 @@
+export const never = () => new Promise(() => {});
+
 /** `wait()` blocks until `open()`. `reached` resolves once `count` callers are waiting. */
 export function barrier(count = 1) {
   let [arrive, open] = [() => {}, () => {}];

@@ -2,24 +2,29 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { migrate } from '../../shared/platform/db/migrate.js';
-import { buildFunctions } from '../../tools/build/functions.js';
+import { startEmbeddedPostgres } from '../../tools/local/embedded-postgres.js';
+import { startIssuer } from '../../tools/local/issuer.js';
 import { findPostgres, startPostgres } from '../../tools/local/postgres.js';
 import { findRedis } from '../../tools/local/redis.js';
 
-/** One PostgreSQL for all test files, each of which clones its migrated template, and one build of the functions. */
-export default async function setup(project) {
+/** Once for a run, however many projects ask: a signing key, and a migrated database for each test file to copy. */
+export default async function setup({ vitest }) {
+  if (vitest.getProvidedContext().folder) return;
   const folder = await mkdtemp(join(tmpdir(), 'checklock-tests-'));
-  const settings = { max_connections: '300', fsync: 'off' };
-  const postgres = findPostgres() && (await startPostgres({ dataDir: join(folder, 'postgres'), settings }));
-  if (postgres) await migrate(postgres.url.replace(/postgres$/, 'template1'));
-  if (!postgres || !findRedis()) {
+  await (await startIssuer({ keyFile: join(folder, 'key.pem') })).stop();
+  const [real, dataDir] = [findPostgres(), join(folder, 'postgres')];
+  const settings = { max_connections: '500', fsync: 'off', full_page_writes: 'off' };
+  const postgres = await (real ? startPostgres({ dataDir, settings }) : startEmbeddedPostgres(dataDir));
+  await migrate(postgres.url.replace(/postgres$/, real ? 'template1' : 'postgres'));
+  if (!real) await postgres.stop();
+  if (!real || !findRedis()) {
     console.log('Some tests need real servers and are skipped. To run them: apt install postgresql redis-server');
   }
-  project.provide('postgresUrl', postgres ? postgres.url : '');
-  project.provide('bundles', await buildFunctions(join(folder, 'functions')));
+  vitest.provide('folder', folder);
+  vitest.provide('postgresUrl', real ? postgres.url : '');
 
   return async () => {
-    if (postgres) await postgres.stop();
+    if (real) await postgres.stop();
     await rm(folder, { recursive: true, force: true });
   };
 }

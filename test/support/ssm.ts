@@ -1,8 +1,6 @@
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { loadSettings } from '../../shared/platform/aws/secrets.js';
-import { LOOPBACK, listen } from '../../tools/local/loopback.js';
 import { LOCAL_AWS } from '../../tools/local/queue.js';
+import { serve } from './http.js';
 
 /** Gives an error's type, 'cut', or nothing to let the call through. */
 type Refuse = (target: string) => string | false | undefined;
@@ -19,8 +17,8 @@ export function fortyASecond(): Refuse {
 /** An SSM in which each value is its parameter's name. `start` fetches two secrets, as a new instance does. */
 export async function startSsm(refuse: Refuse) {
   const calls: string[] = [];
-  const server = createServer(async (request, response) => {
-    const { Names } = (await json(request)) as { Names: string[] };
+  const { url, stop } = await serve((body, response, request) => {
+    const { Names } = JSON.parse(body) as { Names: string[] };
     const target = String(request.headers['x-amz-target']).replace('AmazonSSM.', '');
     const refusal = refuse(target);
     calls.push(refusal || target);
@@ -28,8 +26,7 @@ export async function startSsm(refuse: Refuse) {
     const reply = { Parameters: Names.map((Name) => ({ Name, Value: Name })) };
     response.writeHead(refusal ? 400 : 200).end(JSON.stringify(refusal ? { __type: refusal } : reply));
   });
-  const { port, stop } = await listen(server);
-  const env = { ...LOCAL_AWS, AWS_ENDPOINT_URL: `http://${LOOPBACK}:${port}` };
+  const env = { ...LOCAL_AWS, AWS_ENDPOINT_URL: url };
   const start = () => loadSettings({ ...env, DATABASE_URL: 'ssm:/database', UPSTASH_REDIS_REST_TOKEN: 'ssm:/token' });
   return { calls, start, stop };
 }

@@ -4,6 +4,7 @@ const countSessions = async (system, where) =>
   (await system.sql(`SELECT FROM pg_stat_activity WHERE datname = current_database() AND ${where}`)).length;
 
 export const waitingForLocks = (system) => countSessions(system, "wait_event_type = 'Lock'");
+export const waitingFor = (system, event) => countSessions(system, `wait_event = '${event}'`);
 
 let stalls = 0;
 
@@ -20,7 +21,7 @@ export async function stallWrites(system, table, condition) {
     CREATE TRIGGER ${name} AFTER INSERT OR UPDATE ON ${table} FOR EACH ROW WHEN (${condition}) EXECUTE FUNCTION ${name}()`);
   const end = () => system.sql(`DELETE FROM ${name}`);
   onTestFinished(end);
-  return { reached: () => expect.poll(() => countSessions(system, "wait_event = 'PgSleep'")).toBe(1), end };
+  return { reached: () => expect.poll(() => waitingFor(system, 'PgSleep')).toBe(1), end };
 }
 
 /** The first has written a matching row, and not committed, when the second starts to wait. Gives each code or status. */

@@ -1,35 +1,51 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { cp, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Redis } from '@upstash/redis';
 import pg from 'pg';
-import { afterAll, beforeAll, inject, onTestFinished, vi } from 'vitest';
-import { migrate } from '../../shared/platform/db/migrate.js';
+import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest';
+import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
+import { Seal } from '../../shared/lock/seal.js';
+import { buildFunctions, functionNames } from '../../tools/build/functions.js';
 import { startEmbeddedPostgres } from '../../tools/local/embedded-postgres.js';
 import { startIssuer } from '../../tools/local/issuer.js';
 import { LOCAL_AWS, startQueue } from '../../tools/local/queue.js';
 import { startRedis } from '../../tools/local/redis.js';
+import { Teardown } from '../../tools/local/teardown.js';
 import { startUpstashFront } from '../../tools/local/upstash-front.js';
-import { withPostgres, withRedis } from '../local/servers.js';
+import { query, realServers, stoppedAfterTest, withPostgres, withRedis } from '../local/servers.js';
 import { clientOf } from './client.js';
 import { lambdaContext } from './events.js';
 import { startFunctionProcess } from './function-process.js';
 import { startPostgresTap } from './postgres-tap.js';
 import { startUpstashTap } from './upstash-tap.js';
 
-/** For tests that need two database sessions at once, or a real Redis. */
-export const realServers = withPostgres && withRedis;
+export { realServers };
 
-async function createDatabase(stops) {
+async function createDatabase(teardown) {
+  const [name, server] = [`test_${randomUUID().replaceAll('-', '')}`, inject('postgresUrl')];
   if (!withPostgres) {
-    const embedded = await startEmbeddedPostgres();
-    stops.push(embedded.stop);
-    await migrate(embedded.url);
-    return embedded.url;
+    const dataDir = join(inject('folder'), name);
+    await cp(join(inject('folder'), 'postgres'), dataDir, { recursive: true });
+    teardown.add({ stop: () => rm(dataDir, { recursive: true }) });
+    return teardown.add(await startEmbeddedPostgres(dataDir)).url;
   }
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
-  const admin = new pg.Client(inject('postgresUrl'));
-  await admin.connect();
-  await admin.query(`CREATE DATABASE ${name}`).finally(() => admin.end());
-  return inject('postgresUrl').replace(/postgres$/, name);
+  await query(server, `CREATE DATABASE ${name}`);
+  // Nothing closes a handler's pool, and this process goes on to other files.
+  const disconnect = 'SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1';
+  teardown.add({ stop: () => query(server, disconnect, [name]) });
+  return server.replace(/postgres$/, name);
+}
+
+/** Built by the first test of a run that needs them. If several build at once, the first to finish is kept. */
+async function bundles() {
+  const [built, own] = ['bundles', randomUUID()].map((name) => join(inject('folder'), name));
+  if (!existsSync(built)) {
+    await buildFunctions(own);
+    await rename(own, built).catch((error) => existsSync(built) || Promise.reject(error));
+  }
+  return Object.fromEntries(functionNames().map((name) => [name, join(built, name, 'index.mjs')]));
 }
 
 let loads = 0;
@@ -48,17 +64,14 @@ async function loadFunctions(settings) {
   return (name, event, timeoutMs) => handlers[name](event, lambdaContext(timeoutMs));
 }
 
-async function startSystem(stops) {
-  const started = async (starting) => {
-    const service = await starting;
-    stops.push(service.stop);
-    return service;
-  };
-  const databaseUrl = await createDatabase(stops);
-  const front = await started(startUpstashFront({ redis: withRedis ? await started(startRedis()) : 'embedded' }));
-  const [issuer, queue] = await Promise.all([started(startIssuer()), started(startQueue())]);
+async function startSystem(teardown) {
+  const databaseUrl = await createDatabase(teardown);
+  const redis = withRedis ? teardown.add(await startRedis()) : 'embedded';
+  const front = teardown.add(await startUpstashFront({ redis }));
+  const issuer = teardown.add(await startIssuer({ keyFile: join(inject('folder'), 'key.pem') }));
+  const queue = teardown.add(await startQueue());
   const pool = new pg.Pool({ connectionString: databaseUrl }).on('error', () => {});
-  stops.push(() => pool.end());
+  teardown.add({ stop: () => pool.end() });
 
   const settings = {
     DATABASE_URL: databaseUrl,
@@ -71,10 +84,6 @@ async function startSystem(stops) {
     JWT_JWKS_URL: issuer.jwksUrl,
     LOG_LEVEL: 'SILENT',
     ...LOCAL_AWS,
-  };
-  const forThisTest = (service) => {
-    onTestFinished(service.stop);
-    return service;
   };
   const deploy = async (overrides = {}) => clientOf(await loadFunctions({ ...settings, ...overrides }), issuer);
 
@@ -105,24 +114,36 @@ async function startSystem(stops) {
     /** The bundled functions in a process of their own. */
     async spawn(overrides = {}) {
       const env = { ...settings, LOG_LEVEL: 'INFO', ...overrides };
-      const { migrate: _, console: __, publish, ...bundles } = inject('bundles');
-      if (env.EVENTS_TOPIC_ARN) bundles.publish = publish;
-      const child = forThisTest(await startFunctionProcess(bundles, env));
+      const { migrate: _, console: __, publish, ...serving } = await bundles();
+      if (env.EVENTS_TOPIC_ARN) serving.publish = publish;
+      const child = await stoppedAfterTest(startFunctionProcess(serving, env));
       const logs = () => child.output.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
       return { ...child, ...clientOf(child.invoke, issuer), logs };
     },
-    tapPostgres: async (url = databaseUrl) => forThisTest(await startPostgresTap(url)),
-    tapUpstash: async () => forThisTest(await startUpstashTap(front)),
+    tapPostgres: (url = databaseUrl) => stoppedAfterTest(startPostgresTap(url)),
+    tapUpstash: () => stoppedAfterTest(startUpstashTap(front)),
+    /** The waiters of a sale's lock, in Redis. */
+    async queueOf({ lockKey }) {
+      const seal = new Seal(
+        (await this.sql(`SELECT secret || ${WHICH_DATABASE} AS secret FROM installation`))[0].secret,
+      );
+      const key = seal.queueKey(lockKey);
+      const entries = () => this.redis.zrange<string[]>(key, 0, -1);
+      return { seal, key, entries, reaches: (size) => expect.poll(entries).toHaveLength(size) };
+    },
+    /** More instances, and the tap through which they reach Redis. */
+    async throughUpstash(overrides = {}) {
+      const tap = await this.tapUpstash();
+      return { tap, ...(await deploy({ UPSTASH_REDIS_REST_URL: tap.url, ...overrides })) };
+    },
   };
 }
 
 /** A database, a Redis, a queue and the real handlers, for the tests of one file. */
 export function useSystem() {
   const system = {} as Awaited<ReturnType<typeof startSystem>>;
-  const stops = [];
-  beforeAll(async () => void Object.assign(system, await startSystem(stops)));
-  afterAll(async () => {
-    for (const stop of stops.reverse()) await stop();
-  });
+  const teardown = new Teardown();
+  beforeAll(async () => void Object.assign(system, await startSystem(teardown)));
+  afterAll(() => teardown.run());
   return system;
 }

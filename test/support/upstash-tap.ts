@@ -1,11 +1,9 @@
 import { createHash } from 'node:crypto';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { ACQUIRE } from '../../shared/lock/acquire-script.js';
 import { RELEASE } from '../../shared/lock/release-script.js';
 import { RENEW } from '../../shared/lock/renew-script.js';
 import { KEY_LOCKING } from '../../shared/platform/redis.js';
-import { LOOPBACK, listen } from '../../tools/local/loopback.js';
+import { serve } from './http.js';
 
 const sha1 = (script) => createHash('sha1').update(script).digest('hex');
 const SCRIPTS = { [ACQUIRE]: 'acquire', [RENEW]: 'renew', [RELEASE]: 'release' };
@@ -29,8 +27,7 @@ export async function startUpstashTap(front) {
   // Without keys, each fails at its first command.
   for (const script of Object.keys(SCRIPTS)) await send(JSON.stringify(['eval', KEY_LOCKING + script, 0]));
 
-  const server = createServer(async (request, response) => {
-    const body = await text(request);
+  const { url, stop } = await serve(async (body, response) => {
     const [command, script] = JSON.parse(body);
     const kind = KINDS[script] ?? command;
     tap.calls.push(kind);
@@ -38,9 +35,8 @@ export async function startUpstashTap(front) {
     if (reply === 'cut') return response.destroy();
     response.writeHead(reply.status).end(await reply.text());
   });
-  const { port, stop } = await listen(server);
   const tap = {
-    url: `http://${LOOPBACK}:${port}`,
+    url,
     calls: [] as string[],
     handle: (_kind, forward, _body?) => forward(),
     /** Handles the next call of this kind, and leaves the rest as they were. */

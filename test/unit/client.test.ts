@@ -1,9 +1,8 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { Client } from '../../clients/api/index.js';
 import { send } from '../../clients/api/send.js';
+import { serve } from '../support/http.js';
 
 const json = (status, body, headers?) => (response) => response.writeHead(status, headers).end(JSON.stringify(body));
 const problem = (status, code, more?) => json(status, { status, code, detail: 'No.', ...more });
@@ -14,21 +13,19 @@ const approved = json(200, { outcome: 'approved' });
 const unavailable = problem(503, 'unavailable');
 
 /** A server that gives these replies in turn, and the last one from then on. */
-async function serve(replies, retryPausesMs = [0, 0, 0]) {
+async function answering(replies, retryPausesMs = [0, 0, 0]) {
   const seen = [];
-  const server = createServer(({ url, headers }, response) => {
+  const { url, stop } = await serve((_, response, { url, headers }) => {
     seen.push({ url, key: headers['idempotency-key'], atMs: performance.now() });
     (replies[seen.length - 1] ?? replies.at(-1))(response);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}`;
+  });
+  onTestFinished(stop);
   const api = new Client({ url, token: 't', retryPausesMs });
   return { api, url, seen, approve: (more?) => api.call('approve', { id: 'a', ...more }).catch((error) => error) };
 }
 
 test('what may pass is tried again under one key, and the next call gets another', async () => {
-  const { approve, seen } = await serve(
+  const { approve, seen } = await answering(
     [lost, cutShort, ...[429, 502, 503, 504].map((status) => gateway(status)), approved],
     Array(6).fill(0),
   );
@@ -66,26 +63,26 @@ test.each([
     false,
   ],
 ])('the error after %s', async (_, replies, tries, status, refused, mayHaveApplied) => {
-  const { approve, seen } = await serve(replies);
+  const { approve, seen } = await answering(replies);
 
   expect(await approve({ key: 'k' })).toMatchObject({ status, refused, mayHaveApplied, key: 'k' });
   expect(seen).toHaveLength(tries);
 });
 
 test('a retry waits for Retry-After', async () => {
-  const { approve, seen } = await serve([gateway(429, { 'retry-after': '1' }), approved]);
+  const { approve, seen } = await answering([gateway(429, { 'retry-after': '1' }), approved]);
   await approve();
   expect(seen[1].atMs - seen[0].atMs).toBeGreaterThan(900);
 });
 
 test('retries can be turned off, and a read never counts as applied', async () => {
-  const { api, seen } = await serve([lost], []);
+  const { api, seen } = await answering([lost], []);
   await expect(api.call('getMe')).rejects.toMatchObject({ status: 0, mayHaveApplied: false });
   expect(seen).toHaveLength(1);
 });
 
 test('a POST that is not safe to repeat is sent again only while nothing can have changed', async () => {
-  const { url, seen } = await serve([unavailable, lost, approved]);
+  const { url, seen } = await answering([unavailable, lost, approved]);
   await expect(send({ method: 'POST' }, { url, path: '/', headers: {} }, [0, 0, 0])).rejects.toMatchObject({
     mayHaveApplied: true,
   });
@@ -94,14 +91,14 @@ test('a POST that is not safe to repeat is sent again only while nothing can hav
 
 test('an abort ends the call without a retry, and leaves the key', async () => {
   const controller = new AbortController();
-  const { approve, seen } = await serve([() => controller.abort()], [600_000]);
+  const { approve, seen } = await answering([() => controller.abort()], [600_000]);
   expect(await approve({ signal: controller.signal })).toMatchObject({ mayHaveApplied: true, key: seen[0].key });
   expect(seen).toHaveLength(1);
 });
 
 test('a list is followed past an empty page, and ids stay inside their segment', async () => {
   const page = (items, next) => json(200, { items, next });
-  const { api, approve, seen } = await serve([page([1], 'x'), page([], 'y'), page([2], null)]);
+  const { api, approve, seen } = await answering([page([1], 'x'), page([], 'y'), page([2], null)]);
 
   expect(await api.all('listQuotas', { id: 'a/b?' })).toEqual([1, 2]);
   expect(await approve({ id: '.' })).toBeInstanceOf(TypeError);

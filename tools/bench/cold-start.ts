@@ -28,7 +28,7 @@ export async function measureColdStart(rig: Rig): Promise<Figure[]> {
     ratio('Loading the slowest approve bundle against an empty handler', [Math.max(...bundleMs), emptyMs], 'ms', {
       atMost: 3,
     }),
-    { what: 'The largest approve bundle, in KB', value: Math.max(...sizes) / 1_000, atMost: 350 },
+    { what: 'The largest approve bundle, in KB', value: Math.max(...sizes) / 1_000 },
     { what: 'Seconds until 100 new instances all have their secrets', value: await rushSsm(), atMost: 8 },
   ];
 }

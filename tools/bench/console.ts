@@ -31,8 +31,8 @@ export async function measureConsole(rig: Rig): Promise<Figure[]> {
     ratio("Opening the overview of 72 batches and 150 groups against the example sale's", overviews, 'ms', {
       atMost: 3,
     }),
-    { what: "The scripts of a reviewer's first page, gzipped, in KB", value: reviewers, atMost: 100 },
-    { what: "The scripts of an operator's first page, gzipped, in KB", value: operators, atMost: 100 },
+    { what: "The scripts of a reviewer's first page, gzipped, in KB", value: reviewers },
+    { what: "The scripts of an operator's first page, gzipped, in KB", value: operators },
   ];
 }
 

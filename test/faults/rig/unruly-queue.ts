@@ -1,7 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { LOOPBACK, listen } from '../../../tools/local/loopback.js';
+import { serve } from '../../support/http.js';
 import type { Request } from '../history.js';
 import type { Random } from '../random.js';
 
@@ -23,18 +21,15 @@ export async function startUnrulyQueue(random: Random) {
   let inFlight = 0;
   const send = (request: Request) => void waiting.push({ request, deliveries: 0 });
 
-  const server = createServer(async (request, response) => {
-    const body = (await json(request).catch(() => undefined)) as { MessageBody: string } | undefined;
-    if (!body) return; // Its sender was killed halfway.
-    const { userId, requestId } = JSON.parse(body.MessageBody).job;
+  const { url, stop } = await serve((body, response) => {
+    const { userId, requestId } = JSON.parse(JSON.parse(body).MessageBody).job;
     if (faults.losing) events.emit('lost');
     else send({ kind: 'wake', user: userId, key: requestId });
     response.end('{}');
   });
-  const { port, stop } = await listen(server);
 
   return {
-    url: `http://${LOOPBACK}:${port}/000000000000/approvals`,
+    url: `${url}/000000000000/approvals`,
     events,
     faults,
     send,

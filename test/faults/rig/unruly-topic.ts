@@ -1,8 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
-import { text } from 'node:stream/consumers';
+import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LOOPBACK, listen } from '../../../tools/local/loopback.js';
+import { serve } from '../../support/http.js';
 import type { LogEvent } from '../history.js';
 import type { Random } from '../random.js';
 
@@ -55,19 +54,16 @@ export async function startUnrulyTopic(random: Random) {
     );
   }
 
-  const server = createServer(async (request, response) => {
-    const body = await text(request).catch(() => undefined);
-    if (!body) return; // Its sender was killed halfway.
+  const { url, stop } = await serve(async (body, response, request) => {
     if (request.headers['x-amz-target']) sendMessage(JSON.parse(body), response);
     else await publishBatch(new URLSearchParams(body), response);
   });
-  const { port, stop } = await listen(server);
 
   return {
     settings: {
       EVENTS_TOPIC_ARN: 'arn:aws:sns:us-east-1:000000000000:events',
-      AWS_ENDPOINT_URL_SNS: `http://${LOOPBACK}:${port}`,
-      PUBLISHER_QUEUE_URL: `http://${LOOPBACK}:${port}/000000000000/publisher`,
+      AWS_ENDPOINT_URL_SNS: url,
+      PUBLISHER_QUEUE_URL: `${url}/000000000000/publisher`,
     },
     events,
     faults,

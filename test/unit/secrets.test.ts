@@ -1,19 +1,19 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadSettingsHere } from '../../clients/cli/secrets.js';
+import { stoppedAfterTest } from '../local/servers.js';
 import { fortyASecond, startSsm } from '../support/ssm.js';
 
 const SECRETS = { DATABASE_URL: '/database', UPSTASH_REDIS_REST_TOKEN: '/token' };
 
-async function useSsm(refuse) {
-  const ssm = await startSsm(refuse);
-  onTestFinished(ssm.stop);
+/** The clock of the deadline moves only by `msPerCall`. The benchmark has the real times. */
+async function useSsm(refuse, msPerCall = 0) {
+  const ssm = await stoppedAfterTest(startSsm(refuse));
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => ssm.calls.length * msPerCall);
+  onTestFinished(() => clock.mockRestore());
   return ssm;
 }
 
 test('100 instances that start at once all get their secrets from an SSM that takes 40 calls a second', async () => {
-  // With their deadline's clock stopped. The benchmark has the time that they take.
-  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
-  onTestFinished(() => clock.mockRestore());
   const { calls, start } = await useSsm(fortyASecond());
 
   for (const settings of await Promise.all(Array.from({ length: 100 }, start))) expect(settings).toMatchObject(SECRETS);
@@ -28,8 +28,9 @@ test('throttling and a cut connection are tried again', async () => {
 });
 
 test('throttling that lasts is not blamed on the settings', async () => {
-  const { start } = await useSsm(() => 'ThrottlingException');
+  const { calls, start } = await useSsm(() => 'ThrottlingException', 3_000);
   await expect(start()).rejects.toThrow(/^AWS is busy.*ThrottlingException/);
+  expect(calls).toHaveLength(3);
 });
 
 test.each([

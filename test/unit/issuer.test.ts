@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import { expect, test } from 'vitest';
 import { startIssuer } from '../../tools/local/issuer.js';
-import { scratchFolder, stoppedAfterTest } from './servers.js';
+import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 
 test('a token verifies against a later issuer with the same key file, and against no other', async () => {
   const keyFile = join(scratchFolder(), 'key.pem');

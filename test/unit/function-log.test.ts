@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openFunctionLog } from '../../tools/local/function-log.js';
-import { scratchFolder } from './servers.js';
+import { scratchFolder } from '../local/servers.js';
 
 test('every line goes to the file, and only warnings and errors go on', () => {
   const file = join(scratchFolder(), 'functions.log');

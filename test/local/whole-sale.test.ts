@@ -1,13 +1,10 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { startStack } from '../../tools/local/stack.js';
-import { scratchFolder } from '../local/servers.js';
 import { apiClient } from '../support/raw-api.js';
-import { realServers } from '../support/system.js';
+import { realServers, scratchEnv, stoppedAfterTest } from './servers.js';
 
 test('a sale, from set-up to closing report, through HTTP alone', async () => {
-  const env = { PATH: process.env.PATH, PORT: '0', CHECKLOCK_DATA_DIR: scratchFolder() };
-  const stack = await startStack({ env, servers: realServers, example: false });
-  onTestFinished(stack.stop);
+  const stack = await stoppedAfterTest(startStack({ env: scratchEnv(), servers: realServers, example: false }));
   const signIn = async (userId, operator = false) => apiClient(stack.url, await stack.sign(userId, { operator }));
   const [operator, mei, tom] = [await signIn('olivia', true), await signIn('okta|mei chen'), await signIn('tom')];
   const outcomes = async (user, action, body) =>
