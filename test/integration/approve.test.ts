@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest';
-import { outcomes, seedSale, succeeds } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { describe, expect } from 'vitest';
+import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
+import { test, useSystem } from '../support/system.js';
 import { untilDecided } from '../support/try-again.js';
 
 const system = useSystem();
@@ -40,18 +40,14 @@ describe('a single approval', () => {
     });
   });
 
-  test('is refused for a stranger, an unknown id, a group without a quota and a closed batch', async () => {
-    const sale = await seedSale(system);
-    const answer = async (userId, id) => {
-      const { status, body } = await system.as(userId).approve(id);
-      return [status, body.code];
-    };
+  test('is refused for a stranger, an unknown id, a group without a quota and a closed batch', async ({ sale }) => {
+    const answer = (userId, id) => codeOf(system.as(userId).approve(id));
 
-    expect(await answer('stranger', sale.ids[0])).toEqual([403, 'forbidden']);
-    expect(await answer(sale.ann, 'nothing')).toEqual([404, 'not_found']);
-    expect(await answer(sale.cat, sale.ids[0])).toEqual([409, 'quota_exceeded']);
+    expect(await answer('stranger', sale.ids[0])).toBe('403 forbidden');
+    expect(await answer(sale.ann, 'nothing')).toBe('404 not_found');
+    expect(await answer(sale.cat, sale.ids[0])).toBe('409 quota_exceeded');
     await sale.setState('closed');
-    expect(await answer(sale.ann, sale.ids[0])).toEqual([409, 'batch_closed']);
+    expect(await answer(sale.ann, sale.ids[0])).toBe('409 batch_closed');
     expect(await sale.stored()).toEqual({ used: 0, approved: [] });
   });
 
@@ -60,8 +56,7 @@ describe('a single approval', () => {
       await seedSale(system, { limit: 0 }),
       await seedSale(system, { limit: 0, kind: 'regular' }),
     ];
-    const tap = await system.tapUpstash();
-    const { as, operator } = await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url });
+    const { tap, as, operator } = await system.throughUpstash();
 
     const replies = [
       await operator.approve(flash.ids[0]),
@@ -107,8 +102,7 @@ describe('a bulk approval', () => {
     expect([(await one.stored()).used, (await two.stored()).used]).toEqual([3, 2]);
   });
 
-  test('takes a JSON integer as its digits, but never a rounded one', async () => {
-    const sale = await seedSale(system);
+  test('takes a JSON integer as its digits, but never a rounded one', async ({ sale }) => {
     await succeeds(sale.load([{ id: 9_007_199_254_740_991, title: 'Kettle' }]));
     const send = (id) => system.as(sale.ann).post('/v1/applications/approve', `{"applicationIds": [${id}]}`);
 
@@ -125,15 +119,14 @@ describe('an Idempotency-Key', () => {
     const ann = system.as(sale.ann);
     const approved = await ann.approve(sale.ids[0], { key: 'one' });
     const refused = await ann.approve(sale.ids[1], { key: 'two' });
-    await system.operator.put(`/v1/batches/${sale.batch}/quotas/${sale.group}`, { limit: 5 });
+    await sale.putLimit(5);
 
     expect((await ann.approve(sale.ids[0], { key: '"one"' })).body).toEqual({ ...approved.body, replayed: true });
     expect((await ann.approve(sale.ids[1], { key: 'two' })).body).toEqual({ ...refused.body, replayed: true });
     expect(await sale.stored()).toEqual({ used: 1, approved: [sale.ids[0]] });
   });
 
-  test('is refused on another request, but is free for another user', async () => {
-    const sale = await seedSale(system);
+  test('is refused on another request, but is free for another user', async ({ sale }) => {
     const [a, b] = sale.ids;
     await system.as(sale.ann).approve(a, { key: 'k' });
 
@@ -147,8 +140,7 @@ describe('an Idempotency-Key', () => {
     expect((await system.as(sale.bob).approve(b, { key: 'k' })).body.outcome).toBe('approved');
   });
 
-  test('sent many times at once is charged once, and all get that answer', async () => {
-    const sale = await seedSale(system);
+  test('sent many times at once is charged once, and all get that answer', async ({ sale }) => {
     const replies = await Promise.all(
       Array.from({ length: 8 }, () =>
         untilDecided((options) => system.as(sale.ann).approve(sale.ids[0], options), 'k'),
@@ -171,7 +163,7 @@ describe('SQS', () => {
     ];
 
     expect(await system.deliver([others[0], message, others[1], others[2], message])).toEqual(['m0', 'm2', 'm3']);
-    await system.operator.put(`/v1/batches/${sale.batch}/quotas/${sale.group}`, { limit: 5 });
+    await sale.putLimit(5);
     expect(await system.deliver([message])).toEqual([]);
 
     expect(await sale.stored()).toEqual({ used: 2, approved: sale.ids.slice(0, 2) });

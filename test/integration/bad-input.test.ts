@@ -212,7 +212,7 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
       { seed: SEED, numRuns: 4_000 },
     );
     expect([...statuses]).toEqual(expect.arrayContaining([200, 202, 400, 403, 404, 409, 422]));
-    expect((await system.operator.get(`/v1/batches/${sale.batch}/audit`)).body.consistent).toBe(true);
+    expect((await sale.audit()).consistent).toBe(true);
   });
 
   test('no message blocks its neighbours', async () => {

@@ -1,9 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { codeOf, seedSale, succeeds } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { test, useSystem } from '../support/system.js';
 
 const system = useSystem();
-const putBatch = (sale, fields, id = sale.batch) => system.operator.put(`/v1/batches/${id}`, fields);
 const eventsOf = async (batchId, query = '') =>
   (await succeeds(system.operator.get(`/v1/events?batchId=${batchId}${query}`))).items;
 const PAST = '2020-01-01T00:00:00+08:00';
@@ -11,13 +10,12 @@ const FUTURE = '2999-01-01T00:00:00.000Z';
 
 /** Lets the closing time pass as the clock would: with no trigger running. */
 async function letTimePass(sale, field = 'closesAt') {
-  await succeeds(putBatch(sale, { [field]: FUTURE }));
+  await succeeds(sale.putBatch({ [field]: FUTURE }));
   await system.sql(`SET session_replication_role = replica;
     UPDATE batches SET ${field.replace('At', '_at')} = date_trunc('second', now()) WHERE id = '${sale.batch}'; RESET session_replication_role`);
 }
 
-test('a campaign and its batches keep what a PUT leaves out, and null clears', async () => {
-  const sale = await seedSale(system);
+test('a campaign and its batches keep what a PUT leaves out, and null clears', async ({ sale }) => {
   const base = { channelId: sale.channel, name: '雙十二' };
   await system.operator.put('/v1/campaigns/c1', {
     ...base,
@@ -37,8 +35,8 @@ test('a campaign and its batches keep what a PUT leaves out, and null clears', a
   expect(await system.as(sale.ann).all(`/v1/campaigns?channelId=${sale.channel}`)).toEqual([campaign]);
   expect((await system.as('stranger').get('/v1/campaigns/c1')).status).toBe(403);
 
-  await putBatch(sale, { campaignId: 'c1', startsAt: '2026-12-12T20:00:00+08:00', endsAt: FUTURE, caps: { total: 5 } });
-  const { body } = await putBatch(sale, { endsAt: null });
+  await sale.putBatch({ campaignId: 'c1', startsAt: '2026-12-12T20:00:00+08:00', endsAt: FUTURE, caps: { total: 5 } });
+  const { body } = await sale.putBatch({ endsAt: null });
   expect(body).toMatchObject({
     name: 'Friday',
     campaignId: 'c1',
@@ -66,13 +64,13 @@ test('bad input names its cause, and changes nothing', async () => {
     [campaign({ timeZone: '+08:00' }), 400, 'timeZone'],
     [campaign({ caps: { total: 1 } }), 400, 'caps.total'],
     [campaign({ channelId: sale.channel }), 409, 'channelId'],
-    [putBatch(sale, { closesAt: '2026-12-12' }), 400, 'closesAt'],
-    [putBatch(sale, { closesAt: '2026-12-12T20:00:00' }), 400, 'closesAt'],
-    [putBatch(sale, { startsAt: FUTURE, endsAt: PAST }), 400, 'endsAt'],
-    [putBatch(sale, { campaignId: 'c2' }), 409, 'campaignId'],
-    [putBatch(sale, { campaignId: 'none' }), 404, 'campaignId'],
-    [putBatch(sale, { name: 'New' }, 'new'), 400, 'channelId'],
-    [putBatch(sale, { channelId: sale.channel }, 'new'), 400, 'name'],
+    [sale.putBatch({ closesAt: '2026-12-12' }), 400, 'closesAt'],
+    [sale.putBatch({ closesAt: '2026-12-12T20:00:00' }), 400, 'closesAt'],
+    [sale.putBatch({ startsAt: FUTURE, endsAt: PAST }), 400, 'endsAt'],
+    [sale.putBatch({ campaignId: 'c2' }), 409, 'campaignId'],
+    [sale.putBatch({ campaignId: 'none' }), 404, 'campaignId'],
+    [sale.putBatch({ name: 'New' }, 'new'), 400, 'channelId'],
+    [sale.putBatch({ channelId: sale.channel }, 'new'), 400, 'name'],
   ]) {
     expect((await request).body).toMatchObject({ status, field });
   }
@@ -80,8 +78,7 @@ test('bad input names its cause, and changes nothing', async () => {
 });
 
 describe('closing by the clock', () => {
-  test('needs nothing to run, and the sweep only adds the event, once', async () => {
-    const sale = await seedSale(system);
+  test('needs nothing to run, and the sweep only adds the event, once', async ({ sale }) => {
     await letTimePass(sale);
 
     expect((await system.as(sale.ann).approve(sale.ids[0])).body.code).toBe('batch_closed');
@@ -93,26 +90,22 @@ describe('closing by the clock', () => {
     expect(await system.sql('SELECT state FROM batches WHERE id = $1', [sale.batch])).toEqual([{ state: 'open' }]);
   });
 
-  test('only moving or clearing the time opens the batch again', async () => {
-    const sale = await seedSale(system);
+  test('only moving or clearing the time opens the batch again', async ({ sale }) => {
     await letTimePass(sale);
 
     expect((await sale.setState('open')).body).toMatchObject({
       status: 409,
       detail: expect.stringContaining('give it a later closesAt'),
     });
-    expect((await putBatch(sale, { closesAt: null })).body.state).toBe('open');
+    expect((await sale.putBatch({ closesAt: null })).body.state).toBe('open');
     expect((await eventsOf(sale.batch)).slice(-2).map(({ type }) => type)).toEqual(['batch.closed', 'batch.opened']);
     expect((await system.as(sale.ann).approve(sale.ids[0])).status).toBe(200);
   });
 
-  test('is no way round a quota', async () => {
-    const sale = await seedSale(system);
+  test('is no way round a quota', async ({ sale }) => {
     await letTimePass(sale);
-    await succeeds(
-      system.operator.put('/v1/groups/child', { channelId: sale.channel, name: 'C', parentId: sale.group }),
-    );
-    await succeeds(putBatch(sale, { closesAt: FUTURE }));
+    await succeeds(sale.putGroup('child', { parentId: sale.group }));
+    await succeeds(sale.putBatch({ closesAt: FUTURE }));
 
     expect((await system.as(sale.ann).approve(sale.ids[0])).body.quota).toEqual(sale.quota(1));
   });
@@ -126,12 +119,11 @@ describe('closing by the clock', () => {
   ])('leaves a batch with %j %s', async (times, state) => {
     const sale = await seedSale(system);
 
-    expect((await putBatch(sale, times)).body.state).toBe(state);
+    expect((await sale.putBatch(times)).body.state).toBe(state);
     expect(await codeOf(system.as(sale.ann).approve(sale.ids[0]))).toBe(state === 'open' ? '200' : '409 batch_closed');
   });
 
-  test('comes at the end of a slot that has no closing time, until it is given one', async () => {
-    const sale = await seedSale(system);
+  test('comes at the end of a slot that has no closing time, until it is given one', async ({ sale }) => {
     await letTimePass(sale, 'endsAt');
 
     expect((await system.operator.get(`/v1/batches/${sale.batch}`)).body).toMatchObject({
@@ -142,13 +134,13 @@ describe('closing by the clock', () => {
     expect(await codeOf(sale.setState('open'))).toBe('409 batch_closed');
     for (const _ of [1, 2]) await system.invoke('sweep');
     expect(await eventsOf(sale.batch, '&type=batch.closed')).toHaveLength(1);
-    expect((await putBatch(sale, { closesAt: FUTURE })).body.state).toBe('open');
+    expect((await sale.putBatch({ closesAt: FUTURE })).body.state).toBe('open');
   });
 });
 
 test('a pending application moves within its channel, and a decision on where it was is refused', async () => {
   const [sale, elsewhere] = [await seedSale(system), await seedSale(system)];
-  await putBatch(sale, { channelId: sale.channel, name: 'Next' }, 'next');
+  await sale.putBatch({ channelId: sale.channel, name: 'Next' }, 'next');
   const move = (id, batchId) => system.operator.post(`/v1/applications/${id}/move`, { batchId });
   await system.as(sale.ann).approve(sale.ids[1]);
 
@@ -162,7 +154,7 @@ test('a pending application moves within its channel, and a decision on where it
   expect(
     (await system.as(sale.ann).post(`/v1/applications/${sale.ids[0]}/approve`, { batchId: sale.batch })).body.code,
   ).toBe('changed');
-  await putBatch(sale, { channelId: sale.channel, name: 'Third' }, 'third');
+  await sale.putBatch({ channelId: sale.channel, name: 'Third' }, 'third');
   const moveFrom = (batchId) =>
     system.operator.post(`/v1/applications/${sale.ids[0]}/move`, { batchId, fromBatchId: sale.batch });
   expect([(await moveFrom('next')).status, (await moveFrom('third')).body.code]).toEqual([200, 'batch_mismatch']);
@@ -171,12 +163,11 @@ test('a pending application moves within its channel, and a decision on where it
   expect((await move(sale.ids[2], 'none')).body).toMatchObject({ status: 404, field: 'batchId' });
 });
 
-test('an atomic request is replayed though one of its applications has moved since', async () => {
-  const sale = await seedSale(system);
+test('an atomic request is replayed though one of its applications has moved since', async ({ sale }) => {
   const [ann, body] = [system.as(sale.ann), { applicationIds: sale.ids.slice(0, 2), atomic: true }];
   const approve = (key, more = {}) => ann.post('/v1/applications/approve', { ...body, ...more }, { key });
   const first = await succeeds(approve('once'));
-  await putBatch(sale, { channelId: sale.channel, name: 'Other' }, 'other');
+  await sale.putBatch({ channelId: sale.channel, name: 'Other' }, 'other');
   await succeeds(ann.post(`/v1/applications/${sale.ids[0]}/revoke`));
   await succeeds(system.operator.post(`/v1/applications/${sale.ids[0]}/move`, { batchId: 'other' }));
 
@@ -188,12 +179,12 @@ test('an atomic request is replayed though one of its applications has moved sin
 test('what is left in a closed batch is rejected by a job, once', async () => {
   const sale = await seedSale(system, { applications: 602 });
   await system.as(sale.ann).approve(sale.ids[0]);
-  await putBatch(sale, { closesAt: PAST });
+  await sale.putBatch({ closesAt: PAST });
   const reject = (key, reason = 'Sold out') =>
     system.operator.post(`/v1/batches/${sale.batch}/reject-remaining`, { reason }, { key });
 
   expect(await reject('k')).toMatchObject({ status: 202, headers: { location: '/v1/jobs/k' }, body: { total: 601 } });
-  await putBatch(sale, { channelId: sale.channel, name: 'Later' }, 'later');
+  await sale.putBatch({ channelId: sale.channel, name: 'Later' }, 'later');
   await succeeds(system.operator.post(`/v1/applications/${sale.ids[1]}/move`, { batchId: 'later' }));
   await system.deliver([{ job: { userId: 'olivia', requestId: 'k' } }]);
   expect((await reject('k')).body).toMatchObject({
@@ -201,7 +192,7 @@ test('what is left in a closed batch is rejected by a job, once', async () => {
     counts: { rejected: 600, changed: 1 },
     replayed: true,
   });
-  expect((await system.operator.get(`/v1/applications/${sale.ids[601]}`)).body).toMatchObject({
+  expect(await system.read(sale.ids[601])).toMatchObject({
     status: 'rejected',
     reason: 'Sold out',
   });
@@ -213,8 +204,7 @@ describe('quotas', () => {
   const putLimit = (sale, body, groupId = sale.group) =>
     system.operator.put(`/v1/batches/${sale.batch}/quotas/${groupId}`, body);
 
-  test("ifLimit keeps a colleague's change, and lets a retry pass", async () => {
-    const sale = await seedSale(system);
+  test("ifLimit keeps a colleague's change, and lets a retry pass", async ({ sale }) => {
     for (const _ of [1, 2]) expect((await putLimit(sale, { limit: 12, ifLimit: 10 })).body).toEqual(sale.quota(0, 12));
 
     expect((await putLimit(sale, { limit: 15, ifLimit: 10 })).body).toMatchObject({
@@ -224,8 +214,7 @@ describe('quotas', () => {
     });
   });
 
-  test("a season's quotas go in as one request, all or none", async () => {
-    const sale = await seedSale(system);
+  test("a season's quotas go in as one request, all or none", async ({ sale }) => {
     await system.as(sale.ann).approve(sale.ids[0]);
     await system.sql("INSERT INTO batches SELECT 'slot' || n, $1, 'Slot', 'open' FROM generate_series(1, 700) n", [
       sale.channel,

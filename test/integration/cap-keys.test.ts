@@ -13,7 +13,7 @@ const BLANKS = [null, '', ' ', '\u200b\u3000'];
 /** A batch with these settings, and an application for each value of the field. */
 async function saleOf(settings, field, values) {
   const sale = await seedSale(system, { applications: 0, limit: 100 });
-  await succeeds(system.operator.put(`/v1/batches/${sale.batch}`, settings));
+  await succeeds(sale.putBatch(settings));
   const rows = values.map((value, n) => ({
     id: `${sale.batch}-${n}`,
     title: 'T',
@@ -40,7 +40,7 @@ test.each([...FIELDS, ['seller', { perProduct: 1 }]])(
     }
     const bolts = await system.operator.all(`/v1/batches/${sale.batch}/applications?seller=bOLT`);
     expect(bolts).toHaveLength(field === 'seller' ? SPELLINGS[0].length : 0);
-    expect((await system.operator.get(`/v1/batches/${sale.batch}/audit`)).body).toMatchObject({
+    expect(await sale.audit()).toMatchObject({
       consistent: true,
       caps: [],
     });

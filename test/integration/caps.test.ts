@@ -11,10 +11,9 @@ async function season({ batch: batchCaps, campaign: campaignCaps } = {}) {
   const [campaign, next] = [`${sale.batch}-season`, `${sale.batch}-next`];
   const putCampaign = (caps) =>
     system.operator.put(`/v1/campaigns/${campaign}`, { channelId: sale.channel, name: 'S', caps });
-  const putBatch = (fields, id = sale.batch) => system.operator.put(`/v1/batches/${id}`, fields);
   await succeeds(putCampaign(campaignCaps));
-  await succeeds(putBatch({ campaignId: campaign, caps: batchCaps }));
-  await succeeds(putBatch({ channelId: sale.channel, name: 'Next', campaignId: campaign }, next));
+  await succeeds(sale.putBatch({ campaignId: campaign, caps: batchCaps }));
+  await succeeds(sale.putBatch({ channelId: sale.channel, name: 'Next', campaignId: campaign }, next));
   const quotas = [sale.batch, next].flatMap((batchId) =>
     [sale.group, sale.other].map((groupId) => ({ batchId, groupId, limit: 10 })),
   );
@@ -30,8 +29,7 @@ async function season({ batch: batchCaps, campaign: campaignCaps } = {}) {
     await succeeds(sale.load(rows, into));
     return rows.map(({ id }) => id);
   }
-  const audit = () => succeeds(system.operator.get(`/v1/batches/${sale.batch}/audit`));
-  return { ...sale, campaign, next, putCampaign, putBatch, row, add, audit };
+  return { ...sale, campaign, next, putCampaign, row, add };
 }
 
 test.each([

@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { seedSale, succeeds } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
@@ -40,8 +40,7 @@ describe('logs and metrics name why an application was left undecided', () => {
     ]);
   });
 
-  test('a job that is cancelled feeds no alarm', async () => {
-    const sale = await seedSale(system);
+  test('a job that is cancelled feeds no alarm', async ({ sale }) => {
     await system.redis.set(sale.lockKey, '1');
     const worker = await system.spawn();
     const delivery = worker.deliver([{ requestId: 'j', userId: sale.ann, applicationIds: sale.ids }]);

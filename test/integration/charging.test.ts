@@ -1,8 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { SAVING_LAST, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
 import { waitingForLocks } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const path = (sale, groupId) => `/v1/batches/${sale.batch}/quotas/${groupId}`;
@@ -25,8 +25,8 @@ test.each([
     const sale = await seedSale(system, { kind, applications: 2 });
     const groupId = name === 'cat' ? sale.other : sale.top;
     if (limit !== null) await succeeds(store(sale, groupId, limit));
-    const tap = await system.tapUpstash();
-    const user = (await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url })).as(sale[name]);
+    const { tap, as } = await system.throughUpstash();
+    const user = as(sale[name]);
     const reply = await user.approveAll(sale.ids);
     const summary = async (caller) => (await caller.get(`/v1/batches/${sale.batch}`)).body;
     const quota =
@@ -42,11 +42,7 @@ test.each([
 
 describe.each(['open', 'closed'])('while its batch is %s', (state) => {
   test.each([
-    [
-      'is split',
-      (sale) =>
-        system.operator.put(`/v1/groups/${sale.other}`, { channelId: sale.channel, name: 'T', parentId: sale.group }),
-    ],
+    ['is split', (sale) => sale.putGroup(sale.other, { parentId: sale.group })],
     [
       'has its channel made regular',
       (sale) => system.operator.put(`/v1/channels/${sale.channel}`, { name: 'C', kind: 'regular' }),
@@ -75,11 +71,10 @@ test("a parent's quota counts its own members' approvals since it was stored, an
 
   expect((await system.as(sale.head).approve(sale.ids[3])).body.quota).toMatchObject({ groupId: sale.top, used: 1 });
   expect((await system.as(sale.head).post(`/v1/applications/${sale.ids[0]}/revoke`)).body.quota).toBeNull();
-  expect((await system.operator.get(`/v1/batches/${sale.batch}/audit`)).body.consistent).toBe(true);
+  expect((await sale.audit()).consistent).toBe(true);
 });
 
-test('a quota is removed only while unused, and as the caller saw it', async () => {
-  const sale = await seedSale(system);
+test('a quota is removed only while unused, and as the caller saw it', async ({ sale }) => {
   const head = system.as(sale.head);
   for (const [step, code] of [
     [() => store(sale, sale.top, 1, null), '200'],
@@ -105,8 +100,7 @@ test('a quota is removed only while unused, and as the caller saw it', async () 
   ]);
 });
 
-test('no transfer and no history leaves an exempt group with a quota that nobody gave it', async () => {
-  const sale = await seedSale(system);
+test('no transfer and no history leaves an exempt group with a quota that nobody gave it', async ({ sale }) => {
   const transfer = { fromGroupId: sale.top, toGroupId: sale.group, amount: 1 };
   expect(await codeOf(system.operator.post(`/v1/batches/${sale.batch}/quota-transfers`, transfer))).toBe(
     '409 quota_in_use',
@@ -122,11 +116,7 @@ describe.runIf(realServers)("a parent's quota that changes while its approval is
   async function pausedApproval(limit, statement) {
     const sale = await seedSale(system);
     if (limit !== null) await succeeds(store(sale, sale.top, limit));
-    const tap = await system.tapPostgres();
-    const gate = tap.holdBefore(statement);
-    const approval = (await system.deploy({ DATABASE_URL: tap.url })).as(sale.head).approve(sale.ids[0]);
-    await gate.reached;
-    return { sale, approval, resume: gate.open };
+    return { sale, ...(await system.pausedBefore(statement, ({ as }) => as(sale.head).approve(sale.ids[0]))) };
   }
   const set = (sale, limit) => (limit === null ? remove(sale, sale.top) : store(sale, sale.top, limit));
 
@@ -135,7 +125,7 @@ describe.runIf(realServers)("a parent's quota that changes while its approval is
     [null, 1, { outcome: 'approved', quota: { limit: 1, used: 1 } }],
     [0, null, { outcome: 'approved', quota: null }],
   ])('from %s to %s, after the plan was read, is seen by it', async (before, after, answer) => {
-    const { sale, approval, resume } = await pausedApproval(before, TAKING_ROW_LOCKS);
+    const { sale, reply: approval, resume } = await pausedApproval(before, TAKING_ROW_LOCKS);
     await succeeds(set(sale, after));
     resume();
 
@@ -146,7 +136,7 @@ describe.runIf(realServers)("a parent's quota that changes while its approval is
     [null, 0, '200', null],
     [1, null, '409 quota_in_use', { used: 1 }],
   ])('from %s to %s waits for one that has decided', async (before, after, code, quota) => {
-    const { sale, approval, resume } = await pausedApproval(before, SAVING_LAST);
+    const { sale, reply: approval, resume } = await pausedApproval(before, SAVING_LAST);
     const change = codeOf(set(sale, after));
     await expect.poll(() => waitingForLocks(system)).toBe(1);
     resume();

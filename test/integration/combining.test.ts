@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { Seal } from '../../shared/lock/seal.js';
+import { never } from '../support/barrier.js';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { seedSale } from '../support/sale.js';
 import { stallWrites, waitingForLocks } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
@@ -15,7 +16,7 @@ async function lineUp(sale, ids, handlers = system) {
   const replies = [];
   for (const id of ids) {
     const before = (await queue.entries()).length;
-    replies.push(handlers.as(sale.ann).approve(id, { key: id }));
+    replies.push(handlers.as(sale.ann).approve(id, { key: id, timeoutMs: 120_000 }));
     await queue.reaches(before + 1);
   }
   return {
@@ -34,7 +35,7 @@ async function sleepers(settings = {}) {
     return Response.json({ result: { acquire: [0], mget: [null, '1'], release: 0 }[kind] });
   };
   return {
-    ...(await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url, ...settings })),
+    ...(await system.deploy({ UPSTASH_REDIS_REST_URL: tap.url, LOCK_WAIT_MS: '60000', ...settings })),
     doze() {
       joins = 0;
     },
@@ -72,8 +73,7 @@ test('a newcomer that finds the lock free serves those who waited before itself'
   expect(await line.outcomes()).toEqual(['approved']);
 });
 
-test('a bad command fails alone', async () => {
-  const sale = await seedSale(system);
+test('a bad command fails alone', async ({ sale }) => {
   await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[1]}')`);
   const line = await lineUp(sale, sale.ids);
   await system.redis.del(sale.lockKey);
@@ -84,7 +84,7 @@ test('a bad command fails alone', async () => {
 test('a bad command among many is found by halving the round', async () => {
   const sale = await seedSale(system, { limit: 32, applications: 32 });
   await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[5]}')`);
-  const waiters = await sleepers({ LOCK_WAIT_MS: '20000' });
+  const waiters = await sleepers();
   const line = await lineUp(sale, sale.ids.slice(0, 31), waiters);
   waiters.doze();
   await system.redis.del(sale.lockKey);
@@ -100,7 +100,7 @@ test('a bad command among many is found by halving the round', async () => {
 test('a holder whose round failed leaves the rest to the next, once half its lease is gone', async () => {
   const sale = await seedSale(system, { applications: 4 });
   await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[0]}' OR pg_sleep(0.05) IS NULL)`);
-  const waiters = await sleepers({ LOCK_WAIT_MS: '20000' });
+  const waiters = await sleepers();
   const line = await lineUp(sale, sale.ids.slice(0, 3), waiters);
   waiters.doze();
   await system.redis.del(sale.lockKey);
@@ -112,8 +112,7 @@ test('a holder whose round failed leaves the rest to the next, once half its lea
   await expect.poll(holder.logs).toContainEqual(expect.objectContaining({ RoundSize: [1, 3] }));
 });
 
-test('every key that the lock leaves expires', async () => {
-  const sale = await seedSale(system);
+test('every key that the lock leaves expires', async ({ sale }) => {
   const line = await lineUp(sale, sale.ids);
   expect(await system.redis.pttl(line.queue.key)).toBeGreaterThan(0);
   await system.redis.del(sale.lockKey);
@@ -124,8 +123,7 @@ test('every key that the lock leaves expires', async () => {
   expect(ttls).not.toContain(-1);
 });
 
-test('a waiter whose queue was lost joins again', async () => {
-  const sale = await seedSale(system);
+test('a waiter whose queue was lost joins again', async ({ sale }) => {
   const line = await lineUp(sale, [sale.ids[0]]);
   await system.redis.del(line.queue.key);
 
@@ -135,8 +133,7 @@ test('a waiter whose queue was lost joins again', async () => {
 });
 
 describe('a command is never applied after its caller has left', () => {
-  test('when the caller was told lock_timeout but could not take its entry back', async () => {
-    const sale = await seedSale(system);
+  test('when the caller was told lock_timeout but could not take its entry back', async ({ sale }) => {
     const waiters = await sleepers({ LOCK_WAIT_MS: '300' });
     const line = await lineUp(sale, [sale.ids[0]], waiters);
     expect(await line.outcomes()).toEqual(['lock_timeout']);
@@ -148,8 +145,7 @@ describe('a command is never applied after its caller has left', () => {
     expect(await line.queue.entries()).toEqual([]);
   });
 
-  test('when the caller was told lock_unavailable long before its deadline', async () => {
-    const sale = await seedSale(system);
+  test('when the caller was told lock_unavailable long before its deadline', async ({ sale }) => {
     const tap = await system.tapUpstash();
     tap.handle = (kind, forward) => (kind === 'mget' ? 'cut' : forward());
     const strict = await system.deploy({
@@ -165,8 +161,7 @@ describe('a command is never applied after its caller has left', () => {
     expect(await sale.stored()).toEqual({ used: 1, approved: [sale.ids[1]] });
   });
 
-  test("when the caller died, and its deadline has passed on the database's clock", async () => {
-    const sale = await seedSale(system);
+  test("when the caller died, and its deadline has passed on the database's clock", async ({ sale }) => {
     const doomed = await system.spawn({ LOCK_WAIT_MS: '2000' });
     const line = await lineUp(sale, [sale.ids[0]], doomed);
     await Promise.all([doomed.stop(), expect(line.outcomes()).rejects.toThrow('ended')]);
@@ -179,8 +174,9 @@ describe('a command is never applied after its caller has left', () => {
   });
 });
 
-test('a waiter that never hears its outcome reads it from the database, and does not claim a timeout', async () => {
-  const sale = await seedSale(system);
+test('a waiter that never hears its outcome reads it from the database, and does not claim a timeout', async ({
+  sale,
+}) => {
   const waiters = await sleepers({ LOCK_WAIT_MS: '3000' });
   const line = await lineUp(sale, [sale.ids[0]], waiters);
   waiters.doze();
@@ -268,12 +264,12 @@ describe.runIf(realServers)('a holder that is killed', () => {
     const sale = await seedSale(system);
     const [postgres, upstash] = [await system.tapPostgres(), await system.tapUpstash()];
     const holder = await system.spawn({ DATABASE_URL: postgres.url, UPSTASH_REDIS_REST_URL: upstash.url });
-    const waiters = await sleepers({ LOCK_WAIT_MS: '20000' });
+    const waiters = await sleepers();
     const line = await lineUp(sale, sale.ids.slice(0, 2), waiters);
     waiters.doze();
     await system.redis.del(sale.lockKey);
 
-    upstash.handle = (kind, forward) => (kind === 'release' ? new Promise(() => {}) : forward());
+    upstash.handle = (kind, forward) => (kind === 'release' ? never() : forward());
     const gate = statement && postgres.holdBefore(statement);
     const lost = expect(holder.as(sale.bob).approve(sale.ids[2], { key: 'k' })).rejects.toThrow('ended');
     await (gate ? gate.reached : expect.poll(() => upstash.calls).toContain('release'));

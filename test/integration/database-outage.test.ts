@@ -1,8 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { behindPgBouncer, withPgBouncer } from '../support/pgbouncer.js';
 import { SAVING } from '../support/postgres-tap.js';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 import { untilDecided, untilDelivered } from '../support/try-again.js';
 
 const UNAVAILABLE = { status: 503, headers: { 'retry-after': '1' }, body: { code: 'unavailable' } };
@@ -32,22 +32,13 @@ describe.runIf(realServers)('PostgreSQL', () => {
     expect((await operator.put(`/v1/batches/${sale.batch}/quotas/${sale.group}`, { limit: 7 })).status).toBe(200);
   });
 
-  test('a connection that is cut before COMMIT is tried again', async () => {
+  test.each([
+    ['is cut before COMMIT', (tap) => tap.cutBefore(SAVING)],
+    ["loses COMMIT's reply", (tap) => tap.loseCommitReply()],
+  ])('when the connection %s, the caller still gets the answer, charged once', async (_, strike) => {
     const sale = await seedSale(system);
     const { tap, as } = await tapped();
-    tap.cutBefore(SAVING);
-
-    expect((await as(sale.ann).approve(sale.ids[0])).body).toEqual({
-      applicationId: sale.ids[0],
-      outcome: 'approved',
-      quota: sale.quota(1),
-    });
-  });
-
-  test("when COMMIT's reply is lost, the caller still gets the answer, charged once", async () => {
-    const sale = await seedSale(system);
-    const { tap, as } = await tapped();
-    tap.loseCommitReply();
+    strike(tap);
 
     expect((await as(sale.ann).approve(sale.ids[0])).body).toEqual({
       applicationId: sale.ids[0],
@@ -57,8 +48,9 @@ describe.runIf(realServers)('PostgreSQL', () => {
     expect((await sale.stored()).used).toBe(1);
   });
 
-  test('when the database then stays away, the outcome is unknown, and its request id gives the answer later', async () => {
-    const sale = await seedSale(system);
+  test('when the database then stays away, the outcome is unknown, and its request id gives the answer later', async ({
+    sale,
+  }) => {
     const { tap, as } = await tapped();
     tap.loseCommitReply(tap.refuse);
 
@@ -72,8 +64,7 @@ describe.runIf(realServers)('PostgreSQL', () => {
     });
   });
 
-  test('a database that is away gives 503 everywhere, and recovery needs no restart', async () => {
-    const sale = await seedSale(system);
+  test('a database that is away gives 503 everywhere, and recovery needs no restart', async ({ sale }) => {
     const { tap, as, http, deliver } = await tapped();
     tap.refuse();
 
@@ -90,8 +81,7 @@ describe.runIf(realServers)('PostgreSQL', () => {
     expect((await as(sale.ann).approve(sale.ids[0])).body.quota).toEqual(sale.quota(1));
   });
 
-  test('a database that is full of connections gives 503', async () => {
-    const sale = await seedSale(system);
+  test('a database that is full of connections gives 503', async ({ sale }) => {
     const role = `limited_${Date.now()}`;
     await system.sql(`CREATE ROLE ${role} LOGIN CONNECTION LIMIT 0 IN ROLE pg_read_all_data, pg_write_all_data`);
     const ann = (
@@ -128,17 +118,15 @@ describe.runIf(realServers)('PostgreSQL', () => {
     ]);
   });
 
-  test('a handler that freezes with rows locked is thrown out by the server, and its approval is not lost', async () => {
-    const sale = await seedSale(system);
-    const { tap, as } = await tapped();
-    const gate = tap.holdBefore(SAVING);
-    const frozen = as(sale.ann).approve(sale.ids[0]);
-    await gate.reached;
+  test('a handler that freezes with rows locked is thrown out by the server, and its approval is not lost', async ({
+    sale,
+  }) => {
+    const frozen = await system.pausedBefore(SAVING, ({ as }) => as(sale.ann).approve(sale.ids[0]));
     await system.redis.del(sale.lockKey);
 
     expect((await system.as(sale.bob).approve(sale.ids[1])).status).toBe(200);
-    gate.open();
-    expect((await frozen).status).toBe(200);
+    frozen.resume();
+    expect((await frozen.reply).status).toBe(200);
     expect((await sale.stored()).used).toBe(2);
   });
 

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { codeOf, seedSale, succeeds } from '../support/sale.js';
 import { race } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const saw = (etag) => ({ headers: etag === null ? { 'if-none-match': '*' } : { 'if-match': etag } });
@@ -53,8 +53,7 @@ describe.each(['channels', 'groups', 'campaigns', 'batches'])('one of the %s', (
   );
 });
 
-test('counts and quotas leave an etag alone, and a retry of a close does not undo a reopening', async () => {
-  const sale = await seedSale(system);
+test('counts and quotas leave an etag alone, and a retry of a close does not undo a reopening', async ({ sale }) => {
   const path = `batches/${sale.batch}`;
   const { etag } = await read(path);
   await succeeds(system.as(sale.ann).approve(sale.ids[0]));
@@ -66,8 +65,7 @@ test('counts and quotas leave an etag alone, and a retry of a close does not und
   expect((await read(path)).state).toBe('open');
 });
 
-test('a move changes the etags of both groups, so a stale list of members undoes nothing', async () => {
-  const sale = await seedSale(system);
+test('a move changes the etags of both groups, so a stale list of members undoes nothing', async ({ sale }) => {
   const [from, to] = [await read(`groups/${sale.group}`), await read(`groups/${sale.other}`)];
   for (const _ of [1, 2]) await succeeds(member(sale, 'PUT', sale.other, '', saw(to.etag)));
 
@@ -78,8 +76,7 @@ test('a move changes the etags of both groups, so a stale list of members undoes
   expect(await groupsOfAnn(sale)).toEqual([sale.other]);
 });
 
-test('a member is moved or removed only from where the caller saw them, and a retry succeeds', async () => {
-  const sale = await seedSale(system);
+test('a member is moved or removed only from where the caller saw them, and a retry succeeds', async ({ sale }) => {
   for (const [method, group, seenIn, code, after] of [
     ['PUT', 'other', '', '412 changed', 'group'],
     ['PUT', 'other', 'group', '200', 'other'],
@@ -102,8 +99,7 @@ describe.runIf(realServers)('of two operators at once, the later is refused', ()
   const atOnce = (sale, first, second) =>
     race(system, 'changes', `NEW.subject_id IN ('${sale.group}', '${sale.ann}')`, first, second);
 
-  test('who move one group', async () => {
-    const sale = await seedSale(system);
+  test('who move one group', async ({ sale }) => {
     const { channelId, name, etag } = await read(`groups/${sale.group}`);
     const [one, two] = [sale.other, null].map(
       (parentId) => () => put(`groups/${sale.group}`, { channelId, name, parentId }, etag),

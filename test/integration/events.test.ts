@@ -11,7 +11,7 @@ const typesOf = ({ items }) => items.map(({ type }) => type);
 test('each change has one event, with the application as it stood and what it was before', async () => {
   const sale = await seedSale(system, { applications: 0 });
   const batch = { channelId: sale.channel, name: 'Friday', reviewedFields: ['title'] };
-  await system.operator.put(`/v1/batches/${sale.batch}`, batch);
+  await sale.putBatch(batch);
   const act = (user, action, reason?) =>
     system.as(user).post(`/v1/applications/kettle/${action}`, reason && { reason });
   const load = (fields) => sale.load([{ id: 'kettle', title: 'Kettle', ...fields }]);
@@ -82,7 +82,7 @@ test('batches, history, jobs and deletions have events; refusals, replays and dr
   ]);
   await system.operator.delete(`/v1/applications/${sale.ids[2]}`);
   for (const state of ['closed', 'closed', 'open']) await sale.setState(state);
-  await system.operator.put(`/v1/batches/${sale.batch}`, { channelId: sale.channel, name: 'Saturday' });
+  await sale.putBatch({ channelId: sale.channel, name: 'Saturday' });
 
   const found = await page(`after=${after}`);
   expect(typesOf(found)).toEqual([

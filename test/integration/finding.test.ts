@@ -14,7 +14,7 @@ const idsOf = async (query, user = system.operator) =>
 beforeAll(async () => {
   [sale, elsewhere] = [await seedSale(system, { applications: 0 }), await seedSale(system, { applications: 1 })];
   await system.operator.put('/v1/campaigns/season', { channelId: sale.channel, name: 'Season' });
-  await system.operator.put(`/v1/batches/${sale.batch}`, { campaignId: 'season', startsAt: '2026-12-12T10:00:00Z' });
+  await sale.putBatch({ campaignId: 'season', startsAt: '2026-12-12T10:00:00Z' });
   await system.operator.put('/v1/batches/z-early', {
     channelId: sale.channel,
     name: 'Early',

@@ -1,8 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { barrier } from '../support/barrier.js';
 import { SAVING } from '../support/postgres-tap.js';
-import { outcomes, seedSale, succeeds } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { outcomes, succeeds } from '../support/sale.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
@@ -17,11 +17,12 @@ async function inMoreBatches(sale, count) {
   return ids;
 }
 
-const statusOf = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body.status;
+const statusOf = async (id) => (await system.read(id)).status;
 
 describe.runIf(realServers)('a bulk request', () => {
-  test('that runs out of time between its locks leaves the later ones alone, and a retry finishes it', async () => {
-    const sale = await seedSale(system);
+  test('that runs out of time between its locks leaves the later ones alone, and a retry finishes it', async ({
+    sale,
+  }) => {
     const ids = [sale.ids[0], ...(await inMoreBatches(sale, 3))];
     const postgres = await system.tapPostgres();
     const saving = postgres.holdBefore(SAVING);
@@ -38,8 +39,9 @@ describe.runIf(realServers)('a bulk request', () => {
     expect(await sale.stored()).toEqual({ used: 1, approved: [ids[0]] });
   });
 
-  test('whose key another request takes while it gives up its wait is refused, and tries no further lock', async () => {
-    const sale = await seedSale(system);
+  test('whose key another request takes while it gives up its wait is refused, and tries no further lock', async ({
+    sale,
+  }) => {
     const [later] = await inMoreBatches(sale, 1);
     const upstash = await system.tapUpstash();
     const leaving = barrier();
@@ -57,8 +59,7 @@ describe.runIf(realServers)('a bulk request', () => {
     expect([await statusOf(sale.ids[0]), await statusOf(later)]).toEqual(['pending', 'pending']);
   });
 
-  test('tries no further lock once the database has failed it', async () => {
-    const sale = await seedSale(system);
+  test('tries no further lock once the database has failed it', async ({ sale }) => {
     const ids = [sale.ids[0], ...(await inMoreBatches(sale, 2))];
     const [postgres, upstash] = [await system.tapPostgres(), await system.tapUpstash()];
     const handlers = await system.deploy({ DATABASE_URL: postgres.url, UPSTASH_REDIS_REST_URL: upstash.url });
@@ -75,8 +76,7 @@ describe.runIf(realServers)('a bulk request', () => {
     expect(await Promise.all(ids.map(statusOf))).toEqual(['approved', 'pending', 'pending']);
   });
 
-  test('that a holder reaches only after its wait has ended is told that the lock was busy', async () => {
-    const sale = await seedSale(system);
+  test('that a holder reaches only after its wait has ended is told that the lock was busy', async ({ sale }) => {
     const upstash = await system.tapUpstash();
     // The waiter joins the queue once, and never gets the lock itself.
     upstash.handle = (kind, forward) => (kind === 'acquire' ? Response.json({ result: [0] }) : forward());

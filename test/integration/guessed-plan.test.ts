@@ -26,7 +26,7 @@ async function warm(settings = {}) {
 }
 
 async function moveAnn(sale) {
-  await succeeds(system.operator.put(`/v1/batches/${sale.batch}/quotas/${sale.other}`, { limit: 5 }));
+  await succeeds(sale.putLimit(5, sale.other));
   await system.sql('UPDATE members SET group_id = $1 WHERE user_id = $2', [sale.other, sale.ann]);
 }
 

@@ -1,11 +1,11 @@
 import { DeleteMessageCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect } from 'vitest';
 import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
 import { sqsClient } from '../../tools/local/queue.js';
 import { barrier } from '../support/barrier.js';
 import { SAVING } from '../support/postgres-tap.js';
 import { seedSale, succeeds } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
@@ -61,8 +61,7 @@ test('a job is decided in the order given, across chunks, and a repeated id once
   expect((await ann.post('/v1/jobs/j/cancel')).body).toMatchObject({ status: 409, code: 'invalid_state' });
 });
 
-test("an operator's job acts as an operator, but a message in their name does not", async () => {
-  const sale = await seedSale(system);
+test("an operator's job acts as an operator, but a message in their name does not", async ({ sale }) => {
   await system.operator.post(
     '/v1/jobs',
     { action: 'withdraw', applicationIds: [sale.ids[0]], reason: 'Gone' },
@@ -77,7 +76,7 @@ test("an operator's job acts as an operator, but a message in their name does no
     { id: 'sqs', counts: { forbidden: 1 } },
     { id: 'http', counts: { withdrawn: 1 } },
   ]);
-  expect((await system.operator.get(`/v1/applications/${sale.ids[0]}`)).body.reason).toBe('Gone');
+  expect((await system.read(sale.ids[0])).reason).toBe('Gone');
 });
 
 /** A worker that stops just before its second chunk takes the lock. */

@@ -1,10 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { codeOf, seedSale, succeeds } from '../support/sale.js';
 import { race } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
-const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
 const portal = () => system.as('portal', 'submitter');
 const load = (sale, applications, more = {}, caller = system.operator) =>
   caller.post(`/v1/batches/${sale.batch}/applications`, { applications, ...more });
@@ -18,27 +17,27 @@ async function moveOut(sale, id) {
 }
 
 describe('attributes', () => {
-  test('that a row leaves out stay, in their order; null removes one, and only `merge: false` replaces them', async () => {
-    const sale = await seedSale(system);
+  test('that a row leaves out stay, in their order; null removes one, and only `merge: false` replaces them', async ({
+    sale,
+  }) => {
     const [id] = sale.ids;
     await sale.load([{ id, title: 'Kettle', attributes: { stock: 5, price: 1, 顏色: '紅 "x"\n', size: 'L' } }]);
     await sale.load([{ id, attributes: { new: 1.5, price: 2, size: null, unknown: null } }]);
     const attributes = { stock: 5, price: 2, 顏色: '紅 "x"\n', new: 1.5 };
 
-    expect(JSON.stringify((await read(id)).attributes)).toBe(JSON.stringify(attributes));
+    expect(JSON.stringify((await system.read(id)).attributes)).toBe(JSON.stringify(attributes));
     expect((await load(sale, [{ id, title: 'Kettle', attributes }], { merge: false })).body.unchanged).toBe(1);
     const again = [
       { id, attributes: { stock: 5 } },
       { id: 'new', title: 'T', attributes: { a: null } },
     ];
     expect((await sale.load(again)).body).toMatchObject({ unchanged: 1, created: 1 });
-    expect((await read('new')).attributes).toEqual({});
+    expect((await system.read('new')).attributes).toEqual({});
     await succeeds(load(sale, [{ id, title: 'Kettle', attributes: { stock: 5 } }], { merge: false }));
-    expect((await read(id)).attributes).toEqual({ stock: 5 });
+    expect((await system.read(id)).attributes).toEqual({ stock: 5 });
   });
 
-  test('and titles that are wrong are named', async () => {
-    const sale = await seedSale(system);
+  test('and titles that are wrong are named', async ({ sale }) => {
     const [id] = sale.ids;
     const fifty = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`a${n}`, n]));
     await succeeds(sale.load([{ id, attributes: fifty }]));
@@ -66,7 +65,7 @@ test('a portal that sends everything each hour, with new stock, reopens nothing 
       sale,
       ids.map((id) => ({ id, title: id, seller: 'Acme', sku: id, attributes: { price: 10, stock } })),
     );
-  await succeeds(system.operator.put(`/v1/batches/${sale.batch}`, { caps: { perSeller: 1, perProduct: 1 } }));
+  await succeeds(sale.putBatch({ caps: { perSeller: 1, perProduct: 1 } }));
   await succeeds(send(99));
   await succeeds(system.as(sale.ann).approve('approved'));
   await succeeds(system.as(sale.ann).post('/v1/applications/rejected/reject'));
@@ -78,7 +77,7 @@ test('a portal that sends everything each hour, with new stock, reopens nothing 
     if (closing) await succeeds(system.operator.put(`/v1/batches/${closing}`, { state: 'closed' }));
     expect((await send(stock)).body).toMatchObject({ created: 0, updated: 5, reopened: 0 });
     expect((await send(stock)).body).toMatchObject({ updated: 0, unchanged: 5 });
-    expect(await Promise.all(ids.map(read))).toMatchObject(
+    expect(await Promise.all(ids.map(system.read))).toMatchObject(
       ids.map((id) => ({
         ...(id === 'moved' ? { status: 'approved', batchId: next } : { status: id, batchId: sale.batch }),
         attributes: { price: 10, stock },
@@ -101,8 +100,9 @@ test.each([
   expect(await codeOf(sale.load([row(sale)]))).toBe(toOperator);
 });
 
-test('a moved application is edited under the rules of the batch that it is in, and only through one that held it', async () => {
-  const sale = await seedSale(system);
+test('a moved application is edited under the rules of the batch that it is in, and only through one that held it', async ({
+  sale,
+}) => {
   const [id, unmoved] = sale.ids;
   const next = await moveOut(sale, id);
   const quota = `/v1/batches/${next}/quotas`;
@@ -111,7 +111,7 @@ test('a moved application is edited under the rules of the batch that it is in, 
   await sale.setState('closed');
 
   expect((await submit(sale, [{ id, title: 'Watch' }])).body).toMatchObject({ reopened: 1 });
-  expect(await read(id)).toMatchObject({ batchId: next, status: 'pending', title: 'Watch' });
+  expect(await system.read(id)).toMatchObject({ batchId: next, status: 'pending', title: 'Watch' });
   expect(await system.operator.all(quota)).toMatchObject([{ used: 0 }]);
   expect(await codeOf(sale.load([{ id: unmoved, title: 'Watch' }], next))).toBe('409 batch_mismatch');
   await sale.setState('open');
@@ -138,7 +138,7 @@ test.each([
   await succeeds(submit(sale, [{ id, ...stored }]));
 
   expect(await codeOf(submit(sale, [{ id, ...row }]))).toBe(code);
-  expect(await read(id)).toMatchObject({ ...stored, ...changes });
+  expect(await system.read(id)).toMatchObject({ ...stored, ...changes });
 });
 
 test('a refused load lists every row with a fault of its own, before any quota, and loads nothing', async () => {
@@ -170,7 +170,7 @@ test('a refused load lists every row with a fault of its own, before any quota, 
     expect(body).toMatchObject({ status: 409, code: 'changed', field: body.refusals[0].field });
   }
   expect(await codeOf(sale.load(good))).toBe('409 quota_exceeded');
-  expect((await read(fine)).revision).toBe(1);
+  expect((await system.read(fine)).revision).toBe(1);
 });
 
 describe.runIf(realServers)('of two loads at once, the later is refused', () => {
@@ -184,6 +184,6 @@ describe.runIf(realServers)('of two loads at once, the later is refused', () => 
     const [one, two] = [first, second].map((row) => () => submit(sale, [{ id, ...row }]));
 
     expect(await race(system, 'applications', `NEW.id = '${id}'`, one, two)).toEqual([200, code]);
-    expect(await read(id)).toMatchObject(first.seller ? first : { title: first.title });
+    expect(await system.read(id)).toMatchObject(first.seller ? first : { title: first.title });
   });
 });

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { seedSale } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
@@ -23,8 +23,7 @@ test('the lock has a token and a lease, and a refusal releases it', async () => 
   expect(await system.redis.exists(sale.lockKey)).toBe(0);
 });
 
-test('an error thrown under the lock releases it, and changes nothing', async () => {
-  const sale = await seedSale(system);
+test('an error thrown under the lock releases it, and changes nothing', async ({ sale }) => {
   await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[0]}')`);
 
   expect((await system.as(sale.ann).approve(sale.ids[0])).body).toMatchObject({ status: 500, code: 'internal_error' });
@@ -32,8 +31,7 @@ test('an error thrown under the lock releases it, and changes nothing', async ()
   expect(await sale.stored()).toEqual({ used: 0, approved: [] });
 });
 
-test('an acquire whose reply was lost recognises its own token', async () => {
-  const sale = await seedSale(system);
+test('an acquire whose reply was lost recognises its own token', async ({ sale }) => {
   const { tap, as } = await system.throughUpstash({ LOCK_LEASE_MS: '120000', LOCK_REQUIRED: 'true' });
   tap.once('acquire', (forward) => forward().then(() => 'cut'));
 
@@ -42,8 +40,7 @@ test('an acquire whose reply was lost recognises its own token', async () => {
   expect(await system.redis.exists(sale.lockKey)).toBe(0);
 });
 
-test('a release that fails never changes the answer', async () => {
-  const sale = await seedSale(system);
+test('a release that fails never changes the answer', async ({ sale }) => {
   const { tap, as } = await system.throughUpstash();
   tap.handle = (kind, forward) => (kind === 'release' ? 'cut' : forward());
 
@@ -51,8 +48,7 @@ test('a release that fails never changes the answer', async () => {
 });
 
 describe('a foreign holder', () => {
-  test('is waited for', async () => {
-    const sale = await seedSale(system);
+  test('is waited for', async ({ sale }) => {
     const { tap, as } = await system.throughUpstash();
     await system.redis.set(sale.lockKey, '1', { px: 60_000 });
     const approval = as(sale.ann).approve(sale.ids[0]);
@@ -63,8 +59,7 @@ describe('a foreign holder', () => {
     expect((await approval).body.outcome).toBe('approved');
   });
 
-  test('keeps its key and its expiry, and the waiter may send the same request again', async () => {
-    const sale = await seedSale(system);
+  test('keeps its key and its expiry, and the waiter may send the same request again', async ({ sale }) => {
     const ann = (await system.deploy({ LOCK_WAIT_MS: '100' })).as(sale.ann);
     await system.redis.set(sale.lockKey, '1', { ex: 600 });
 
@@ -83,8 +78,7 @@ describe('a foreign holder', () => {
     });
   });
 
-  test("without an expiry gets the recipe's 120 s, and the wait ends within the Lambda's time", async () => {
-    const sale = await seedSale(system);
+  test("without an expiry gets the recipe's 120 s, and the wait ends within the Lambda's time", async ({ sale }) => {
     const { as } = await system.deploy({ LOCK_WAIT_MS: '60000' });
     await system.redis.set(sale.lockKey, '1');
 
@@ -118,8 +112,7 @@ describe.runIf(realServers)('a holder that outlives its lease', () => {
       .toContainEqual(expect.objectContaining({ level: 'WARN', message: 'lease lost' }));
   });
 
-  test("does not free its successor's lock", async () => {
-    const sale = await seedSale(system);
+  test("does not free its successor's lock", async ({ sale }) => {
     const first = await stalledApproval(sale, sale.ids[0]);
     await system.redis.pexpire(sale.lockKey, 1);
     const second = await stalledApproval(sale, sale.ids[1]);
@@ -134,8 +127,7 @@ describe.runIf(realServers)('a holder that outlives its lease', () => {
   });
 });
 
-test('the log says who got or missed which lock, after how many tries, and what quota they saw', async () => {
-  const sale = await seedSale(system);
+test('the log says who got or missed which lock, after how many tries, and what quota they saw', async ({ sale }) => {
   const { as, logs } = await system.spawn({ LOCK_WAIT_MS: '50' });
   await as(sale.ann).approve(sale.ids[0]);
   await system.redis.set(sale.lockKey, '1');

@@ -1,10 +1,10 @@
-import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, vi } from 'vitest';
 import { inBatches } from '../../shared/events/messages.js';
 import { connectPublisherQueue } from '../../shared/platform/aws/publisher-queue.js';
 import { barrier, never } from '../support/barrier.js';
 import { serve } from '../support/http.js';
 import { seedSale, succeeds } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
@@ -73,8 +73,9 @@ beforeEach(async () => {
   if (start > 0) await system.sql('UPDATE publisher SET published = $1, held_until = now()', [start]);
 });
 
-test('it starts at the first event, and sends each as the log shows it; a move names both batches', async () => {
-  const sale = await seedSale(system);
+test('it starts at the first event, and sends each as the log shows it; a move names both batches', async ({
+  sale,
+}) => {
   await sale.load([{ id: 'odd', title: '茶 & <Id>1</Id> + 100% \uffff' }]);
   await system.operator.put('/v1/batches/next', { channelId: sale.channel, name: 'Next' });
   await system.sql("UPDATE applications SET batch_id = 'next' WHERE id = 'odd'");
@@ -109,8 +110,7 @@ test('only a change wakes the publisher', async () => {
   expect(aws.wakeUps).toHaveLength(4);
 });
 
-test('a silent SQS fails no approval; the sweep reports the lag and wakes the publisher', async () => {
-  const sale = await seedSale(system);
+test('a silent SQS fails no approval; the sweep reports the lag and wakes the publisher', async ({ sale }) => {
   const lambda = await system.spawn(aws.settings);
   aws.onWake = never;
   expect((await lambda.as(sale.ann).approve(sale.ids[0])).status).toBe(200);
@@ -137,8 +137,7 @@ test('after a timeout, the next wake-up is not even tried', async () => {
   expect(warn).toHaveBeenCalledOnce();
 });
 
-test('while SNS is slow, approvals go on, and a second publisher leaves its wake-up to the first', async () => {
-  const sale = await seedSale(system);
+test('while SNS is slow, approvals go on, and a second publisher leaves its wake-up to the first', async ({ sale }) => {
   const gate = holdSns();
   const first = publish();
   await gate.reached;

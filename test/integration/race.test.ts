@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { barrier } from '../support/barrier.js';
 import { seedSale } from '../support/sale.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 import { untilDecided, untilDelivered } from '../support/try-again.js';
 
 const LIMIT = 10;
@@ -55,8 +55,7 @@ describe.runIf(realServers)('200 approvals race for a quota of 10', () => {
     expect(await race(await handlers({ DATABASE_POOL_SIZE: '20', UPSTASH_REDIS_REST_TOKEN: 'wrong' }))).toEqual([]);
   });
 
-  test('a caller that is told to try again does so under its key, and not for ever', async () => {
-    const sale = await seedSale(system);
+  test('a caller that is told to try again does so under its key, and not for ever', async ({ sale }) => {
     const { as, deliver } = await system.deploy({ LOCK_WAIT_MS: '0' });
     const [a, b, c] = sale.ids;
     const keys = [];

@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { seedSale, succeeds } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const idsOf = (items) => items.map((item) => item.id ?? item.applicationId);
@@ -20,7 +20,7 @@ test('filters narrow the applications and the decisions', async () => {
   expect(await applications(`seller=Acme&assignedGroupId=${sale.other}`)).toEqual([c]);
   expect(await decisions(`userId=${sale.ann}`)).toEqual([a, b]);
   expect(await decisions('outcome=quota_exceeded')).toEqual([b]);
-  const { decidedAt } = (await system.operator.get(`/v1/applications/${b}`)).body;
+  const { decidedAt } = await system.read(b);
   expect(await decisions(`since=${decidedAt}`)).toEqual([b]);
   expect((await system.as(sale.bob).get(`/v1/batches/${sale.batch}`)).body).toMatchObject({
     total: 3,
@@ -59,14 +59,13 @@ test('q needs every word, in any case or width, and takes no pattern', async () 
   }
 });
 
-test('the audit notices a counter that differs from its rows, and so does the sweep', async () => {
-  const sale = await seedSale(system);
+test('the audit notices a counter that differs from its rows, and so does the sweep', async ({ sale }) => {
   await system.as(sale.ann).approveAll(sale.ids);
   await system.sql("UPDATE applications SET status = 'pending', charged_group_id = NULL WHERE id = $1", [sale.ids[0]]);
   const { invoke, logs } = await system.spawn();
   await invoke('sweep', {});
 
-  expect((await system.operator.get(`/v1/batches/${sale.batch}/audit`)).body).toMatchObject({
+  expect(await sale.audit()).toMatchObject({
     consistent: false,
     groups: [{ groupId: sale.group, used: 3, rows: 2 }],
   });

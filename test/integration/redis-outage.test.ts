@@ -1,13 +1,14 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { freePort, LOOPBACK } from '../../tools/local/loopback.js';
+import { never } from '../support/barrier.js';
 import { seedSale } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 
 const OUTAGES = {
   'cuts the connection': () => 'cut',
-  'is silent': () => new Promise(() => {}),
+  'is silent': never,
   'has used up its plan': () => Response.json({ error: 'ERR max requests limit exceeded' }, { status: 400 }),
   'is behind a broken proxy': () => new Response('<html>Bad gateway</html>', { status: 502 }),
   'answers nonsense': () => Response.json({ result: null }),
@@ -15,9 +16,9 @@ const OUTAGES = {
 
 describe.each(Object.entries(OUTAGES))('when Redis %s', (_, handle) => {
   async function deploy(settings = {}) {
-    const tap = await system.tapUpstash();
-    tap.handle = handle;
-    return system.deploy({ UPSTASH_REDIS_REST_URL: tap.url, ...settings });
+    const handlers = await system.throughUpstash(settings);
+    handlers.tap.handle = handle;
+    return handlers;
   }
 
   test('approvals go on, within the quota', async () => {
@@ -59,8 +60,7 @@ test('after silence, later calls do not pay the timeout, and Redis is used again
   await expect.poll(() => ann.approve(sale.ids[0]).then(() => tap.calls), { interval: 250 }).toContain('release');
 });
 
-test('an approval without the lock leaves a warning and a metric', async () => {
-  const sale = await seedSale(system);
+test('an approval without the lock leaves a warning and a metric', async ({ sale }) => {
   const { as, logs } = await system.spawn({ UPSTASH_REDIS_REST_URL: `http://${LOOPBACK}:${await freePort()}` });
 
   expect((await as(sale.ann).approve(sale.ids[0])).status).toBe(200);

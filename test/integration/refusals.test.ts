@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { outcomes, seedSale } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const reject = (userId, applicationIds, reason, key?) =>
@@ -17,8 +17,7 @@ async function copiesOf(text) {
   return n;
 }
 
-test("a stranger's refusal is replayed, but stores no reason and does not block deleting", async () => {
-  const sale = await seedSale(system);
+test("a stranger's refusal is replayed, but stores no reason and does not block deleting", async ({ sale }) => {
   await reject('stranger', sale.ids, 'graffiti', 'k');
 
   expect((await reject('stranger', sale.ids, 'graffiti', 'k')).body.replayed).toBe(true);
@@ -27,8 +26,7 @@ test("a stranger's refusal is replayed, but stores no reason and does not block 
   expect((await system.operator.delete(`/v1/applications/${sale.ids[0]}`)).status).toBe(204);
 });
 
-test('a reason is stored once, and shown beside all but the forbidden', async () => {
-  const sale = await seedSale(system);
+test('a reason is stored once, and shown beside all but the forbidden', async ({ sale }) => {
   await sale.load([{ id: sale.ids[0], title: 'T', assignedGroupId: sale.other }]);
 
   expect(outcomes(await reject(sale.ann, sale.ids, 'too dear'))).toEqual(['forbidden', 'rejected', 'rejected']);
@@ -45,8 +43,7 @@ test("a job's decisions show its reason", async () => {
   expect(await reasonsIn(sale)).toEqual([['rejected', 'late']]);
 });
 
-test('a member whose id differs only in case is refused, and told so', async () => {
-  const sale = await seedSale(system);
+test('a member whose id differs only in case is refused, and told so', async ({ sale }) => {
   await system.operator.put(`/v1/groups/${sale.group}/members?userId=Pat@Example.com`);
   const pat = system.as('pat@example.com');
   const hint = { code: 'forbidden', detail: expect.stringMatching(/"Pat@Example.com".*only in case/) };

@@ -1,34 +1,31 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
 import { race, stallWrites, waitingForLocks } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
-const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
 const edit = (sale, applications, more = {}) =>
   system.operator.post(`/v1/batches/${sale.batch}/applications`, { applications, ...more });
-const review = (sale, reviewedFields) =>
-  system.operator.put(`/v1/batches/${sale.batch}`, { channelId: sale.channel, name: 'Friday', reviewedFields });
+const review = (sale, reviewedFields) => sale.putBatch({ channelId: sale.channel, name: 'Friday', reviewedFields });
 const approve = (sale, id, body, handlers = system) =>
   handlers.as(sale.ann).post(`/v1/applications/${id}/approve`, body);
 
-test('a revision rises with each edit, and not with a decision or a load that changes nothing', async () => {
-  const sale = await seedSale(system);
+test('a revision rises with each edit, and not with a decision or a load that changes nothing', async ({ sale }) => {
   const [id] = sale.ids;
-  expect(await read(id)).toMatchObject({ revision: 1, decidedRevision: null });
+  expect(await system.read(id)).toMatchObject({ revision: 1, decidedRevision: null });
   for (const price of [490, 490]) await edit(sale, [{ id, attributes: { price } }]);
   await approve(sale, id);
-  expect(await read(id)).toMatchObject({ revision: 2, decidedRevision: 2 });
+  expect(await system.read(id)).toMatchObject({ revision: 2, decidedRevision: 2 });
 
   expect((await edit(sale, [{ id, attributes: { stock: 4 } }])).body).toMatchObject({
     updated: 1,
     reopened: 0,
     editedAfterDecision: 1,
   });
-  expect(await read(id)).toMatchObject({ status: 'approved', revision: 3, decidedRevision: 2 });
+  expect(await system.read(id)).toMatchObject({ status: 'approved', revision: 3, decidedRevision: 2 });
   await system.as(sale.ann).post(`/v1/applications/${id}/revoke`);
-  expect(await read(id)).toMatchObject({ revision: 3, decidedRevision: null });
+  expect(await system.read(id)).toMatchObject({ revision: 3, decidedRevision: null });
 });
 
 test('new stock alone refuses no decision, but hides no other edit', async () => {
@@ -53,8 +50,7 @@ test('new stock alone refuses no decision, but hides no other edit', async () =>
 });
 
 describe('a decision on what is no longer so is refused', () => {
-  test('alone, and under its key for good', async () => {
-    const sale = await seedSale(system);
+  test('alone, and under its key for good', async ({ sale }) => {
     const [id] = sale.ids;
     await edit(sale, [{ id, attributes: { price: 99_999 } }]);
     const send = (body) => system.as(sale.ann).post(`/v1/applications/${id}/approve`, body, { key: 'k' });
@@ -89,29 +85,24 @@ describe('a decision on what is no longer so is refused', () => {
     expect((await ann.get('/v1/jobs/m')).body).toMatchObject({ state: 'done', counts: { changed: 1, approved: 1 } });
   });
 
-  test('when the id was deleted and loaded again', async () => {
-    const sale = await seedSale(system);
+  test('when the id was deleted and loaded again', async ({ sale }) => {
     await succeeds(system.operator.delete(`/v1/applications/${sale.ids[0]}`));
     await succeeds(sale.load([{ id: sale.ids[0], title: 'Something else' }]));
 
     expect((await approve(sale, sale.ids[0], { revision: 1 })).body.code).toBe('changed');
   });
 
-  test.runIf(realServers)('when the edit comes while the approval is on its way', async () => {
-    const sale = await seedSale(system);
-    const tap = await system.tapPostgres();
-    const gate = tap.holdBefore(TAKING_ROW_LOCKS);
-    const approval = approve(sale, sale.ids[0], { revision: 1 }, await system.deploy({ DATABASE_URL: tap.url }));
-    await gate.reached;
+  test.runIf(realServers)('when the edit comes while the approval is on its way', async ({ sale }) => {
+    const approving = (handlers) => approve(sale, sale.ids[0], { revision: 1 }, handlers);
+    const { reply: approval, resume } = await system.pausedBefore(TAKING_ROW_LOCKS, approving);
     await succeeds(edit(sale, [{ id: sale.ids[0], title: 'Toaster' }]));
-    gate.open();
+    resume();
 
     expect((await approval).body.code).toBe('changed');
   });
 });
 
-test('a revision for an id that is not listed is refused', async () => {
-  const sale = await seedSale(system);
+test('a revision for an id that is not listed is refused', async ({ sale }) => {
   const body = { applicationIds: [sale.ids[0]], revisions: { typo: 1 } };
 
   expect((await system.as(sale.ann).post('/v1/applications/approve', body)).body).toMatchObject({
@@ -158,9 +149,11 @@ describe('reviewed fields', () => {
     await system.as(sale.ann).post(`/v1/applications/${sale.ids[1]}/reject`);
 
     expect((await edit(sale, all(change))).body).toMatchObject({ updated: 2, reopened: reopens ? 2 : 0 });
-    expect([(await read(sale.ids[0])).status, (await read(sale.ids[1])).status, (await sale.stored()).used]).toEqual(
-      reopens ? ['pending', 'pending', 0] : ['approved', 'rejected', 1],
-    );
+    expect([
+      (await system.read(sale.ids[0])).status,
+      (await system.read(sale.ids[1])).status,
+      (await sale.stored()).used,
+    ]).toEqual(reopens ? ['pending', 'pending', 0] : ['approved', 'rejected', 1]);
   });
 
   test('a load that changes one sends the decided back to pending, with a refund', async () => {
@@ -178,13 +171,13 @@ describe('reviewed fields', () => {
     expect((await sale.stored()).used).toBe(2);
     expect((await edit(sale, load)).body).toMatchObject(counts);
     expect(await sale.stored()).toEqual({ used: 1, approved: [stock] });
-    expect(await read(rejected)).toMatchObject({
+    expect(await system.read(rejected)).toMatchObject({
       status: 'pending',
       decidedBy: null,
       reason: null,
       decidedRevision: null,
     });
-    expect((await read(withdrawn)).status).toBe('withdrawn');
+    expect((await system.read(withdrawn)).status).toBe('withdrawn');
   });
 
   test('in a closed batch that load is refused whole, and other edits go in', async () => {
@@ -228,35 +221,36 @@ describe('reviewed fields', () => {
     expect((await sale.stored()).used).toBe(2);
   });
 
-  test.runIf(realServers)('setting them waits for a load under way, and holds up no click meanwhile', async () => {
-    const sale = await seedSale(system);
-    const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
-    const load = edit(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
-    await stall.reached();
-    const titleWhenAnswered = succeeds(review(sale, ['title'])).then(() => read(sale.ids[0]));
-    await expect.poll(() => waitingForLocks(system)).toBe(1);
+  test.runIf(realServers)(
+    'setting them waits for a load under way, and holds up no click meanwhile',
+    async ({ sale }) => {
+      const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
+      const load = edit(sale, [{ id: sale.ids[0], title: 'Toaster' }]);
+      await stall.reached();
+      const titleWhenAnswered = succeeds(review(sale, ['title'])).then(() => system.read(sale.ids[0]));
+      await expect.poll(() => waitingForLocks(system)).toBe(1);
 
-    await succeeds(approve(sale, sale.ids[1]));
-    await stall.end();
-    expect([(await titleWhenAnswered).title, (await load).status]).toEqual(['Toaster', 200]);
-  });
+      await succeeds(approve(sale, sale.ids[1]));
+      await stall.end();
+      expect([(await titleWhenAnswered).title, (await load).status]).toEqual(['Toaster', 200]);
+    },
+  );
 });
 
 describe('a revoke that names a decision', () => {
   const revoke = (id, body, options?) => system.operator.post(`/v1/applications/${id}/revoke`, body, options);
 
-  test("keeps a colleague's decision that the caller did not see", async () => {
-    const sale = await seedSale(system);
+  test("keeps a colleague's decision that the caller did not see", async ({ sale }) => {
     const [id] = sale.ids;
     await succeeds(approve(sale, id));
-    const first = (await read(id)).decidedAt;
+    const first = (await system.read(id)).decidedAt;
     await succeeds(revoke(id, { decidedAt: first }));
     expect((await revoke(id, { decidedAt: first })).body.outcome).toBe('already_pending');
     await succeeds(system.as(sale.bob).post(`/v1/applications/${id}/reject`, { reason: 'Fake' }));
 
     for (const decidedAt of [first, null])
       expect(await codeOf(revoke(id, { decidedAt }, { key: `${decidedAt}` }))).toBe('409 changed');
-    const stored = await read(id);
+    const stored = await system.read(id);
     expect(stored).toMatchObject({ status: 'rejected', reason: 'Fake' });
     expect(await codeOf(revoke(id, { decidedAt: stored.decidedAt }, { key: 'null' }))).toBe(
       '422 idempotency_key_reused',
@@ -264,8 +258,7 @@ describe('a revoke that names a decision', () => {
     expect((await revoke(id, { decidedAt: stored.decidedAt })).body.outcome).toBe('revoked');
   });
 
-  test('names history without a time by null', async () => {
-    const sale = await seedSale(system);
+  test('names history without a time by null', async ({ sale }) => {
     await succeeds(sale.load([{ id: 'timeless', title: 'Old', status: 'approved' }]));
 
     expect((await revoke('timeless', { decidedAt: null })).body.outcome).toBe('revoked');
@@ -277,7 +270,10 @@ describe('a revoke that names a decision', () => {
     await ann.approveAll(sale.ids);
     const request = async (n) => {
       const [stale, fresh] = sale.ids.slice(2 * n);
-      return { applicationIds: [stale, fresh], decisions: { [stale]: null, [fresh]: (await read(fresh)).decidedAt } };
+      return {
+        applicationIds: [stale, fresh],
+        decisions: { [stale]: null, [fresh]: (await system.read(fresh)).decidedAt },
+      };
     };
     expect(outcomes(await ann.post('/v1/applications/revoke', await request(0)))).toEqual(['changed', 'revoked']);
     await succeeds(ann.post('/v1/jobs', { action: 'revoke', ...(await request(1)) }, { key: 'j' }));
@@ -296,8 +292,7 @@ describe('a revoke that names a decision', () => {
     });
   });
 
-  test.runIf(realServers)('keeps a rejection that commits while it waits', async () => {
-    const sale = await seedSale(system);
+  test.runIf(realServers)('keeps a rejection that commits while it waits', async ({ sale }) => {
     const [id] = sale.ids;
     const reject = () => system.as(sale.bob).post(`/v1/applications/${id}/reject`);
 

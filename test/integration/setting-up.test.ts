@@ -1,24 +1,21 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { SAVING, TAKING_ROW_LOCKS } from '../support/postgres-tap.js';
 import { codeOf, outcomes, seedSale, succeeds } from '../support/sale.js';
 import { waitingForLocks } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 const system = useSystem();
-const putGroup = (sale, id, fields) =>
-  system.operator.put(`/v1/groups/${id}`, { channelId: sale.channel, name: 'G', ...fields });
-const setLimit = (sale, limit) => system.operator.put(`/v1/batches/${sale.batch}/quotas/${sale.group}`, { limit });
-const read = async (id) => (await system.operator.get(`/v1/applications/${id}`)).body;
 
 describe('groups', () => {
-  test('a field that is left out stays, null clears, and a PUT that changes nothing logs no change', async () => {
-    const sale = await seedSale(system);
-    expect((await putGroup(sale, sale.group, {})).body).toMatchObject({
+  test('a field that is left out stays, null clears, and a PUT that changes nothing logs no change', async ({
+    sale,
+  }) => {
+    expect((await sale.putGroup(sale.group, {})).body).toMatchObject({
       parentId: sale.top,
       members: [sale.ann, sale.bob],
     });
     const changes = await system.operator.all('/v1/changes');
-    await putGroup(sale, sale.group, {});
+    await sale.putGroup(sale.group, {});
 
     expect(await system.operator.all('/v1/changes')).toEqual(changes);
     expect(changes.at(-1)).toMatchObject({
@@ -27,7 +24,7 @@ describe('groups', () => {
       before: { name: 'Home' },
       after: { name: 'G' },
     });
-    expect((await putGroup(sale, sale.group, { parentId: null, members: [] })).body).toMatchObject({
+    expect((await sale.putGroup(sale.group, { parentId: null, members: [] })).body).toMatchObject({
       parentId: null,
       members: [],
     });
@@ -35,29 +32,24 @@ describe('groups', () => {
 
   test('clashes with what is stored are refused', async () => {
     const [sale, elsewhere] = [await seedSale(system), await seedSale(system)];
-    expect(await codeOf(putGroup(sale, sale.other, { members: [sale.ann] }))).toBe('409 member_of_another_group');
-    expect(await codeOf(putGroup(sale, sale.top, { parentId: sale.other }))).toBe('409 group_cycle');
-    expect(await codeOf(putGroup(sale, 'loop', { parentId: 'loop' }))).toBe('409 group_cycle');
-    expect(await codeOf(putGroup(elsewhere, sale.other, {}))).toBe('409 channel_mismatch');
-    expect(await codeOf(putGroup(sale, sale.other, { parentId: elsewhere.top }))).toBe('409 channel_mismatch');
-    expect(
-      await codeOf(system.operator.put(`/v1/batches/${sale.batch}`, { channelId: elsewhere.channel, name: 'B' })),
-    ).toBe('409 channel_mismatch');
-    expect(await codeOf(system.operator.put(`/v1/batches/${sale.batch}/quotas/${elsewhere.group}`, { limit: 1 }))).toBe(
-      '409 channel_mismatch',
-    );
+    expect(await codeOf(sale.putGroup(sale.other, { members: [sale.ann] }))).toBe('409 member_of_another_group');
+    expect(await codeOf(sale.putGroup(sale.top, { parentId: sale.other }))).toBe('409 group_cycle');
+    expect(await codeOf(sale.putGroup('loop', { parentId: 'loop' }))).toBe('409 group_cycle');
+    expect(await codeOf(elsewhere.putGroup(sale.other, {}))).toBe('409 channel_mismatch');
+    expect(await codeOf(sale.putGroup(sale.other, { parentId: elsewhere.top }))).toBe('409 channel_mismatch');
+    expect(await codeOf(sale.putBatch({ channelId: elsewhere.channel, name: 'B' }))).toBe('409 channel_mismatch');
+    expect(await codeOf(sale.putLimit(1, elsewhere.group))).toBe('409 channel_mismatch');
     expect((await system.as(sale.cat).get('/v1/me')).body.groups).toMatchObject([{ id: sale.other, leaf: true }]);
   });
 
-  test('a refund goes to the group that was charged, wherever its approver sits today', async () => {
-    const sale = await seedSale(system);
+  test('a refund goes to the group that was charged, wherever its approver sits today', async ({ sale }) => {
     const revoke = (userId) => system.as(userId).post(`/v1/applications/${sale.ids[0]}/revoke`);
     await system.as(sale.ann).approve(sale.ids[0]);
     await succeeds(system.operator.put(`/v1/groups/${sale.other}/members?userId=${sale.ann}`));
 
     expect(await codeOf(revoke(sale.ann))).toBe('403 forbidden');
     expect((await revoke(sale.head)).body).toMatchObject({ outcome: 'revoked', quota: sale.quota(0) });
-    expect(await read(sale.ids[0])).toMatchObject({
+    expect(await system.read(sale.ids[0])).toMatchObject({
       status: 'pending',
       chargedGroupId: null,
       decidedBy: null,
@@ -82,15 +74,13 @@ describe('groups', () => {
 });
 
 describe('quotas', () => {
-  test('a limit cannot fall below what is used', async () => {
-    const sale = await seedSale(system);
+  test('a limit cannot fall below what is used', async ({ sale }) => {
     await system.as(sale.ann).approveAll(sale.ids);
-    expect((await setLimit(sale, 2)).body).toMatchObject({ status: 409, code: 'quota_in_use', quota: sale.quota(3) });
-    expect((await setLimit(sale, 3)).body).toEqual(sale.quota(3, 3));
+    expect((await sale.putLimit(2)).body).toMatchObject({ status: 409, code: 'quota_in_use', quota: sale.quota(3) });
+    expect((await sale.putLimit(3)).body).toEqual(sale.quota(3, 3));
   });
 
-  test('a transfer moves unused quota only, and once per key', async () => {
-    const sale = await seedSale(system);
+  test('a transfer moves unused quota only, and once per key', async ({ sale }) => {
     await system.as(sale.ann).approveAll(sale.ids);
     const transfer = (amount, key?, toGroupId = sale.other) =>
       system.operator.post(
@@ -115,12 +105,11 @@ describe('quotas', () => {
 });
 
 describe('loading', () => {
-  test('a known id has its description updated, and keeps its status and the fields left out', async () => {
-    const sale = await seedSale(system);
+  test('a known id has its description updated, and keeps its status and the fields left out', async ({ sale }) => {
     const [id] = sale.ids;
     const attributes = { stock: 5, price: 9.5, note: "'); -- {a,b} \\" };
     await sale.load([{ id, title: 'Kettle', sku: 'NULL', url: 'https://example.com/', attributes }]);
-    await succeeds(system.operator.put(`/v1/batches/${sale.batch}`, { reviewedFields: [] }));
+    await succeeds(sale.putBatch({ reviewedFields: [] }));
     await system.as(sale.ann).approve(id);
     const again = [
       { id, title: 'Kettle II', url: null, status: 'rejected' },
@@ -129,7 +118,7 @@ describe('loading', () => {
 
     expect((await sale.load(again)).body).toMatchObject({ created: 1, updated: 1, unchanged: 0 });
     expect((await sale.load(again)).body).toMatchObject({ created: 0, updated: 0, unchanged: 2, statusKept: 1 });
-    expect(await read(id)).toMatchObject({
+    expect(await system.read(id)).toMatchObject({
       title: 'Kettle II',
       sku: 'NULL',
       url: null,
@@ -146,7 +135,7 @@ describe('loading', () => {
       field: 'applications[1].id',
     });
     expect((await sale.load([good, good])).body).toMatchObject({ status: 400, field: 'applications[1].id' });
-    expect((await read('good')).status).toBe(404);
+    expect((await system.read('good')).status).toBe(404);
   });
 
   test('history keeps its dates, is charged once, and must fit', async () => {
@@ -173,7 +162,10 @@ describe('loading', () => {
     await Promise.all([succeeds(sale.load(applications)), succeeds(sale.load(applications))]);
 
     expect((await sale.stored()).used).toBe(2);
-    expect(await read(applications[0].id)).toMatchObject({ decidedBy: '42', decidedAt: '2026-11-01T00:00:00.000Z' });
+    expect(await system.read(applications[0].id)).toMatchObject({
+      decidedBy: '42',
+      decidedAt: '2026-11-01T00:00:00.000Z',
+    });
     const applicationIds = [applications[0].id, applications[2].id];
     expect(outcomes(await system.as(sale.ann).post('/v1/applications/revoke', { applicationIds }))).toEqual([
       'revoked',
@@ -181,8 +173,7 @@ describe('loading', () => {
     ]);
   });
 
-  test('only an application that was never decided can be deleted', async () => {
-    const sale = await seedSale(system);
+  test('only an application that was never decided can be deleted', async ({ sale }) => {
     await system.as(sale.ann).approveAll(sale.ids.slice(0, 2));
     await system.as(sale.ann).post(`/v1/applications/${sale.ids[1]}/revoke`);
     const codes = [];
@@ -199,7 +190,7 @@ test('a full bulk request with the longest reason, all quotes, is stored', async
   const reply = await system.as(sale.ann).post('/v1/applications/reject', { applicationIds: sale.ids, reason });
 
   expect(new Set(outcomes(reply))).toEqual(new Set(['rejected']));
-  expect((await read(sale.ids.at(-1))).reason).toBe(reason);
+  expect((await system.read(sale.ids.at(-1))).reason).toBe(reason);
 });
 
 test('atomic is refused across batches, and a dry run stores not even its key', async () => {
@@ -224,7 +215,7 @@ test('atomic is refused across batches, and a dry run stores not even its key', 
 describe.runIf(realServers)('once a change has answered, no approval commits under the old state', () => {
   const CHANGES = [
     ['closing the batch', (sale) => sale.setState('closed'), 'batch_closed'],
-    ['lowering the quota', (sale) => setLimit(sale, 0), 'quota_exceeded'],
+    ['lowering the quota', (sale) => sale.putLimit(0), 'quota_exceeded'],
     [
       'moving the member',
       (sale) => system.operator.put(`/v1/groups/${sale.other}/members?userId=${sale.ann}`),
@@ -242,24 +233,19 @@ describe.runIf(realServers)('once a change has answered, no approval commits und
     ],
   ];
 
-  async function pausedApproval(statement) {
-    const sale = await seedSale(system);
-    const tap = await system.tapPostgres();
-    const gate = tap.holdBefore(statement);
-    const approval = (await system.deploy({ DATABASE_URL: tap.url })).as(sale.ann).approve(sale.ids[0]);
-    await gate.reached;
-    return { sale, approval, resume: gate.open };
-  }
+  const approve = (sale) => (handlers) => handlers.as(sale.ann).approve(sale.ids[0]);
 
   test.each(CHANGES)('%s, after the approval read its plan, is seen by it', async (_, change, code) => {
-    const { sale, approval, resume } = await pausedApproval(TAKING_ROW_LOCKS);
+    const sale = await seedSale(system);
+    const { reply: approval, resume } = await system.pausedBefore(TAKING_ROW_LOCKS, approve(sale));
     await succeeds(change(sale));
     resume();
     expect((await approval).body.code).toBe(code);
   });
 
   test.each(CHANGES)('%s waits for an approval that has loaded its state', async (_, change) => {
-    const { sale, approval, resume } = await pausedApproval(SAVING);
+    const sale = await seedSale(system);
+    const { reply: approval, resume } = await system.pausedBefore(SAVING, approve(sale));
     const approvedWhenAnswered = change(sale).then(sale.stored);
     await expect.poll(() => waitingForLocks(system)).toBe(1);
     resume();

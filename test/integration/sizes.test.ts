@@ -1,15 +1,14 @@
 import pg from 'pg';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, vi } from 'vitest';
 import { addToLoads } from '../../clients/sheets/import/loads.js';
 import { seedSale, succeeds } from '../support/sale.js';
-import { useSystem } from '../support/system.js';
+import { test, useSystem } from '../support/system.js';
 
 const system = useSystem();
 const LAMBDA_BYTES = 6 * 2 ** 20;
 const escaped = (body) => Buffer.byteLength(JSON.stringify(JSON.stringify(body)));
 const users = (count, prefix) => Array.from({ length: count }, (_, index) => prefix + index);
-const putGroup = (sale, id, body) =>
-  system.operator.put(`/v1/groups/${id}`, { channelId: sale.channel, name: 'Big', ...body });
+const putGroup = (sale, id, body) => sale.putGroup(id, { name: 'Big', ...body });
 
 async function everyPage(url) {
   const items = [];
@@ -32,8 +31,9 @@ async function bytesRead(url) {
   return JSON.stringify(replies.map((reply) => reply?.rows)).length;
 }
 
-test('large changes come in pages that Lambda can send, without their members only where they must', async () => {
-  const sale = await seedSale(system);
+test('large changes come in pages that Lambda can send, without their members only where they must', async ({
+  sale,
+}) => {
   for (const [id, filler] of Object.entries({ long: 'x'.repeat(240), quoted: '"'.repeat(100) })) {
     await succeeds(putGroup(sale, id, { members: users(10_000, filler) }));
     await succeeds(putGroup(sale, id, { name: 'Renamed' }));
@@ -49,8 +49,7 @@ test('large changes come in pages that Lambda can send, without their members on
   expect((await everyPage('/v1/changes?order=newest')).slice(0, 4).reverse()).toEqual(changes);
 });
 
-test('a group cannot outgrow a reply, and one that did before blocks no list', async () => {
-  const sale = await seedSale(system);
+test('a group cannot outgrow a reply, and one that did before blocks no list', async ({ sale }) => {
   const members = users(7_000, '"'.repeat(240));
   expect((await putGroup(sale, sale.group, { members })).body).toMatchObject({ code: 'too_large', field: 'members' });
 
@@ -99,8 +98,7 @@ test('the importer builds loads that Lambda takes', () => {
   for (const { applications } of loads) expect(escaped({ applications })).toBeLessThan(6_000_000);
 });
 
-test('a limit counts code points', async () => {
-  const sale = await seedSale(system);
+test('a limit counts code points', async ({ sale }) => {
   const load = (count) => sale.load([{ id: 'emoji', title: '😀'.repeat(count) }]);
   expect((await load(500)).status).toBe(200);
   expect((await load(501)).body.detail).toContain('over the limit of 500 characters');
@@ -109,8 +107,7 @@ test('a limit counts code points', async () => {
   );
 });
 
-test('the member route refuses a 10,001st member, who stays where they were', async () => {
-  const sale = await seedSale(system);
+test('the member route refuses a 10,001st member, who stays where they were', async ({ sale }) => {
   await succeeds(putGroup(sale, sale.group, { members: users(10_000, 'm') }));
   const add = (userId) => system.operator.put(`/v1/groups/${sale.group}/members?userId=${userId}`);
 

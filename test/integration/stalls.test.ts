@@ -1,31 +1,29 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect } from 'vitest';
 import { behindPgBouncer, withPgBouncer } from '../support/pgbouncer.js';
-import { seedSale, succeeds } from '../support/sale.js';
+import { succeeds } from '../support/sale.js';
 import { stallWrites, waitingForLocks } from '../support/stall.js';
-import { realServers, useSystem } from '../support/system.js';
+import { realServers, test, useSystem } from '../support/system.js';
 
 describe.runIf(realServers)('one slow thing stalls no other', () => {
   const system = useSystem();
-  const putBatch = (sale, id, state?) =>
-    system.operator.put(`/v1/batches/${id}`, { channelId: sale.channel, name: 'B', state });
-  const putLimit = (batch, group, limit) => system.operator.put(`/v1/batches/${batch}/quotas/${group}`, { limit });
+  const putBatch = (sale, id, state?) => sale.putBatch({ channelId: sale.channel, name: 'B', state }, id);
 
-  test('while a load stands still, set-up and clicks go on, also on the rows that it sends unchanged', async () => {
-    const sale = await seedSale(system);
+  test('while a load stands still, set-up and clicks go on, also on the rows that it sends unchanged', async ({
+    sale,
+  }) => {
     await succeeds(putBatch(sale, `${sale.batch}-next`));
     const stall = await stallWrites(system, 'applications', "NEW.id = 'slow'");
     const load = sale.load([...sale.ids.map((id) => ({ id, title: `Item ${id}` })), { id: 'slow', title: 'T' }]);
     await stall.reached();
 
-    await succeeds(putLimit(sale.batch, sale.group, 5));
+    await succeeds(sale.putLimit(5));
     await succeeds(putBatch(sale, `${sale.batch}-next`, 'closed'));
     expect((await system.as(sale.ann).approve(sale.ids[0])).body.quota).toEqual(sale.quota(1, 5));
     await stall.end();
     expect((await load).body).toMatchObject({ created: 1, unchanged: 3 });
   });
 
-  test('deleting waits for a load that sends the application unchanged', async () => {
-    const sale = await seedSale(system);
+  test('deleting waits for a load that sends the application unchanged', async ({ sale }) => {
     const stall = await stallWrites(system, 'applications', "NEW.id = 'slower'");
     const load = sale.load([
       { id: sale.ids[0], title: `Item ${sale.ids[0]}` },
@@ -39,8 +37,7 @@ describe.runIf(realServers)('one slow thing stalls no other', () => {
     expect([(await load).body.unchanged, (await deletion).status]).toEqual([1, 204]);
   });
 
-  test('set-up that waits for a slow decision lets other clicks pass, and then succeeds', async () => {
-    const sale = await seedSale(system);
+  test('set-up that waits for a slow decision lets other clicks pass, and then succeeds', async ({ sale }) => {
     const stall = await stallWrites(system, 'applications', `NEW.id = '${sale.ids[0]}'`);
     const slow = system.operator.approve(sale.ids[0]);
     await stall.reached();
@@ -55,11 +52,10 @@ describe.runIf(realServers)('one slow thing stalls no other', () => {
     expect([(await slow).status, (await closing).status]).toEqual([200, 200]);
   });
 
-  test("a slow quota edit holds up no click in the channel's other batches", async () => {
-    const sale = await seedSale(system);
+  test("a slow quota edit holds up no click in the channel's other batches", async ({ sale }) => {
     await succeeds(putBatch(sale, `${sale.batch}-next`));
     const stall = await stallWrites(system, 'quotas', `NEW.batch_id = '${sale.batch}-next'`);
-    const edit = putLimit(`${sale.batch}-next`, sale.group, 5);
+    const edit = sale.putLimit(5, sale.group, `${sale.batch}-next`);
     await stall.reached();
 
     await succeeds(system.as(sale.ann).approve(sale.ids[0]));
@@ -67,20 +63,18 @@ describe.runIf(realServers)('one slow thing stalls no other', () => {
     expect((await edit).status).toBe(200);
   });
 
-  test("a group's first quota waits for a refusal that found none", async () => {
-    const sale = await seedSale(system);
+  test("a group's first quota waits for a refusal that found none", async ({ sale }) => {
     const stall = await stallWrites(system, 'decisions', `NEW.user_id = '${sale.cat}'`);
     const refusal = system.as(sale.cat).approve(sale.ids[0]);
     await stall.reached();
-    const edit = putLimit(sale.batch, sale.other, 5);
+    const edit = sale.putLimit(5, sale.other);
 
     await expect.poll(() => waitingForLocks(system)).toBe(1);
     await stall.end();
     expect([(await refusal).body.code, (await edit).status]).toEqual(['quota_exceeded', 200]);
   });
 
-  test.runIf(withPgBouncer)('a connection that waits its turn in a full pooler is kept', async () => {
-    const sale = await seedSale(system);
+  test.runIf(withPgBouncer)('a connection that waits its turn in a full pooler is kept', async ({ sale }) => {
     const pooled = await behindPgBouncer(system.settings.DATABASE_URL);
     const tap = await system.tapPostgres(pooled);
     const ann = (await system.deploy({ DATABASE_URL: tap.url, DATABASE_POOL_SIZE: '1' })).as(sale.ann);

@@ -1,8 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { startSolr } from '../../tools/local/solr.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 import { never } from '../support/barrier.js';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
+import { test } from '../support/system.js';
 import { search, storedVersions, useSolrSystem } from './core.js';
 import { coreAt } from './core-at.js';
 import { tapSolr } from './solr-tap.js';
@@ -10,8 +11,7 @@ import { tapSolr } from './solr-tap.js';
 const { system, core, solrUrl } = useSolrSystem();
 const health = (functions) => succeeds(functions.http('GET', '/health'));
 
-test('a silent Solr fails no approval, is not waited for twice, and loses no update', async () => {
-  const sale = await seedSale(system);
+test('a silent Solr fails no approval, is not waited for twice, and loses no update', async ({ sale }) => {
   const tap = await tapSolr(solrUrl);
   tap.handle = never;
   const silenced = await system.deploy({ SOLR_URL: tap.url });
@@ -26,8 +26,7 @@ test('a silent Solr fails no approval, is not waited for twice, and loses no upd
   await expect.poll(() => core.approved(sale.batch, sale.group)).toBe(3);
 });
 
-test('a write that Solr is too slow to acknowledge stays queued, and repeating it does no harm', async () => {
-  const sale = await seedSale(system);
+test('a write that Solr is too slow to acknowledge stays queued, and repeating it does no harm', async ({ sale }) => {
   const tap = await tapSolr(solrUrl);
   tap.handle = (forward) => forward().then(never);
   const slowed = await system.deploy({ SOLR_URL: tap.url });
@@ -41,8 +40,7 @@ test('a write that Solr is too slow to acknowledge stays queued, and repeating i
   expect(await core.versions(sale.batch)).toEqual(await storedVersions(system, sale.batch));
 });
 
-test('an index that is behind shows in /health, the audit and the metric, and is not searched', async () => {
-  const sale = await seedSale(system);
+test('an index that is behind shows in /health, the audit and the metric, and is not searched', async ({ sale }) => {
   const withoutSolr = await system.deploy();
   await withoutSolr.as(sale.ann).approveAll(sale.ids);
   await system.sql("UPDATE index_queue SET queued_at = now() - interval '60 s'");

@@ -1,13 +1,13 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { seedSale, succeeds } from '../support/sale.js';
+import { test } from '../support/system.js';
 import { search, storedVersions, useSolrSystem } from './core.js';
 import { tapSolr } from './solr-tap.js';
 
 const { system, core, solrUrl } = useSolrSystem();
 const CURRENT = { pending: 0, lagSeconds: 0, rebuilding: false };
 
-test('the sweep notices an empty index and rebuilds it', async () => {
-  const sale = await seedSale(system);
+test('the sweep notices an empty index and rebuilds it', async ({ sale }) => {
   await system.as(sale.ann).approve(sale.ids[0]);
   await core.empty();
   expect(await core.count('*:*')).toBe(0);
@@ -51,8 +51,7 @@ test('the sweep finishes a rebuild that Solr broke off after its first page', as
   expect(await core.versions(sale.batch)).toEqual(await storedVersions(system, sale.batch));
 });
 
-test('only an operator can rebuild, and only with Solr on', async () => {
-  const sale = await seedSale(system);
+test('only an operator can rebuild, and only with Solr on', async ({ sale }) => {
   expect((await system.as(sale.head).post('/v1/reindex')).status).toBe(403);
   expect((await (await system.deploy()).operator.post('/v1/reindex')).body.code).toBe('invalid_state');
 });

@@ -1,5 +1,6 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, vi } from 'vitest';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
+import { test } from '../support/system.js';
 import { untilDecided, untilDelivered } from '../support/try-again.js';
 import { storedVersions, useSolrSystem } from './core.js';
 import { tapSolr } from './solr-tap.js';
@@ -45,7 +46,7 @@ test('every kind of change is in Solr by the time it is answered', async () => {
 
 test('after a race through all three entry points, the counts per group agree without a sweep', async () => {
   const sale = await seedSale(system, { limit: 12, applications: 60 });
-  await succeeds(system.operator.put(`/v1/batches/${sale.batch}/quotas/${sale.other}`, { limit: 7 }));
+  await succeeds(sale.putLimit(7, sale.other));
   const second = await system.deploy({ SOLR_URL: solrUrl });
   const [singles, bulk, queued] = [0, 20, 40].map((from) => sale.ids.slice(from, from + 20));
 
@@ -60,7 +61,7 @@ test('after a race through all three entry points, the counts per group agree wi
 
   await expect.poll(() => core.versions(sale.batch)).toEqual(await storedVersions(system, sale.batch));
   expect([await core.approved(sale.batch, sale.group), await core.approved(sale.batch, sale.other)]).toEqual([12, 7]);
-  expect(await succeeds(system.operator.get(`/v1/batches/${sale.batch}/audit`))).toMatchObject({
+  expect(await sale.audit()).toMatchObject({
     consistent: true,
     groups: [
       { groupId: sale.group, used: 12, rows: 12, solr: 12 },
@@ -74,14 +75,12 @@ test('after a race through all three entry points, the counts per group agree wi
   });
 });
 
-test('a message from the queue reaches Solr', async () => {
-  const sale = await seedSale(system);
+test('a message from the queue reaches Solr', async ({ sale }) => {
   expect(await system.deliver([{ requestId: 'sync', userId: sale.ann, applicationIds: sale.ids }])).toEqual([]);
   await expect.poll(() => core.approved(sale.batch, sale.group)).toBe(3);
 });
 
-test('the lock is free while Solr is written', async () => {
-  const sale = await seedSale(system);
+test('the lock is free while Solr is written', async ({ sale }) => {
   const tap = await tapSolr(solrUrl);
   const write = tap.holdNext();
   const approving = (await system.deploy({ SOLR_URL: tap.url })).as(sale.ann).approve(sale.ids[0]);

@@ -23,15 +23,19 @@ export async function seedSale(system, { limit = 10, applications = 3, kind = 'f
   const [channel, batch, top, group, other] = ['channel', 'batch', 'top', 'group', 'other'].map((name) => name + n);
   const [head, ann, bob, cat] = ['head', 'ann', 'bob', 'cat'].map((name) => `${name}${n}@example.com`);
   const ids = Array.from({ length: applications }, (_, index) => `s${n}-a${index}`);
-  const put = (url, body) => succeeds(system.operator.put(url, body));
   const load = (list, into = batch) => system.operator.post(`/v1/batches/${into}/applications`, { applications: list });
 
-  await put(`/v1/channels/${channel}`, { name: 'Flash', kind });
-  await put(`/v1/groups/${top}`, { channelId: channel, name: 'All', members: [head] });
-  await put(`/v1/groups/${group}`, { channelId: channel, name: 'Home', parentId: top, members: [ann, bob] });
-  await put(`/v1/groups/${other}`, { channelId: channel, name: 'Toys', parentId: top, members: [cat] });
-  await put(`/v1/batches/${batch}`, { channelId: channel, name: 'Friday' });
-  await put(`/v1/batches/${batch}/quotas/${group}`, { limit });
+  const putBatch = (fields, id = batch) => system.operator.put(`/v1/batches/${id}`, fields);
+  const putGroup = (id, fields) =>
+    system.operator.put(`/v1/groups/${id}`, { channelId: channel, name: 'G', ...fields });
+  const putLimit = (limit, of = group, id = batch) => system.operator.put(`/v1/batches/${id}/quotas/${of}`, { limit });
+
+  await succeeds(system.operator.put(`/v1/channels/${channel}`, { name: 'Flash', kind }));
+  await succeeds(putGroup(top, { name: 'All', members: [head] }));
+  await succeeds(putGroup(group, { name: 'Home', parentId: top, members: [ann, bob] }));
+  await succeeds(putGroup(other, { name: 'Toys', parentId: top, members: [cat] }));
+  await succeeds(putBatch({ channelId: channel, name: 'Friday' }));
+  await succeeds(putLimit(limit));
   await succeeds(load(ids.map((id) => ({ id, title: `Item ${id}` }))));
 
   return {
@@ -46,9 +50,13 @@ export async function seedSale(system, { limit = 10, applications = 3, kind = 'f
     cat,
     ids,
     load,
+    putBatch,
+    putGroup,
+    putLimit,
+    audit: () => succeeds(system.operator.get(`/v1/batches/${batch}/audit`)),
     lockKey: `Check_Lock_${group}_${batch}`,
     quota: (used, quotaLimit = limit) => ({ groupId: group, batchId: batch, limit: quotaLimit, used }),
-    setState: (state) => system.operator.put(`/v1/batches/${batch}`, { channelId: channel, name: 'Friday', state }),
+    setState: (state) => putBatch({ channelId: channel, name: 'Friday', state }),
     /** Straight from the tables: the group's counter, and the approved applications. */
     async stored() {
       const [row] = await system.sql(

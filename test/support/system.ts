@@ -4,7 +4,7 @@ import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Redis } from '@upstash/redis';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, inject, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished, test as plainTest, vi } from 'vitest';
 import { WHICH_DATABASE } from '../../shared/approvals/recent-facts.js';
 import { Seal } from '../../shared/lock/seal.js';
 import { buildFunctions, functionNames } from '../../tools/build/functions.js';
@@ -19,6 +19,7 @@ import { clientOf } from './client.js';
 import { lambdaContext } from './events.js';
 import { startFunctionProcess } from './function-process.js';
 import { startPostgresTap } from './postgres-tap.js';
+import { seedSale } from './sale.js';
 import { startUpstashTap } from './upstash-tap.js';
 
 export { realServers };
@@ -87,8 +88,10 @@ async function startSystem(teardown) {
   };
   const deploy = async (overrides = {}) => clientOf(await loadFunctions({ ...settings, ...overrides }), issuer);
 
+  const client = await deploy();
+
   return {
-    ...(await deploy()),
+    ...client,
     settings,
     issuer,
     queue,
@@ -131,6 +134,15 @@ async function startSystem(teardown) {
       const entries = () => this.redis.zrange<string[]>(key, 0, -1);
       return { seal, key, entries, reaches: (size) => expect.poll(entries).toHaveLength(size) };
     },
+    read: async (id) => (await client.operator.get(`/v1/applications/${id}`)).body,
+    /** Starts a call on new instances, and returns once its transaction stands still before `statement`. */
+    async pausedBefore(statement, call) {
+      const tap = await this.tapPostgres();
+      const gate = tap.holdBefore(statement);
+      const reply = call(await deploy({ DATABASE_URL: tap.url }));
+      await gate.reached;
+      return { reply, resume: gate.open };
+    },
     /** More instances, and the tap through which they reach Redis. */
     async throughUpstash(overrides = {}) {
       const tap = await this.tapUpstash();
@@ -139,11 +151,18 @@ async function startSystem(teardown) {
   };
 }
 
+let latest: ReturnType<typeof useSystem>;
+
+/** A test that asks for `sale` gets a new one, with the defaults of `seedSale`, in the system that started last. */
+export const test = plainTest.extend('sale', () => seedSale(latest));
+
 /** A database, a Redis, a queue and the real handlers, for the tests of one file. */
 export function useSystem() {
   const system = {} as Awaited<ReturnType<typeof startSystem>>;
   const teardown = new Teardown();
-  beforeAll(async () => void Object.assign(system, await startSystem(teardown)));
+  beforeAll(async () => {
+    latest = Object.assign(system, await startSystem(teardown));
+  });
   afterAll(() => teardown.run());
   return system;
 }
