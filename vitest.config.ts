@@ -25,7 +25,8 @@ const MODES = {
         name: 'stack',
         include: files(
           'local/{stack,named-services,example-sale,whole-sale}',
-          'cli/{commands,questions,season}',
+          'cli/{commands,doctor,questions,season}',
+          'lock/{example*,packed}',
           'deploy/{template,zips}',
         ),
         globalSetup,

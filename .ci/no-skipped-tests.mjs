@@ -1,7 +1,9 @@
-// Fails if vitest's JSON report holds a test that did not run: with every server present, none has a reason not to.
-import { readFileSync } from 'node:fs';
+// Fails unless vitest's JSON reports show that every test ran: with every server present, none has a reason not to.
+import { globSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 
-const { testResults } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
-const skipped = testResults.flatMap((file) => file.assertionResults).filter((test) => test.status !== 'passed');
-for (const test of skipped) console.error(`Not run: ${test.fullName}`);
-process.exitCode = skipped.length > 0 ? 1 : 0;
+const files = process.argv.slice(2).flatMap((report) => JSON.parse(readFileSync(report, 'utf8')).testResults);
+const missing = globSync('test/**/*.test.ts').filter((path) => !files.some(({ name }) => name === resolve(path)));
+const skipped = files.flatMap((file) => file.assertionResults).filter((test) => test.status !== 'passed');
+for (const name of [...missing, ...skipped.map((test) => test.fullName)]) console.error(`Not run: ${name}`);
+process.exitCode = missing.length + skipped.length > 0 ? 1 : 0;
