@@ -1,6 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const globalSetup = ['test/support/global-setup.ts'];
+const cores = Math.min(availableParallelism(), 4);
 const files = (...patterns) => patterns.map((pattern) => `test/${pattern}.test.ts`);
 
 /** A file belongs to the first project that names it, so the last one takes whatever is left. */
@@ -13,23 +15,26 @@ function projects(list, taken = files('{aws,console,solr}/**/*')) {
 const MODES = {
   test: {
     // Many tests wait for a server, a lease or a timeout, so more run at once than there are cores.
-    maxWorkers: '200%',
+    maxWorkers: 2 * cores,
     projects: projects([
       {
         name: 'unit',
         include: files('unit/*', 'faults/check/*', 'cli/sheets-{formats,reading}'),
         isolate: false,
       },
-      { name: 'faults', include: files('faults/short-run') },
+      { name: 'faults', include: files('faults/short-run'), sequence: { groupOrder: 2 } },
       {
         name: 'stack',
         include: files(
           'local/{stack,named-services,example-sale,whole-sale}',
           'cli/{commands,doctor,questions,season}',
-          'lock/{example*,packed}',
+          'lock/example*',
           'deploy/{template,zips}',
         ),
         globalSetup,
+        // Each starts several programs.
+        maxWorkers: cores,
+        sequence: { groupOrder: 1 },
       },
       // These mock a module or change the environment, so each has a process to itself.
       { name: 'isolated', include: files('{cli,lock}/*', 'integration/round-limits'), globalSetup },

@@ -81,22 +81,6 @@ test('a bad command fails alone', async ({ sale }) => {
   expect(await line.outcomes()).toEqual(['approved', 'internal_error', 'approved']);
 });
 
-test('a bad command among many is found by halving the round', async () => {
-  const sale = await seedSale(system, { limit: 32, applications: 32 });
-  await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[5]}')`);
-  const waiters = await sleepers();
-  const line = await lineUp(sale, sale.ids.slice(0, 31), waiters);
-  waiters.doze();
-  await system.redis.del(sale.lockKey);
-  await (await system.deploy({ LOCK_LEASE_MS: '60000' })).as(sale.bob).approve(sale.ids[31]);
-  waiters.wake();
-
-  expect((await line.outcomes()).filter((outcome) => outcome !== 'approved')).toEqual(['internal_error']);
-  expect(await system.sql('SELECT DISTINCT xmin::text FROM decisions WHERE batch_id = $1', [sale.batch])).toHaveLength(
-    5,
-  );
-});
-
 test('a holder whose round failed leaves the rest to the next, once half its lease is gone', async () => {
   const sale = await seedSale(system, { applications: 4 });
   await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[0]}' OR pg_sleep(0.05) IS NULL)`);

@@ -4,6 +4,8 @@ import { seedSale, succeeds } from '../support/sale.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
+const PATIENT = { LOCK_WAIT_MS: '60000', LOCK_LEASE_MS: '60000', LOCK_REQUIRED: 'true' };
+const ROUNDS = 'SELECT DISTINCT xmin::text FROM decisions WHERE batch_id = $1';
 const TIMEOUT = { timeoutMs: 80_000 };
 
 /** Each waiter sleeps from when it has joined the queue until the test calls its entry here. */
@@ -41,7 +43,7 @@ async function inTurn(callers) {
 async function serve({ commands, size }) {
   const sale = await seedSale(system, { limit: (commands - 1) * size, applications: commands * size });
   const queue = await system.queueOf(sale);
-  const handlers = await system.deploy({ LOCK_WAIT_MS: '60000', LOCK_LEASE_MS: '60000', LOCK_REQUIRED: 'true' });
+  const handlers = await system.deploy(PATIENT);
   await system.redis.set(sale.lockKey, '1');
 
   const [oldest, ...others] = await lineUp(commands, (n) => {
@@ -60,10 +62,23 @@ async function serve({ commands, size }) {
 
   const outcomes = [first, ...(await inTurn(others))].map(({ results }) => [...new Set(results.map((r) => r.outcome))]);
   expect(outcomes).toEqual([...Array(commands - 1).fill(['approved']), ['quota_exceeded']]);
-  const rounds = await system.sql('SELECT DISTINCT xmin::text FROM decisions WHERE batch_id = $1', [sale.batch]);
-  expect(rounds).toHaveLength(2);
+  expect(await system.sql(ROUNDS, [sale.batch])).toHaveLength(2);
   return taken;
 }
+
+test('a bad command among many is found by halving the round', async () => {
+  const sale = await seedSale(system, { limit: 32, applications: 32 });
+  await system.sql(`ALTER TABLE decisions ADD CHECK (application_id <> '${sale.ids[5]}')`);
+  const { as } = await system.deploy(PATIENT);
+  await system.redis.set(sale.lockKey, '1');
+  const callers = await lineUp(31, (n) => as(sale.ann).approve(sale.ids[n], TIMEOUT));
+  await system.redis.del(sale.lockKey);
+  await as(sale.bob).approve(sale.ids[31], TIMEOUT);
+
+  const outcomes = (await inTurn(callers)).map(({ body }) => body.outcome ?? body.code);
+  expect(outcomes.filter((outcome) => outcome !== 'approved')).toEqual(['internal_error']);
+  expect(await system.sql(ROUNDS, [sale.batch])).toHaveLength(5);
+});
 
 describe.runIf(realServers)('a round leaves the newest commands to the next, which serves them in order', () => {
   test('past 250 commands', async () => {

@@ -116,7 +116,7 @@ test('the member route refuses a 10,001st member, who stays where they were', as
   expect((await add('m1')).status).toBe(200);
 });
 
-test('a cursor works only on its own list, and one that names no list still works', async () => {
+test('a cursor works only on its own list, and one that names no list is refused', async () => {
   const [sale, other] = [await seedSale(system), await seedSale(system)];
   const own = `/v1/batches/${sale.batch}/applications?limit=1`;
   const follow = async (from, to) =>
@@ -133,5 +133,5 @@ test('a cursor works only on its own list, and one that names no list still work
 
   const { next } = await succeeds(system.operator.get(own));
   const bare = Buffer.from(Buffer.from(next, 'base64url').toString().split(':', 2).join(':')).toString('base64url');
-  expect((await system.operator.get(`${own}&cursor=${bare}`)).body.items[0].id).toBe(sale.ids[1]);
+  expect((await system.operator.get(`${own}&cursor=${bare}`)).body).toMatchObject({ status: 400, field: 'cursor' });
 });
