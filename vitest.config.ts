@@ -27,7 +27,7 @@ const MODES = {
         name: 'stack',
         include: files(
           'local/{stack,named-services,example-sale,whole-sale}',
-          'cli/{commands,doctor,questions,season}',
+          'cli/{commands,defaults,doctor,questions,season}',
           'lock/example*',
           'deploy/{template,zips}',
         ),

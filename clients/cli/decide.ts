@@ -44,9 +44,6 @@ const DESCRIPTIONS: Record<Action, string> = {
   withdraw: 'take applications out for good (operators and submitters)',
 };
 
-/** The column of a file that says what its reader saw. A withdrawal vouches for nothing. */
-const SEEN = { approve: 'revision', reject: 'revision', revoke: 'decidedAt', withdraw: undefined } as const;
-
 function readId(value: string): string {
   const [issue] = v.safeParse(idText, value).issues ?? [];
   if (issue) throw new InvalidArgumentError(`It ${explainIssue(issue).en}`);
@@ -96,7 +93,7 @@ async function withdrawFiltered(filter: Filter, options: Options): Promise<void>
 
 async function run(action: Action, given: string[], options: Options, filtered = false): Promise<void> {
   const file: Listed = options.file
-    ? await readIds(await openFile(options.file), { ...options, columns: options.column, seen: SEEN[action] })
+    ? await readIds(await openFile(options.file), { ...options, columns: options.column, action })
     : { ids: [] };
   // The file's batch says nothing about ids that are given beside it.
   const seen = given.length > 0 ? { ...file.seen, batchId: undefined } : file.seen;
@@ -134,6 +131,11 @@ async function run(action: Action, given: string[], options: Options, filtered =
   for (const outcome of ['forbidden', 'invalid_state'] as const) {
     const first = results.find((result) => result.outcome === outcome);
     if (first) note(explain(outcome, first).en);
+  }
+  if (counts.batch_closed) {
+    note(
+      'Those marked batch_closed are in a closed batch. An operator can reopen it with `checklock batch ID --state open`, and a later --closes-at if its time has passed. Then use a new --key or none.',
+    );
   }
   if (counts.changed) {
     note(

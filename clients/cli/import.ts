@@ -50,6 +50,10 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
     statusKept && `Known applications that keep a status other than the file's: ${statusKept}.`,
     membersMoved && `Members moved from another group: ${membersMoved}.`,
     membersRemoved && `Members removed, as the file does not list them: ${membersRemoved}.`,
+    result.becomeExempt?.length &&
+      `Groups that get a first child, so that their members approve without limit where they have no quota: ${result.becomeExempt.join(', ')}.`,
+    result.becomeLimited?.length &&
+      `Groups that lose their last child, so that their members approve nothing where they have no quota: ${result.becomeLimited.join(', ')}.`,
     dryRun && 'This was a dry run: nothing was changed.',
   ].filter((line) => typeof line === 'string');
 }
@@ -100,7 +104,7 @@ function importOf(kind: string, columns: string, intos: [Into, ...Into[]], run: 
       showProgress,
     });
     const dryRun = options.dryRun ?? false;
-    print(options, { ...result, dryRun }, () => describe(kind, result, dryRun));
+    print(options, { ...result, answered: undefined, dryRun }, () => describe(kind, result, dryRun));
   });
 }
 

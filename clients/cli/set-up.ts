@@ -4,6 +4,7 @@ import { BatchState, ChannelKind } from '../../shared/contract/records.js';
 import { type BatchRecord, type CampaignRecord, type ChannelRecord, unlessNotFound } from '../api/index.js';
 import { CAP_FIELDS, deadlineOf, NONE, splitList, TIMES } from '../sheets/import/batches.js';
 import { isOvertaken } from '../sheets/import/importing.js';
+import { miscased } from '../sheets/import/reviewed-fields.js';
 import { readTime, writeTime } from '../sheets/table/times.js';
 import { type ApiOptions, connect } from './api.js';
 import { type Caps, describeCaps } from './caps.js';
@@ -150,6 +151,8 @@ export function batchCommand(): Command {
       reviewedFields,
     } = options;
     if (!channelId) throw new Error(`There is no batch "${id}". To create it, add --channel.`);
+    const wrongCase = before && (await miscased(api, id, reviewedFields ?? undefined));
+    if (wrongCase) throw new Error(wrongCase.text);
     const [startsAt, endsAt, closesAt] = TIMES.map((each) => timeOf(options[each], campaign));
     const settings = { state, reviewedFields, campaignId, startsAt, endsAt, closesAt, caps: capsOf(options) };
     const batch = await api

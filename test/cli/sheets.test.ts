@@ -225,7 +225,7 @@ describe('export', () => {
 
       await system.sql('DELETE FROM applications WHERE batch_id = $1', [batch]);
       await system.sql('UPDATE quotas SET used = 0 WHERE batch_id = $1', [batch]);
-      await imports('applications', file, '--batch', batch, '--history');
+      await imports('applications', file, '--batch', batch, '--history', '--conflicts', 'overwrite');
       // A deleted id counts on from its last revision, and imported history names none.
       expect(await stored(batch)).toEqual(
         before.map((each) => ({ ...each, revision: each.revision + 1, decidedRevision: null })),

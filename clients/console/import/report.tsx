@@ -22,7 +22,8 @@ export function Report({ run, partly, campaign }: Props): JSX.Element {
   const session = useSession();
   const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
   const { task, what, dryRun, progress, result, failure } = run;
-  const store = (): Promise<void> => start(session, { task, what, dryRun: false });
+  const options = { ...task.options, checked: result?.answered ?? task.options.checked };
+  const store = (): Promise<void> => start(session, { task: { ...task, options }, what, dryRun: false });
 
   if (failure?.questions)
     return <Questions run={run} questions={failure.questions} partly={partly} campaign={campaign} />;
@@ -80,7 +81,8 @@ export function Report({ run, partly, campaign }: Props): JSX.Element {
 function Counts({ result }: { result: ImportResult }): JSX.Element {
   const t = useTexts(importTexts);
   const { approved = 0, rejected = 0, withdrawn = 0, uncharged = 0 } = result.arriveDecided ?? {};
-  const counts = { ...result, decided: approved + rejected + withdrawn, uncharged };
+  const groups = { becomeExempt: result.becomeExempt?.length, becomeLimited: result.becomeLimited?.length };
+  const counts = { ...result, decided: approved + rejected + withdrawn, uncharged, ...groups };
   const remarks = (Object.keys(t.remarks) as (keyof typeof t.remarks)[]).filter((name) => counts[name]);
   return (
     <>

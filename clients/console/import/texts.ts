@@ -111,6 +111,8 @@ export const importTexts = translated(
       variantsSkipped: 'Variants left out:',
       membersMoved: 'Members moved from another group:',
       membersRemoved: 'Members removed, because the file does not list them:',
+      becomeExempt: 'Groups that get a first subgroup, and so approve without limit where they have no quota:',
+      becomeLimited: 'Groups that lose their last subgroup, and so approve nothing where they have no quota:',
     },
     store: (count: number) => `Import ${n(count)} new or changed`,
     stopped: ({ stored, unknown, notStored }: Record<'stored' | 'unknown' | 'notStored', number>) =>
@@ -223,6 +225,8 @@ export const importTexts = translated(
       variantsSkipped: '略過的規格列：',
       membersMoved: '從其他小組移入的成員：',
       membersRemoved: '因檔案未列出而移除的成員：',
+      becomeExempt: '有了第一個下層小組，因此在沒有配額的檔期不受限制的小組：',
+      becomeLimited: '不再有下層小組，因此在沒有配額的檔期無法核准的小組：',
     },
     store: (count) => `匯入 ${n(count)} 筆新增或修改`,
     stopped: ({ stored, unknown, notStored }) =>

@@ -77,6 +77,9 @@ const zh: Wording = {
   variant_row: (v) => `${q(v.value)} 與第 ${v.line} 列重複，且沒有品名。請給它自己的編號與品名，或略過規格列。`,
   other_revision: (v) => `前面的列有 ${q(v.value)} 的另一個版本。`,
   other_decision: (v) => `前面的列有 ${q(v.value)} 的另一筆審核結果。`,
+  against_action: (v) => `${q(v.value)} 在檔案中的狀態是 ${q(v.status)}，與這個操作不符。請刪除該列。`,
+  not_marked: (v) => `${q(v.value)} 沒有像第 ${v.line} 列一樣標為 ${q(v.status)}。請一併標記，或刪除該列。`,
+  other_case: (v) => `${q(v.value)} 沒有對應的屬性，這個檔期的報名使用的是 ${q(v.stored)}。`,
   too_many_attributes: (v) => `屬性超過 ${v.limit} 個的上限，請略過部分欄位。`,
   no_group: (v) => `頻道 ${q(v.channelId)} 沒有小組 ${q(v.groupId)}。`,
   no_batch: (v) => `活動 ${q(v.campaignId)} 沒有檔期 ${q(v.batchId)}。`,
@@ -98,13 +101,14 @@ const zh: Wording = {
     `${q(v.value)} 將直接成為「${commonTexts.zh.statuses[v.status]}」${v.uncharged ? '，且不計入任何配額' : ''}。`,
   blank_over: (v) => `${q(v.value)} 目前是 ${q(v.stored)}。`,
   changed_since: (v) =>
-    `${q(v.value)} 在匯出後已被修改。` +
+    `${q(v.value)} 在匯出後已被修改。與檔案的差異如下，其中可能有您自己的修改：` +
     v.differences
       .map(
         ({ header, stored, file }) =>
           `${header} 目前是 ${stored === null ? '空白' : q(stored)}，檔案中是 ${file === null ? '空白' : q(file)}。`,
       )
       .join(''),
+  deleted: (v) => `${q(v.value)} ${v.certain ? '已被刪除' : '來自匯出檔但目前不存在，可能已被刪除'}。這一列會建立它。`,
   other_seller: (v) =>
     `${q(v.value)} 屬於 ${q(v.stored)}，這一列${v.file ? `填寫的是 ${q(v.file)}` : '沒有填寫賣家'}。`,
   member_left_out: (v) => `${q(v.value)} 是 ${q(v.groupId)} 的成員。`,

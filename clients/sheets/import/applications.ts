@@ -15,7 +15,7 @@ import {
   sendSteps,
   type Target,
 } from './importing.js';
-import { addKnown, addMoved, type Stored } from './known.js';
+import { addKnown, addMoved, readDeleted, type Stored } from './known.js';
 import { pastLimits, postLoad, type Trial, tryLoads } from './loads.js';
 import { Questions } from './questions.js';
 import {
@@ -30,6 +30,9 @@ import {
   readRows,
   SLOT_HEADERS,
 } from './read-applications.js';
+
+/** No application reaches it, so a row that names it can create one, and change none. */
+const ONLY_IF_NEW = 2 ** 31 - 1;
 
 interface Planned {
   line: number;
@@ -96,6 +99,18 @@ function toApplication(
   };
 }
 
+/** An exported row whose application is gone is a conflict, unless it never was in this installation. */
+async function settleDeleted({ api, questions, options }: Run, channelId: string, rows: Planned[]): Promise<Planned[]> {
+  const isGone = ({ given, before }: Planned): boolean => Boolean(given.revision && !before);
+  if (!rows.some(isGone)) return rows;
+  const deleted = await readDeleted(api, channelId);
+  return rows.filter((row) => {
+    if (!isGone(row) || deleted?.has(row.given.id) === false) return true;
+    questions.add('conflicts', row.line, undefined, say('deleted', { value: row.given.id, certain: Boolean(deleted) }));
+    return options.conflicts === 'overwrite';
+  });
+}
+
 /** Has the API try the rows, and again once its conflicts are settled as the options say. */
 async function settleConflicts(run: Run, rows: Planned[]): Promise<{ rows: Planned[]; trial: Trial }> {
   const { api, table, columns, questions, options } = run;
@@ -112,6 +127,7 @@ async function settleConflicts(run: Run, rows: Planned[]): Promise<{ rows: Plann
       const differences = cellsOver(table, columns, given, before)
         .filter(({ value, stored }) => value !== stored && (value !== null || options.blanks !== 'keep'))
         .map(({ column, value, stored }) => ({ header: column.header, file: value, stored }));
+      questions.differing.push(differences.map(({ header }) => header));
       questions.add('conflicts', line, undefined, say('changed_since', { value: given.id, differences }));
     } else {
       const sellers = { value: given.id, stored: before.seller ?? '', file: String(given.values.seller ?? '') };
@@ -155,13 +171,22 @@ function sum(answers: (LoadRecord | undefined)[]): ImportResult {
   };
 }
 
-async function store({ api, options }: Run, { loads, answers }: Trial): Promise<void> {
+/**
+ * Each row names the revision that was checked, so that neither it nor its retry undoes a later change. The trial went
+ * without, since a revision also allows another seller.
+ */
+async function store({ api, options }: Run, rows: Planned[], { loads, answers }: Trial): Promise<void> {
+  const revisions = new Map(rows.map(({ line, before }) => [line, before?.revision ?? ONLY_IF_NEW]));
   const steps = loads.flatMap((load, index) => {
     const { batchId, lines } = load;
     const size = lines.length - (answers[index]?.unchanged ?? 0);
     // A decision since the trial changes what a load reopens, so the stored load's counts replace the trial's.
     const send = async (): Promise<void> => {
-      const stored = await postLoad(api, load, false);
+      const applications = load.applications.map((each, at) => ({
+        ...each,
+        ifRevision: revisions.get(lines[at] ?? 0),
+      }));
+      const stored = await postLoad(api, { ...load, applications }, false);
       // A load that was sent again after a lost reply finds nothing left to change.
       if (stored.unchanged !== lines.length) answers[index] = stored;
     };
@@ -191,13 +216,18 @@ export async function importApplications(
     const { line, id, ignoredBatch } = given;
     const before = known.get(id);
     if (!before && !table.columns.has('title')) throw table.missing('title');
+    // A title cannot be erased, so a blank one keeps what is stored.
+    if (table.columns.has('title') && !given.values.title && (!before || options.blanks === 'clear')) {
+      table.fault(line, 'title', say('blank'));
+      return [];
+    }
     const batchId = batchOf(table, scope, given, before);
     if (ignoredBatch && ignoredBatch !== batchId) {
       questions.add('batch', line, undefined, say('names_batch', { value: id, batchId: ignoredBatch }));
     }
     return batchId ? { line, batchId, given, before, application: toApplication(run, given, before, operator) } : [];
   });
-  const { rows, trial } = await settleConflicts(run, planned);
+  const { rows, trial } = await settleConflicts(run, await settleDeleted(run, scope.channelId, planned));
   const arriveDecided = askOfRows(run, rows);
 
   // What the API refuses under one reading it may take under the other.
@@ -209,7 +239,7 @@ export async function importApplications(
   table.faults.throwIfAny();
   questions.throwIfOpen();
 
-  if (!options.dryRun) await store(run, trial);
+  if (!options.dryRun) await store(run, rows, trial);
   return {
     ...sum(trial.answers),
     ...questions.counts(),

@@ -12,6 +12,7 @@ import type { Zoned } from '../table/times.js';
 import { asCode, asCount, asKeyword, asText, asZonedTime } from '../table/values.js';
 import { byId, headersOf, type ImportOptions, type ImportResult, refusalsOf, sendSteps } from './importing.js';
 import { Questions } from './questions.js';
+import { miscased } from './reviewed-fields.js';
 
 export const TIMES = ['startsAt', 'endsAt', 'closesAt'] as const;
 export const CAP_FIELDS = { capTotal: 'total', capPerSeller: 'perSeller', capPerProduct: 'perProduct' } as const;
@@ -188,6 +189,8 @@ export async function importBatches(
     if (values.state === 'open' && values.etag && sameDeadline && isPast) after.state = before.state;
     const { id: _, ...differing } = difference(before, after);
     if (Object.keys(differing).length === 0) continue;
+    const wrongCase = before && (await miscased(api, value, differing.reviewedFields));
+    if (wrongCase) table.fault(line, 'reviewedFields', wrongCase);
     // Left out unless the row sets it, so that a batch which the clock closed can open with its time.
     const state = values.state && (differing.state || !sameDeadline) ? after.state : undefined;
     const body = { ...differing, channelId: campaign.channelId, state, caps: difference(before?.caps, after.caps) };

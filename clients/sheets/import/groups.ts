@@ -89,6 +89,17 @@ function settle(table: GroupTable, given: Map<string, GivenGroup>, stored: Store
   return questions;
 }
 
+/** In a flash sale only a leaf needs a quota, so a change to the tree changes what a group may approve. */
+function leavesChanged(before: GroupRecord[], given: GivenGroup[]): Partial<ImportResult> {
+  const parentOf = new Map(before.map(({ id, parentId }) => [id, parentId]));
+  for (const { id, parentId } of given) if (parentId !== undefined) parentOf.set(id, parentId);
+  const parents = new Set(parentOf.values());
+  return {
+    becomeExempt: before.flatMap(({ id, needsQuota }) => (needsQuota && parents.has(id) ? id : [])),
+    becomeLimited: before.flatMap(({ id, needsQuota }) => (needsQuota || parents.has(id) ? [] : id)),
+  };
+}
+
 export async function importGroups(
   api: Client,
   file: SheetFile,
@@ -96,7 +107,7 @@ export async function importGroups(
   options: ImportOptions,
 ): Promise<ImportResult> {
   const table = await Table.open(file, GROUP_LAYOUT, options);
-  await api.call('getChannel', { id: channelId });
+  const { kind } = await api.call('getChannel', { id: channelId });
   const stored = await listGroups(api, {});
   // Without a group's members, the plan below would neither move them nor count their removal.
   const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
@@ -142,5 +153,11 @@ export async function importGroups(
   }
 
   if (!options.dryRun) await sendSteps([...puts, ...moves], 'changes', options);
-  return { ...counts, ...questions.counts(), membersMoved: moves.length, ignoredColumns: headersOf(table.others) };
+  return {
+    ...counts,
+    ...questions.counts(),
+    ...(kind === 'flash_sale' && leavesChanged(inChannel, ordered)),
+    membersMoved: moves.length,
+    ignoredColumns: headersOf(table.others),
+  };
 }

@@ -35,11 +35,16 @@ export interface ImportResult extends Counts {
   valuesCleared?: number;
   conflictsSkipped?: number;
   conflictsOverwritten?: number;
+  /** Stands for the cases that the answers covered. See `checked`. */
+  answered?: number;
   /** Headers that name no field. */
   ignoredColumns?: string[];
   /** Users who leave a group for another, or for none. */
   membersMoved?: number;
   membersRemoved?: number;
+  /** Groups of a flash sale that get their first child, and those that lose their last. */
+  becomeExempt?: string[];
+  becomeLimited?: string[];
 }
 
 export const headersOf = (columns: Column[]): string[] => columns.map(({ header }) => header);

@@ -23,6 +23,18 @@ export async function addKnown(
   return known;
 }
 
+/** The ids that were ever deleted from the channel, or undefined for a submitter, who may not read the log. */
+export async function readDeleted(api: Client, channelId: string): Promise<Set<string> | undefined> {
+  const ids = new Set<string>();
+  try {
+    for await (const { items } of api.events({ channelId, type: 'application.deleted' }))
+      for (const { subject } of items) ids.add(subject);
+    return ids;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.problem?.code === 'forbidden')) throw error;
+  }
+}
+
 /** Adds those of the rows that are elsewhere in the channel. That list is long, so a trial first says if there are any. */
 export async function addMoved(api: Client, known: Known, scope: Scope, rows: { id: string }[]): Promise<void> {
   const batches = [...scope.batches.values()];

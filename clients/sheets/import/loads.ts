@@ -5,6 +5,8 @@ import { type ImportOptions, type Refusal, refusalsOf } from './importing.js';
 
 /** Leaves room for what a body has around its rows. They are measured as Lambda does, which never counts less than the API. */
 const MAX_ROW_BYTES = LIMITS.bodyBytes - 1_000;
+/** A row gets this only when it is stored, and not for its trial. */
+const GUARD_BYTES = payloadBytes(JSON.stringify({ ifRevision: 2 ** 31 }));
 
 export interface Load {
   batchId: string;
@@ -16,7 +18,7 @@ export interface Load {
 
 /** Adds to the last load, or starts another where that one would pass either of the API's limits. */
 export function addToLoads(loads: Load[], line: number, application: object, batchId = ''): void {
-  const bytes = payloadBytes(JSON.stringify(application));
+  const bytes = payloadBytes(JSON.stringify(application)) + GUARD_BYTES;
   let load = loads.at(-1);
   if (!load || load.lines.length === LIMITS.loadedApplications || load.bytes + bytes > MAX_ROW_BYTES) {
     load = { batchId, applications: [], lines: [], bytes: 0 };

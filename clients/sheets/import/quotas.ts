@@ -85,6 +85,12 @@ function inRequests(changes: Change[]): Change[][] {
   return requests;
 }
 
+/** The quotas, as `batchId/groupId`, that were ever removed. An export from elsewhere names none of them. */
+async function readRemoved(api: Client, batchId: string): Promise<Set<string>> {
+  const changes = await api.all('listChanges', { query: { batchId, kind: 'quota' } });
+  return new Set(changes.flatMap(({ subjectId, after }) => (after ? [] : subjectId)));
+}
+
 export async function importQuotas(
   api: Client,
   file: SheetFile,
@@ -104,7 +110,8 @@ export async function importQuotas(
   const questions = new Questions(table.faults.source, options);
   const lines = new Map<string, number>();
   const changes: Change[] = [];
-  const add = (given: Given): void => {
+  const removed = new Map<string, Set<string>>();
+  const add = async (given: Given): Promise<void> => {
     const { line, column, batchId, groupId, limit, exportedLimit } = given;
     if (!batchId || !groupId) return;
     const earlier = lines.get(`${batchId}/${groupId}`);
@@ -119,6 +126,13 @@ export async function importQuotas(
       const differences = [{ header: 'limit', stored: before.limit, file: limit }];
       questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
       if (options.conflicts !== 'overwrite') return;
+    }
+    if (!before && typeof exportedLimit === 'number' && batches.has(batchId)) {
+      if (!removed.has(batchId)) removed.set(batchId, await readRemoved(api, batchId));
+      if (removed.get(batchId)?.has(`${batchId}/${groupId}`)) {
+        questions.add('conflicts', line, undefined, say('deleted', { value, certain: true }));
+        if (options.conflicts !== 'overwrite') return;
+      }
     }
     counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
     if (before?.limit === limit || !groups.has(groupId) || !batches.has(batchId) || earlier) return;
@@ -139,10 +153,10 @@ export async function importQuotas(
     }
     // A copy of another batch's quotas says nothing of what this batch had.
     if (!named) given.exportedLimit = undefined;
-    if (!grid) add(given);
+    if (!grid) await add(given);
     for (const [id, column] of grid ?? []) {
       const limit = table.value(row, column, LIMIT);
-      if (typeof limit === 'number') add({ ...given, column, limit, [`${across}Id`]: id });
+      if (typeof limit === 'number') await add({ ...given, column, limit, [`${across}Id`]: id });
     }
   }
   const requests = inRequests(changes);

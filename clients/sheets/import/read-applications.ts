@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import * as field from '../../../shared/contract/fields.js';
 import { ApplicationInput } from '../../../shared/contract/inputs.js';
 import { explainIssue } from '../../../shared/contract/parse.js';
-import type { Row, Value } from '../formats/cell.js';
+import { isBlank, type Row, type Value } from '../formats/cell.js';
 import type { Column } from '../table/faults.js';
 import { attributeName, headerKey, REVISION_HEADERS } from '../table/headers.js';
 import type { Field, Layout } from '../table/layout.js';
@@ -121,7 +121,7 @@ export function cellsOver(
   return [
     ...DESCRIPTION.flatMap((name) => {
       const column = table.columns.get(name);
-      return column ? { column, value: values[name] ?? null, stored: before[name] } : [];
+      return column && values[name] !== undefined ? { column, value: values[name], stored: before[name] } : [];
     }),
     ...[...columns].map(([name, column]) => ({
       column,
@@ -168,7 +168,9 @@ export async function readRows(
       else table.fault(line, 'id', say(variant ? 'variant_row' : 'duplicate', { value: id, line: earlier }));
       if (variant) continue;
     }
-    const [values, attributes] = [table.values(row, { id }), readAttributes(table, row, columns)];
+    // Whether it needs a title depends on whether it is known, which the caller finds out.
+    const untitled = isBlank(row.cells[table.columns.get('title')?.index ?? -1]) && { title: undefined };
+    const [values, attributes] = [table.values(row, { id, ...untitled }), readAttributes(table, row, columns)];
     const revision = ((revisionColumn && table.value(row, revisionColumn, REVISION)) ?? undefined) as
       | number
       | undefined;

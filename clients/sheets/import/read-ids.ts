@@ -1,6 +1,7 @@
+import type { Action, Status } from '../../../shared/contract/command.js';
 import { id, instant, revision } from '../../../shared/contract/fields.js';
 import type { Value } from '../formats/cell.js';
-import { FileError } from '../table/faults.js';
+import { type Column, FileError } from '../table/faults.js';
 import type { Field, Layout } from '../table/layout.js';
 import { say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
@@ -16,6 +17,37 @@ const REVISION: Field = { read: asCount, schema: revision, required: true };
 const DECIDED_AT: Field = { read: asTime, schema: instant };
 const BATCH: Field = { read: asCode, schema: id };
 
+/** The status that each action gives, and those that it acts on. */
+const STATUSES: Record<Action, [Status, ...Status[]]> = {
+  approve: ['approved', 'pending'],
+  reject: ['rejected', 'pending'],
+  revoke: ['pending', 'approved', 'rejected'],
+  withdraw: ['withdrawn', 'pending', 'approved', 'rejected'],
+};
+
+/** The column of a file that says what its reader saw. A withdrawal vouches for nothing. */
+const SEEN = { approve: 'revision', reject: 'revision', revoke: 'decidedAt', withdraw: undefined } as const;
+
+/** Whoever wrote a status into a sheet meant it, so the action must not go against it, or beyond the rows marked. */
+function checkStatuses(table: Table<'id'>, action: Action, rows: Shown[]): void {
+  const [result, ...actedOn]: string[] = STATUSES[action];
+  // An export has a decision's time beside its status. A status that does not go with the time was typed in.
+  const marked = rows.find(
+    ({ status, timed }) =>
+      status.toLowerCase() === result && (action === 'withdraw' || timed === (action === 'revoke')),
+  );
+  for (const { line, value, status, column } of rows) {
+    if (status.toLowerCase() === result) continue;
+    if (status && !actedOn.includes(status.toLowerCase())) {
+      table.faults.add(line, column, say('against_action', { value, status, action }));
+    } else if (marked) {
+      table.faults.add(line, column, say('not_marked', { value, status: marked.status, line: marked.line }));
+    }
+  }
+}
+
+type Shown = { line: number; column: Column; value: string; status: string; timed: boolean };
+
 export interface Listed {
   /** In order, and with any repeats. */
   ids: string[];
@@ -23,14 +55,15 @@ export interface Listed {
   seen?: { revisions?: Record<string, number>; batchId?: string; decisions?: Record<string, string | null> };
 }
 
-/** Reads a bare list, or a sheet's `id` or `applicationId` column, and the column that `seen` names if it has one. */
-export async function readIds(
-  file: SheetFile,
-  options: ReadOptions & { seen?: 'revision' | 'decidedAt' },
-): Promise<Listed> {
+/** Reads a bare list, or a sheet's `id` or `applicationId` column, and what else it shows that bears on the action. */
+export async function readIds(file: SheetFile, options: ReadOptions & { action?: Action }): Promise<Listed> {
   const table = await Table.open(file, LAYOUT, options);
-  const seenColumn = options.seen && table.other(options.seen);
-  const isRevision = options.seen === 'revision';
+  const { action } = options;
+  const seen = action && SEEN[action];
+  const [column, timeColumn] = [table.other('status'), table.other('decidedAt')];
+  const isRevision = seen === 'revision';
+  const seenColumn = isRevision ? table.other(seen) : seen && timeColumn;
+  const statuses: Shown[] = [];
   const batchColumn = seenColumn && isRevision ? table.other('batchId') : undefined;
   const ids: string[] = [];
   const shown = new Map<string, Value | null>();
@@ -41,6 +74,8 @@ export async function readIds(
     if (row.hidden) table.fault(row.line, 'id', say('hidden_row'));
     const rowId = String(values.id);
     ids.push(rowId);
+    const [status, timed] = [table.text(row, column), table.text(row, timeColumn) !== ''];
+    if (column && values.id) statuses.push({ line: row.line, column, value: rowId, status, timed });
     if (batchColumn) batchIds.add(table.value(row, batchColumn, BATCH)?.toString());
     const value = seenColumn && table.value(row, seenColumn, isRevision ? REVISION : DECIDED_AT);
     if (value === undefined || !values.id) continue;
@@ -49,6 +84,7 @@ export async function readIds(
     }
     shown.set(rowId, value);
   }
+  if (action) checkStatuses(table, action, statuses);
   table.faults.throwIfAny();
   if (ids.length === 0) throw new FileError(say('no_ids', { file: file.name }));
   if (!seenColumn) return { ids };

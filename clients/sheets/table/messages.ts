@@ -1,4 +1,4 @@
-import type { Status } from '../../../shared/contract/command.js';
+import type { Action, Status } from '../../../shared/contract/command.js';
 import type { Text } from '../../../shared/contract/problem.js';
 
 const MAX_QUOTED_CHARS = 70;
@@ -82,6 +82,12 @@ const ENGLISH = {
     `${quoted(v.value)} is a duplicate of line ${v.line}, without a title. If it is a variant, give it an id and a title of its own, or add --skip-variants.`,
   other_revision: (v: Valued) => `an earlier line has "${v.value}" at another revision.`,
   other_decision: (v: Valued) => `an earlier line has "${v.value}" with another decision.`,
+  against_action: (v: Valued & { status: string; action: Action }) =>
+    `"${v.value}" is ${quoted(v.status)} in the file. Delete the rows not to ${v.action}, or export only the others with --status.`,
+  not_marked: (v: Valued & { status: string; line: number }) =>
+    `"${v.value}" is not marked ${quoted(v.status)}, as line ${v.line} is. Mark it too, or delete its row.`,
+  other_case: (v: Valued & { stored: string }) =>
+    `${quoted(v.value)} matches nothing: the batch's applications have ${quoted(v.stored)}.`,
   too_many_attributes: (v: { limit: number }) =>
     `is over the limit of ${v.limit} attributes. Leave columns out with --skip.`,
   no_group: (v: { channelId: string; groupId: string }) => `channel "${v.channelId}" has no group "${v.groupId}".`,
@@ -112,11 +118,13 @@ const ENGLISH = {
   blank_over: (v: Valued & { stored: string | number }) => `"${v.value}" has ${quoted(v.stored)}.`,
   changed_since: (v: Valued & { differences: Difference[] }) =>
     [
-      `"${v.value}" has changed since the export.`,
+      `"${v.value}" has changed since the export. It differs from the file, perhaps by your own edits:`,
       ...v.differences.map(
         ({ header, stored, file }) => `${header} is ${shown(stored)}, and ${shown(file)} in the file.`,
       ),
     ].join(' '),
+  deleted: (v: Valued & { certain: boolean }) =>
+    `"${v.value}" ${v.certain ? 'was deleted' : 'is from an export but is not stored, so it may have been deleted'}. The row would create it.`,
   other_seller: (v: Valued & { stored: string; file: string }) =>
     `"${v.value}" belongs to ${quoted(v.stored)}, and the row names ${v.file ? quoted(v.file) : 'no seller'}.`,
   member_left_out: (v: Valued & { groupId: string }) => `${quoted(v.value)} is a member of "${v.groupId}".`,
