@@ -1,8 +1,7 @@
-import type { LockStore } from './lock/lock-store.js';
+import { LockStore } from './lock/lock-store.js';
 import { connectPublisherQueue, type PublisherQueue } from './platform/aws/publisher-queue.js';
 import type { JobQueue } from './platform/aws/queue.js';
 import { Database } from './platform/db/database.js';
-import { connectLocks } from './platform/redis.js';
 import type { ReviewConfig } from './platform/settings.js';
 import { createTelemetry, type Telemetry } from './platform/telemetry.js';
 import { Solr } from './solr/solr.js';
@@ -27,7 +26,7 @@ export type Services = Review & { queue: JobQueue };
 export function connectReview(config: ReviewConfig, telemetry: Telemetry = createTelemetry(config)): Review {
   return {
     db: new Database(config.DATABASE_URL, config.DATABASE_POOL_SIZE),
-    locks: connectLocks({
+    locks: new LockStore({
       url: config.UPSTASH_REDIS_REST_URL,
       token: config.UPSTASH_REDIS_REST_TOKEN,
       maxPauseMs: config.LOCK_REQUIRED ? REQUIRED_LOCK_PAUSE_MS : undefined,

@@ -1,7 +1,8 @@
-import type { Lease } from './lease.js';
-import { type Handover, type LockStore, newToken, type QueueEntry, RedisUnavailable } from './lock-store.js';
+import { RedisUnavailable } from './errors.js';
+import { type Handover, newToken, type QueueEntry, type Store } from './lock-store.js';
 import { type Pacing, pace } from './pacing.js';
 import { Seal } from './seal.js';
+import { countdown } from './timers.js';
 
 /** A waiter rejoins the queue this often, in case Redis has lost its queue. */
 const REJOIN_MS = 1_000;
@@ -19,16 +20,6 @@ export interface TurnOptions<Task> {
   leaseMs: number;
   waitMs: number;
 }
-
-export interface Submission<Task, Outcome> extends TurnOptions<Task> {
-  /**
-   * Runs tasks under the lock, oldest first, and returns their outcomes in order. If it stops early, the rest stay
-   * queued. Running one twice must be harmless: its holder may die, or its caller take the lock just after it was served.
-   */
-  work(tasks: Task[], lease: Guarding): Promise<Outcome[]>;
-}
-
-export type Guarding = Pick<Lease, 'guard'>;
 
 export type Ending<Outcome> =
   { kind: 'done'; outcome: Outcome } | { kind: 'timeout' } | { kind: 'unavailable'; error: RedisUnavailable };
@@ -60,17 +51,19 @@ export class Turn<Task, Outcome> {
   readonly report: Report = { tries: 0, waitedMs: 0, queued: false, rounds: [], forged: 0 };
   /** What became of the caller's own task, once `take` has returned false. */
   ending: Ending<Outcome> = { kind: 'timeout' };
-  readonly #token = newToken();
+  /** While the caller holds the lock: tells how much of its lease is left. */
+  leftMs = (): number => 0;
+  readonly token = newToken();
   readonly #seal: Seal;
   readonly #pacing: Pacing;
   readonly #self: Waiter<Task>;
   readonly #place: QueueEntry;
   #line: (Waiter<Task> & { entry: string })[] = [];
   #forged: string[] = [];
-  readonly #store: LockStore;
+  readonly #store: Store;
   readonly #options: TurnOptions<Task>;
 
-  constructor(store: LockStore, options: TurnOptions<Task>) {
+  constructor(store: Store, options: TurnOptions<Task>) {
     this.#store = store;
     this.#options = options;
 
@@ -92,11 +85,13 @@ export class Turn<Task, Outcome> {
     try {
       while (this.ending.kind !== 'done') {
         if (this.report.tries > 0 && this.#pacing.expired()) {
-          await this.#handOver([], [this.#place.entry]);
+          await this.leave();
           break;
         }
         this.report.tries += 1;
-        const entries = await this.#store.acquire(this.#options.key, this.#token, this.#options.leaseMs, this.#place);
+        const { key, leaseMs } = this.#options;
+        this.leftMs = countdown(leaseMs);
+        const entries = await this.#store.acquire([key], this.token, leaseMs, this.#place);
         this.report.waitedMs = this.#pacing.elapsedMs();
         if (entries) {
           this.#lineUp(entries);
@@ -123,6 +118,11 @@ export class Turn<Task, Outcome> {
       if (!own || this.report.queued) served.push(entry);
     });
     this.report.rounds.push({ size: outcomes.length, release: await this.#handOver(published, served) });
+  }
+
+  /** Takes the caller's task off the queue, and frees the lock if it has it. */
+  async leave(): Promise<void> {
+    await this.#handOver([], [this.#place.entry]);
   }
 
   #finish(outcome: Outcome | undefined): void {
@@ -164,7 +164,7 @@ export class Turn<Task, Outcome> {
   /** A release that fails never changes the answer: the lease frees the lock. */
   #handOver(outcomes: Handover['outcomes'], served: string[]): Promise<Report['rounds'][number]['release']> {
     return this.#store
-      .release(this.#options.key, this.#token, { outcomes, served, queueKey: this.#place.queueKey })
+      .release([this.#options.key], this.token, { outcomes, served, queueKey: this.#place.queueKey })
       .then(
         (held) => (held ? 'released' : 'lease_lost'),
         () => 'failed',

@@ -1,11 +1,35 @@
+/** The work did not run, and may be asked for again. @middy/http-error-handler answers it with a 503. */
+export class TryAgain extends Error {
+  readonly statusCode = 503;
+  readonly expose = true;
+  readonly headers: Record<string, string> = { 'Retry-After': '1' };
+}
+
 /** The lock was still held when the wait ended. */
-export class LockTimeout extends Error {
+export class LockTimeout extends TryAgain {
   override readonly name = 'LockTimeout';
+}
+
+/** Redis is down, timed out or returned an error. This says nothing about whether the lock is held. */
+export class RedisUnavailable extends TryAgain {
+  override readonly name = 'RedisUnavailable';
+  /** False if nothing was sent. */
+  readonly maybeActed: boolean;
+
+  constructor(message: string, maybeActed: boolean) {
+    super(message);
+    this.maybeActed = maybeActed;
+  }
 }
 
 /** The reason of `lease.signal`: someone else may hold the lock by now. */
 export class LeaseLost extends Error {
   override readonly name = 'LeaseLost';
+}
+
+/** The caller asked for a key that it holds, and would have waited for itself. */
+export class LockReentered extends Error {
+  override readonly name = 'LockReentered';
 }
 
 /** `guard` would not protect this client's work. */

@@ -1,44 +1,63 @@
-import { LeaseLost, LockTimeout } from './errors.js';
-import { type GuardClient, type GuardTimes, guard } from './guard.js';
-import { type LockStore, newToken, type RedisUnavailable } from './lock-store.js';
-import type { LockOptions } from './options.js';
-import { pace } from './pacing.js';
-import { countdown, later } from './timers.js';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { LockEvent } from './events.js';
+import { type GuardClient, type GuardTimes, guard, keepAwake } from './guard.js';
+import { inOrder } from './keys.js';
+import type { Store } from './lock-store.js';
+import { longestWaitMs, type Settings } from './options.js';
+import { type Grant, startTerm } from './term.js';
+import { later } from './timers.js';
+import { checkOut, type Transaction } from './transaction.js';
 
-/** Leaves time for a second try when one renewal fails. */
-const RENEWALS_PER_LEASE = 3;
-
-export interface Lease {
+export interface Lease<Db = unknown> {
+  /** Every key that is held, those of enclosing locks too, sorted. */
+  readonly keys: readonly string[];
+  readonly waitedMs: number;
   /** False if the work runs without the lock, because Redis was unavailable and `required` is false. */
   readonly acquired: boolean;
-  /** Aborts with `LeaseLost` once the lease has run out, or a renewal has found the lock gone or with another holder. */
+  /** Aborts with `LeaseLost` once any of the keys may have passed to someone else. */
   readonly signal: AbortSignal;
+  /** With `postgres`, the client of the guarded transaction. */
+  readonly db: Db;
   /**
-   * Takes the key's PostgreSQL advisory lock until the client's transaction ends, so that what follows runs alone
-   * whatever becomes of the lease. Call it after BEGIN and before the first read. Throws `GuardRefused` outside a
-   * READ COMMITTED transaction, and `LockTimeout`.
+   * For a transaction of your own: takes the keys' PostgreSQL advisory locks until it ends, so that what follows runs
+   * alone whatever becomes of the lease. Call it after BEGIN and before the first read. Throws `GuardRefused` outside
+   * a READ COMMITTED transaction, and `LockTimeout`.
    */
   guard(client: GuardClient, times?: GuardTimes): Promise<void>;
 }
 
-export interface Holding {
-  lease: Lease;
-  /** For work that has ended. It never fails: the lease frees a lock whose release does. */
-  finish(): Promise<unknown>;
-  /** For work that may still be running: aborts the signal, and leaves the lease to run out. */
-  abandon(why: string): void;
+/** What the calls of one `createLock` share. */
+export interface Site {
+  store: Store;
+  emit(event: LockEvent): void;
 }
 
-/** What bounds a lease from outside. */
-export interface Invocation {
-  leftMs(): number;
-  ended(): boolean;
+/** A lease while its work runs. */
+export interface Holding<Db = unknown> {
+  readonly lease: Lease<Db>;
+  readonly outer: Holding | undefined;
+  readonly transaction: Transaction | undefined;
+  readonly ended: boolean;
+  deadlineMs(): number;
+  /** For work that has returned: commits, or throws. */
+  commit(): Promise<void>;
+  /** For work that has thrown. */
+  fail(error: unknown): Promise<void>;
+  /** For work that may still be running: aborts the signal, rolls back, and leaves the lease to run out. */
+  abandon(why: string): Error;
 }
 
-const UNBOUNDED: Invocation = { leftMs: () => Infinity, ended: () => false };
+/** Follows the work through its awaits, so that a lock taken within it knows what is held already. */
+export const scope = new AsyncLocalStorage<Holding | null>();
+
+export function enclosing(): Holding | undefined {
+  let holding = scope.getStore() ?? undefined;
+  while (holding?.ended) holding = holding.outer;
+  return holding;
+}
 
 /** Runs `check` before each read of the signal, since a process that was stopped runs on before its timers fire. */
-function checkedOnRead(signal: AbortSignal, check: () => void): AbortSignal {
+function checkedOnRead(signal: AbortSignal, check: () => unknown): AbortSignal {
   for (const name of ['aborted', 'reason', 'throwIfAborted']) {
     Object.defineProperty(signal, name, {
       get() {
@@ -50,94 +69,97 @@ function checkedOnRead(signal: AbortSignal, check: () => void): AbortSignal {
   return signal;
 }
 
-/** Waits for the lock, and looks after its lease until `finish` or `abandon`. */
-export async function hold(
-  store: LockStore,
-  key: string,
-  { leaseMs, waitMs, renew, required }: Required<LockOptions>,
-  invocation = UNBOUNDED,
-): Promise<Holding> {
-  const token = newToken();
-  const controller = new AbortController();
-  let leaseLeftMs = (): number => Infinity;
-  let watching = true;
-  let acquired = true;
-  let expiry: NodeJS.Timeout | undefined;
-  let renewal: NodeJS.Timeout | undefined;
+/** Looks after a grant until its work ends, and with `postgres` begins the guarded transaction. */
+export async function openLease<Db>(
+  { store, emit }: Site,
+  grant: Grant,
+  settings: Settings<Db>,
+  deadlineMs: () => number,
+): Promise<Holding<Db>> {
+  const { postgres, leaseMs } = settings;
+  const outer = enclosing();
+  const keys = inOrder([...grant.keys, ...(outer?.lease.keys ?? [])]);
+  const term = startTerm(store, grant, settings, deadlineMs);
+  term.signal.addEventListener('abort', () => emit({ type: 'lost', keys: grant.keys, error: term.signal.reason }));
+  const held = (): boolean => term.check() && !outer?.lease.signal.aborted;
+  const signal = checkedOnRead(AbortSignal.any(outer ? [term.signal, outer.lease.signal] : [term.signal]), held);
 
-  /** Counts the lease from before the request is sent, so that it never ends later here than in Redis. */
-  const ask = async (send: (ms: number) => Promise<unknown>): Promise<boolean> => {
-    const ms = Math.max(1, Math.min(leaseMs, Math.floor(invocation.leftMs())));
-    const left = countdown(ms);
-    if (!(await send(ms))) return false;
-    leaseLeftMs = left;
-    return true;
-  };
+  // A second transaction would wait for the guard of the first, so a nested lock joins it.
+  const joined = !postgres || postgres === outer?.transaction?.pool ? outer?.transaction : undefined;
+  let own: Transaction | undefined;
+  let ended = false;
 
-  const stop = (): void => {
-    watching = false;
-    clearTimeout(expiry);
-    clearTimeout(renewal);
-  };
+  function abandon(why: string): Error {
+    const error = term.lose(why);
+    (own ?? joined)?.discard(error);
+    return error;
+  }
+  const outOfTime = (): Error => abandon('the invocation is out of time');
+  const deadline = later(outOfTime, deadlineMs());
 
-  const abandon = (why: string): void => {
-    stop();
-    controller.abort(new LeaseLost(`The lease on ${key} is lost: ${why}.`));
-  };
-
-  const check = (): void => {
-    if (watching && leaseLeftMs() <= 0) abandon('it ran out');
-  };
-
-  const watchExpiry = (): void => {
-    check();
-    if (watching) expiry = later(watchExpiry, leaseLeftMs());
-  };
-
-  const renewLater = (): void => {
-    if (!watching) return;
-    const dueMs = leaseLeftMs() - leaseMs + leaseMs / RENEWALS_PER_LEASE;
-    // After a failed or slow renewal the next is overdue, and gets a short pause instead.
-    renewal = later(renewNow, Math.max(dueMs, leaseMs / 10));
-  };
-
-  const renewNow = async (): Promise<void> => {
-    check();
-    if (!watching || invocation.ended()) return;
-    const last = invocation.leftMs() <= leaseMs;
-    // A failure says nothing about the holder, so the lease stands for as long as it had left.
-    const renewed = await ask((ms) => store.renew(key, token, ms)).catch(() => undefined);
-    if (watching && renewed === false) abandon('the lock is gone or has another holder');
-    if (!(renewed && last)) renewLater();
-  };
-
-  const free = (): Promise<unknown> => store.release(key, token).catch(() => {});
-  const pacing = pace(waitMs);
-  try {
-    while (!(await ask((ms) => store.acquire(key, token, ms)))) {
-      if (pacing.expired()) throw new LockTimeout(`${key} was still held after ${waitMs} ms.`);
-      await pacing.pause();
+  async function end(last: () => Promise<void> | void): Promise<void> {
+    try {
+      await last();
+    } finally {
+      ended = true;
+      term.check();
+      term.stop();
+      clearTimeout(deadline);
     }
-    watchExpiry();
-    if (renew && invocation.leftMs() > leaseMs) renewLater();
-  } catch (error) {
-    // Redis may have granted the lock and lost the reply. Nobody waits on a Redis that has just failed.
-    if ((error as RedisUnavailable).maybeActed) void free();
-    if (required || error instanceof LockTimeout) throw error;
-    acquired = false;
   }
 
+  const fail = (error: unknown): Promise<void> => end(() => (own ? own.rollBack() : joined?.doom(error)));
+
+  async function guardKeys(client: GuardClient, times?: GuardTimes): Promise<void> {
+    // Called within a nested lock, an outer lease guards that one's keys too.
+    const all = inOrder([...keys, ...(enclosing()?.lease.keys ?? [])]);
+    const idleMs = await guard(client, all, leaseMs, longestWaitMs(deadlineMs(), leaseMs), times);
+    if (client !== joined?.db) keepAwake(client, idleMs, held);
+  }
+
+  try {
+    outer?.lease.signal.throwIfAborted();
+    if (postgres && !joined) {
+      own = await checkOut(postgres, ({ message }) => abandon(`its PostgreSQL session ended (${message})`));
+      await own.db.query('BEGIN', []);
+    }
+    const guarded = own ?? joined;
+    if (guarded) await guardKeys(guarded.db);
+    if (deadlineMs() <= 0) throw outOfTime();
+  } catch (error) {
+    await end(() => own?.rollBack());
+    throw error;
+  }
+
+  const transaction = own ?? joined;
+  const acquired = grant.leftMs !== undefined && outer?.lease.acquired !== false;
   return {
-    lease: {
-      acquired,
-      signal: checkedOnRead(controller.signal, check),
-      guard: (client, times) => guard(client, key, leaseMs, invocation.leftMs(), times),
+    lease: { keys, waitedMs: grant.waitedMs, acquired, signal, db: transaction?.db as Db, guard: guardKeys },
+    outer,
+    transaction,
+    get ended() {
+      return ended;
     },
-    async finish() {
-      check();
-      stop();
-      if (acquired) await free();
+    deadlineMs,
+    commit() {
+      // A lost lease is no reason not to commit, since the guard has held. But past the deadline nobody hears of it.
+      if (deadlineMs() <= 0) outOfTime();
+      return end(() => own?.commit());
     },
+    fail,
     abandon,
   };
+}
+
+/** Runs the work under the lease, and ends that. */
+export async function runUnder<Db, T>(holding: Holding<Db>, work: (lease: Lease<Db>) => T): Promise<Awaited<T>> {
+  let value: Awaited<T>;
+  try {
+    value = await scope.run(holding, work, holding.lease);
+  } catch (error) {
+    await holding.fail(error);
+    throw error;
+  }
+  await holding.commit();
+  return value;
 }

@@ -1,7 +1,8 @@
-import { type Holding, hold, type Lease } from './lease.js';
-import type { LockStore } from './lock-store.js';
-import { checkDuration, checkKey, checkOptions, type LockOptions } from './options.js';
-import { countdown, within } from './timers.js';
+import { type Held, hold } from './hold.js';
+import { checkKeys, type Key } from './keys.js';
+import { type Holding, type Lease, type Site, scope } from './lease.js';
+import { checkDuration, checkOptions, deadlineOf, type LockOptions } from './options.js';
+import { within } from './timers.js';
 
 /** The end of an invocation, which is kept for its answer and not spent on a release. */
 const ANSWER_MS = 50;
@@ -17,12 +18,19 @@ export interface LambdaContext extends Record<ContextText | 'logGroupName' | 'lo
   succeed(result: unknown): void;
 }
 
-export interface LeaseContext extends LambdaContext {
-  lease: Lease;
+export interface LeaseContext<Db = unknown> extends LambdaContext {
+  lease: Lease<Db>;
+  /** With `postgres`, the client of the guarded transaction. */
+  db: Db;
 }
 
-export interface MiddlewareOptions<Event> extends LockOptions {
-  key: string | ((event: Event, context: LambdaContext) => string | Promise<string>);
+/** What a key can read of an event whose type was not given: the parts of API Gateway's that carry ids. */
+export type HttpEvent = Partial<
+  Record<'pathParameters' | 'queryStringParameters' | 'headers', Record<string, string | undefined> | null>
+>;
+
+export interface MiddlewareOptions<Event, Db = unknown> extends LockOptions<Db> {
+  key: Key | ((event: Event, context: LambdaContext) => Key | Promise<Key>);
   /**
    * Repeat middy's option here if you also give middy a `timeoutEarlyResponse`. A middleware can tell that response
    * from the handler's own only by when it comes.
@@ -30,54 +38,97 @@ export interface MiddlewareOptions<Event> extends LockOptions {
   timeoutEarlyInMillis?: number;
 }
 
-interface Request<Event> {
+interface Request<Event = unknown, Db = unknown> {
   event: Event;
-  context: LeaseContext;
+  context: LeaseContext<Db>;
+  response?: unknown;
   error?: unknown;
 }
 
-export type LockMiddleware<Event> = Record<'before' | 'after' | 'onError', (request: Request<Event>) => Promise<void>>;
+export type LockMiddleware<Event, Db = unknown> = Record<
+  'before' | 'after' | 'onError',
+  (request: Request<Event, Db>) => Promise<void>
+>;
 
-export function middleware<Event>(store: LockStore, given: MiddlewareOptions<Event>): LockMiddleware<Event> {
-  const { key, timeoutEarlyInMillis = 5 } = given;
-  const options = checkOptions(given, true);
-  if (typeof key !== 'function') checkKey(key);
+/** What each request holds, by middleware, outermost first. */
+const requests = new WeakMap<Request, Map<object, Held>>();
+
+/** middy has no hook around the handler and none after an early answer, but it goes through the request for both. */
+function watch(request: Request): Map<object, Held> {
+  const stack = new Map<object, Held>();
+  const innermost = (): Holding | undefined => [...stack.values()].at(-1)?.holding;
+  let { context, response } = request;
+  requests.set(request, stack);
+  Object.defineProperties(request, {
+    // middy reads this as it calls the handler, so a lock that the handler takes knows of ours.
+    context: {
+      get() {
+        if (stack.size > 0) scope.enterWith(innermost() as Holding);
+        return context;
+      },
+      set: (value) => (context = value),
+    },
+    // middy sets this right after an early answer, and then calls none of our hooks.
+    response: {
+      get: () => response,
+      set(value) {
+        response = value;
+        if (!('earlyResponse' in request) || stack.size === 0) return;
+        const uncommitted = request.error === undefined && innermost()?.transaction;
+        for (const { holding, release } of stack.values()) void holding.fail(request.error).then(release);
+        stack.clear();
+        if (!uncommitted) return;
+        // The answer would go out as if the work had been committed. middy 6 would send it even after an error.
+        delete request.earlyResponse;
+        throw new TypeError('A lock with postgres must be added after any middleware that answers early.');
+      },
+    },
+  });
+  return stack;
+}
+
+const isEarlyTimeout = (error: unknown): boolean =>
+  (error as Error | undefined)?.name === 'TimeoutError' &&
+  (error as { cause?: { package?: string } }).cause?.package === '@middy/core';
+
+export function middleware<Event, Db>(site: Site, options: MiddlewareOptions<Event, Db>): LockMiddleware<Event, Db> {
+  const settings = checkOptions(options, ['key', 'timeoutEarlyInMillis']);
+  const { key, timeoutEarlyInMillis = 5 } = options;
+  if (typeof key !== 'function') checkKeys(key);
   checkDuration(timeoutEarlyInMillis, 'timeoutEarlyInMillis');
-  const open = new WeakMap<Request<Event>, Holding & { leftMs(): number }>();
-  let previous: Request<Event> | undefined;
 
-  async function end(request: Request<Event>): Promise<void> {
-    const holding = open.get(request);
-    if (!holding) return;
-    open.delete(request);
-    const spareMs = holding.leftMs() - timeoutEarlyInMillis - ANSWER_MS;
-    const error = request.error as { name?: string; cause?: { package?: string } } | undefined;
+  async function end(request: Request, returned: boolean): Promise<void> {
+    const held = requests.get(request)?.get(hooks);
+    if (!held) return;
+    requests.get(request)?.delete(hooks);
+    const { holding, release } = held;
+    const spareMs = (): number => holding.deadlineMs() - timeoutEarlyInMillis - ANSWER_MS;
     // After middy's early timeout the handler is still running, so the lock must not pass to another yet.
-    if (spareMs <= 0 || (error?.name === 'TimeoutError' && error.cause?.package === '@middy/core')) {
-      return holding.abandon('the invocation is out of time');
+    if (spareMs() <= 0 || isEarlyTimeout(request.error)) {
+      const lost = holding.abandon('the invocation is out of time');
+      if (returned && holding.transaction) throw lost;
+      return;
     }
-    // A slow release must not turn finished work into a timeout.
-    await within(spareMs, holding.finish()).catch(() => {});
+    try {
+      await (returned ? holding.commit() : holding.fail(request.error));
+    } finally {
+      // A slow release must not turn finished work into a timeout.
+      await within(spareMs(), release()).catch(() => {});
+    }
   }
 
-  return {
+  const hooks: LockMiddleware<Event, Db> = {
     async before(request) {
       const { event, context } = request;
-      const leftMs = countdown(context.getRemainingTimeInMillis?.() ?? Infinity);
-      // When a later middleware answers early, middy calls none of our hooks, and only the request shows it.
-      if (previous && 'earlyResponse' in previous) await end(previous);
-      const ended = (): boolean => 'earlyResponse' in request || request.error !== undefined;
-
-      const name = checkKey(typeof key === 'function' ? await key(event, context) : key);
-      // The wait leaves the handler a whole lease, or half of the time if that is less.
-      const mayWaitMs = Math.floor(Math.max(leftMs() - options.leaseMs, leftMs() / 2, 0));
-      const waitMs = Math.min(options.waitMs, mayWaitMs);
-      const holding = await hold(store, name, { ...options, waitMs }, { leftMs, ended });
-      open.set(request, { ...holding, leftMs });
-      previous = request;
-      context.lease = holding.lease;
+      const deadlineMs = deadlineOf(context);
+      const keys = checkKeys(typeof key === 'function' ? await key(event, context) : key);
+      const held = await hold(site, keys, settings, deadlineMs);
+      (requests.get(request) ?? watch(request)).set(hooks, held);
+      context.lease = held.holding.lease;
+      if (held.holding.transaction) context.db = held.holding.lease.db;
     },
-    after: end,
-    onError: end,
+    after: (request) => end(request, true),
+    onError: (request) => end(request, false),
   };
+  return hooks;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { KEY_LOCKING } from '../../shared/platform/redis.js';
+import { KEY_LOCKING } from '../../shared/lock/lock-store.js';
 import { seedSale } from '../support/sale.js';
 import { useSystem } from '../support/system.js';
 

@@ -94,7 +94,7 @@ describe.runIf(realServers)('a round leaves the newest commands to the next, whi
     const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } = system.settings;
     const rounds = [];
     const work = async (tasks) => rounds.push(tasks.map(({ n }) => n)) && tasks.map(({ n }) => n);
-    const options = { key: 'large', secret: 's', leaseMs: 60_000, waitMs: 60_000, work };
+    const options = { key: 'large', name: 'numbers', secret: 's', leaseMs: 60_000, waitMs: 60_000, work };
     await system.redis.set('large', '1');
     const callers = await lineUp(6, (n) =>
       createLock({ url, token }).combine({ ...options, task: { n, text: 'x'.repeat(300_000) }, arrivalMs: n }),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { Redis } from 'ioredis';
 import pg from 'pg';
@@ -12,17 +12,28 @@ import { startUpstashFront } from '../../tools/local/upstash-front.js';
 import { scratchFolder, stoppedAfterTest } from '../local/servers.js';
 import { startFunctionProcess } from '../support/function-process.js';
 
-const GUARD = 'await lease.guard(client);';
+const WITHOUT_POSTGRES = [
+  ['postgres: pool,', ''],
+  ['{ db }) =>', '_context, _options, db = pool) =>'],
+];
 
 /** The edits that make each variant from an example's text. */
 const VARIANTS = {
   'as written': [],
-  'without guard': [[GUARD, '']],
-  'on @upstash/lock': [
-    [GUARD, ''],
-    ["'checklock/lock'", "'./test/lock/example-upstash-lock.ts'"],
-  ],
+  'without postgres': WITHOUT_POSTGRES,
+  'on @upstash/lock': [...WITHOUT_POSTGRES, ["'checklock/lock'", "'../../test/lock/example-upstash-lock.ts'"]],
 };
+
+/** Each example's file of handlers, their names, and the file that names its table. */
+const EXAMPLES = {
+  'own-table': ['handlers/own-table.ts', ['handler']],
+  'claim-voucher': ['handlers/claim-voucher.ts', ['handler']],
+  'own-service': ['own-service/handlers.ts', ['single', 'bulk', 'queue'], 'own-service/entries.ts'],
+};
+
+const read = (file) => readFile(join(PACKAGE_ROOT, 'examples', file), 'utf8');
+
+export const tableOf = async (file) => /CREATE TABLE .*/.exec(await read(file))[0];
 
 async function connect(url) {
   const client = new pg.Client(url);
@@ -31,29 +42,35 @@ async function connect(url) {
   return client;
 }
 
-/** An example of examples/handlers, with a Redis of its own and a database that has only the table that it names. */
+/** An example, with a Redis of its own and a database that has only the table that it names. */
 export async function startExample(name, variant = 'as written') {
-  let source = await readFile(join(PACKAGE_ROOT, `examples/handlers/${name}.ts`), 'utf8');
+  const [file, handlers, tableFile = file] = EXAMPLES[name];
+  let source = await read(file);
   for (const [from, to] of VARIANTS[variant]) {
     expect(source).toContain(from);
     source = source.replace(from, to);
   }
   const outfile = join(scratchFolder(), 'example.cjs');
   await build({
-    stdin: { contents: source, loader: 'ts', resolveDir: PACKAGE_ROOT },
+    stdin: { contents: source, loader: 'ts', resolveDir: dirname(join(PACKAGE_ROOT, 'examples', file)) },
     alias: { 'checklock/lock': './shared/lock/index.ts' },
     external: ['pg-native'],
     bundle: true,
     platform: 'node',
     outfile,
   });
+  const bundles = {};
+  for (const handler of handlers) {
+    bundles[handler] = join(dirname(outfile), `${handler}.mjs`);
+    await writeFile(bundles[handler], `import all from './example.cjs'; export const handler = all.${handler};`);
+  }
 
   const database = `own_${randomUUID().replaceAll('-', '')}`;
   await (await connect(inject('postgresUrl'))).query(`CREATE DATABASE ${database} TEMPLATE template0`);
   const url = inject('postgresUrl').replace(/postgres$/, database);
   const observer = await connect(url);
   const sql = async (text) => (await observer.query(text)).rows;
-  await sql(/CREATE TABLE .*/.exec(source)[0]);
+  await sql(await tableOf(tableFile));
 
   const server = await stoppedAfterTest(startRedis());
   const front = await stoppedAfterTest(startUpstashFront({ redis: server }));
@@ -66,7 +83,7 @@ export async function startExample(name, variant = 'as written') {
     UPSTASH_REDIS_REST_TOKEN: front.token,
     LOCK_SECRET: randomUUID(),
   };
-  const spawn = (more) => stoppedAfterTest(startFunctionProcess({ example: outfile }, { ...env, ...more }));
+  const spawn = (more) => stoppedAfterTest(startFunctionProcess(bundles, { ...env, ...more }));
   return {
     sql,
     redis,

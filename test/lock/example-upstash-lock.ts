@@ -1,6 +1,8 @@
 import { Lock } from '@upstash/lock';
 import { Redis } from '@upstash/redis';
 
+export { lockKey } from '../../shared/lock/keys.js';
+
 /** @upstash/lock in the shape that the example uses, with the same lease, to run the example on it. */
 export function createLock({ url, token }) {
   const redis = new Redis({ url, token, enableTelemetry: false });

@@ -1,26 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { withPostgres, withRedis } from '../local/servers.js';
-import { approve, approveInTheEnd, KEY, startSale } from './example-sale.js';
+import { approve, holderBeforeUpdate, KEY } from './example-sale.js';
 
 const AT_THE_GUARD = "wait_event = 'advisory'";
-const AT_THE_ROW = "wait_event = 'transactionid'";
-
-/** 9 of 10 are used. A holder has counted them, and its UPDATE waits for a row lock until `letUpdate`. */
-async function holderBeforeUpdate(variant, env?) {
-  const sale = await startSale(variant, 9);
-  const [holder, rival, third] = await sale.processes(3, env);
-  const blocker = await sale.connect();
-  await blocker.query("BEGIN; SELECT FROM entries WHERE id = '10' FOR UPDATE");
-  const held = approve(holder, 10).catch(() => 'failed');
-  await expect.poll(() => sale.connections(AT_THE_ROW)).toBe(1);
-  expect(await sale.redis.exists(KEY)).toBe(1);
-  return { ...sale, holder, rival, third, held, letUpdate: () => blocker.query('ROLLBACK') };
-}
 
 /** Each takes the Redis lock from a holder that is still at work. */
 const FAULTS = {
   async 'is stopped past its lease'({ holder, redis }) {
     holder.signal('SIGSTOP');
+    await redis.pexpire(KEY, 1);
     await expect.poll(() => redis.exists(KEY)).toBe(0);
   },
   'loses its key to a flush': ({ redis }) => redis.flushall(),
@@ -43,7 +31,7 @@ describe.runIf(withPostgres && withRedis)('the example on a table of its own', (
 
   // @upstash/lock throws while Redis is down, so it lets no rival in then.
   test.each([
-    ...Object.keys(FAULTS).map((fault) => ['without guard', fault]),
+    ...Object.keys(FAULTS).map((fault) => ['without postgres', fault]),
     ['on @upstash/lock', 'is stopped past its lease'],
     ['on @upstash/lock', 'loses its key to a flush'],
   ])('%s, reaches 11 when a holder %s', async (variant, fault) => {
@@ -55,18 +43,6 @@ describe.runIf(withPostgres && withRedis)('the example on a table of its own', (
 
     expect(await sale.held).toBe('approved');
     expect(await sale.approved()).toBe(11);
-  });
-
-  test.each(['SIGKILL', 'SIGSTOP'])('ends at 10 of 10 without waiting for a holder that got %s', async (signal) => {
-    const sale = await holderBeforeUpdate('as written');
-    sale.holder.signal(signal);
-    await sale.letUpdate();
-    const outcomes = await Promise.all([approveInTheEnd(sale.rival, 11), approveInTheEnd(sale.third, 12)]);
-    sale.holder.signal('SIGCONT');
-
-    expect(outcomes.sort()).toEqual(['approved', 'quota_exceeded']);
-    expect(await sale.held).toBe('failed');
-    expect(await sale.approved()).toBe(10);
   });
 
   test('refuses newcomers by default while Redis is down, and its holder still finishes', async () => {

@@ -27,7 +27,7 @@ test.runIf(withPostgres)("a writer without the package excludes both guards with
   const work = async (_tasks, lease) => [await lease.guard(await connect(), { waitMs: 1 })];
 
   await expect(guard(await connect(), { waitMs: 1 }, key)).rejects.toThrow(LockTimeout);
-  await expect(it.locks.combine({ key, task: 1, work })).rejects.toThrow(LockTimeout);
+  await expect(it.locks.combine({ key, name: 'n', secret: 's', task: 1, work })).rejects.toThrow(LockTimeout);
 });
 
 const ADAPTERS = {

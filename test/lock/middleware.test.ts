@@ -49,16 +49,13 @@ test("a handler's own TimeoutError releases", async () => {
   expect(await it.redis.exists(it.key)).toBe(0);
 });
 
-test.each(['before', 'after', 'onError'])('after an early answer from a later %s hook', async (hook) => {
-  fakeTime();
-  const handler = locked({ leaseMs: 30_000, waitMs: 0 })
+test.each(['before', 'after', 'onError'])('releases after an early answer from a later %s hook', async (hook) => {
+  const handler = locked({ leaseMs: 600_000 })
     [hook](() => 'early')
     .handler(hook === 'onError' ? fail : async () => 'late');
   expect(await handler({}, lambdaContext(900_000))).toBe('early');
-  await vi.advanceTimersByTimeAsync(20_000);
-  // Nothing renews, and the next invocation frees the lock instead of waiting for it.
-  expect(await handler({}, lambdaContext(900_000))).toBe('early');
-  expect(it.tap.calls).toEqual(['acquire', 'release', 'acquire']);
+  await expect.poll(() => it.events.map(({ type }) => type), { timeout: 10_000 }).toEqual(['acquired', 'released']);
+  expect(await it.redis.exists(it.key)).toBe(0);
 });
 
 test('a handler that is thawed past its deadline renews nothing', async () => {

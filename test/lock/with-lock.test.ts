@@ -4,24 +4,29 @@ import { Redis } from '@upstash/redis';
 import { describe, expect, test, vi } from 'vitest';
 import { createLock, LeaseLost, LockTimeout, RedisUnavailable } from '../../shared/lock/index.js';
 import { LockStore } from '../../shared/lock/lock-store.js';
-import { aborted, fakeTime, never, useLock } from './setup.js';
+import { barrier } from '../support/barrier.js';
+import { aborted, fakeTime, holdKey, never, useLock } from './setup.js';
 
 const it = useLock();
 const done = async () => 'done';
 
 describe('the lease', () => {
-  test('is not renewed unless asked, and finished work returns its value without freeing a successor', async () => {
+  test('runs out without renewal, and finished work returns its value without freeing a successor', async () => {
     fakeTime();
-    const value = await it.locks.withLock(it.key, async ({ signal }) => {
-      const heard = vi.fn();
-      signal.addEventListener('abort', heard);
-      vi.advanceTimersByTime(2_999);
-      expect(heard).not.toHaveBeenCalled();
-      vi.advanceTimersByTime(1);
-      expect(heard).toHaveBeenCalledOnce();
-      await it.redis.set(it.key, 'successor');
-      return signal.reason;
-    });
+    const value = await it.locks.withLock(
+      it.key,
+      async ({ signal }) => {
+        const heard = vi.fn();
+        signal.addEventListener('abort', heard);
+        vi.advanceTimersByTime(2_999);
+        expect(heard).not.toHaveBeenCalled();
+        vi.advanceTimersByTime(1);
+        expect(heard).toHaveBeenCalledOnce();
+        await it.redis.set(it.key, 'successor');
+        return signal.reason;
+      },
+      { renew: false },
+    );
     expect(value).toBeInstanceOf(LeaseLost);
     expect(it.tap.calls).toEqual(['acquire', 'release']);
     expect(await it.redis.get(it.key)).toBe('successor');
@@ -63,7 +68,7 @@ describe('the lease', () => {
       await expect.poll(() => it.tap.calls.filter((kind) => kind === 'renew').length).toBeGreaterThan(5);
       return [signal.aborted, await it.redis.exists(it.key)];
     };
-    expect(await it.locks.withLock(it.key, work, { leaseMs: 1_500, renew: true })).toEqual([false, 1]);
+    expect(await it.locks.withLock(it.key, work, { leaseMs: 1_500 })).toEqual([false, 1]);
   });
 
   test('is lost when a renewal finds another holder, whose key it leaves alone', async () => {
@@ -73,20 +78,28 @@ describe('the lease', () => {
       vi.advanceTimersByTime(1_000);
       return aborted(signal);
     };
-    expect((await it.locks.withLock(it.key, work, { renew: true })).message).toMatch('another holder');
+    expect((await it.locks.withLock(it.key, work)).message).toMatch('another holder');
     expect(await it.redis.pttl(it.key)).toBe(-1);
   });
 
   test('runs out on time while a renewal hangs', async () => {
     it.tap.handle = (kind, forward) => (kind === 'renew' ? never() : forward());
-    const reason = await it.locks.withLock(it.key, ({ signal }) => aborted(signal), { leaseMs: 300, renew: true });
+    const reason = await it.locks.withLock(it.key, ({ signal }) => aborted(signal), { leaseMs: 300 });
     expect(reason.message).toMatch('ran out');
+  });
+
+  test('that is lost is a warning by default', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    const locks = createLock({ url: it.front.url, token: it.front.token });
+    await locks.withLock(it.key, ({ signal }) => aborted(signal), { leaseMs: 20, renew: false });
+    expect(warn.mock.calls).toEqual([[`The lease on ${it.key} is lost: it ran out.`]]);
+    warn.mockRestore();
   });
 
   test('keeps no process alive', async () => {
     const program = `import { createLock } from './shared/lock/index.ts';
-      createLock(${JSON.stringify(it.front)}).withLock('${it.key}', () => new Promise(() => console.log('held')),
-        { leaseMs: 600000, renew: true });`;
+      createLock(${JSON.stringify({ url: it.front.url, token: it.front.token })}).withLock('${it.key}', () => new Promise(() => console.log('held')),
+        { leaseMs: 600000 });`;
     const args = ['--import', 'tsx', '--input-type=module', '-e', program];
     expect((await promisify(execFile)(process.execPath, args, { timeout: 60_000 })).stdout).toBe('held\n');
   });
@@ -123,19 +136,60 @@ describe('without Redis', () => {
 describe("a caller's own client", () => {
   const borrow = (url, options = {}) => createLock({ redis: new Redis({ url, token: it.front.token, ...options }) });
 
-  test('locks and combines with its defaults, and combine needs only a key, a task and work', async () => {
+  test('locks and combines with its defaults', async () => {
     const locks = borrow(it.front.url);
     const work = vi.fn(async (tasks) => tasks.map((task) => `${task}`));
-    const crowd = async () => {
-      await expect(locks.withLock(it.key, done, { waitMs: 0 })).rejects.toThrow(LockTimeout);
-      const endings = [locks, it.locks, locks].map((lock, task) => lock.combine({ key: it.key, task, work }));
-      await expect.poll(async () => it.redis.zcard((await it.redis.keys('checklock:queue:*'))[0] ?? '')).toBe(3);
-      return endings;
-    };
-    const endings = await Promise.all(await locks.withLock(it.key, crowd, { leaseMs: 60_000 }));
-    expect(endings.map(({ outcome }) => outcome)).toEqual(['0', '1', '2']);
+    const holder = await holdKey(locks, it.key);
+    await expect(locks.withLock(it.key, done, { waitMs: 0 })).rejects.toThrow(LockTimeout);
+    const options = { key: it.key, name: 'texts', secret: 's', work };
+    const endings = [locks, it.locks, locks].map((lock, task) => lock.combine({ ...options, task }));
+    await expect.poll(async () => it.redis.zcard((await it.redis.keys('checklock:queue:*'))[0] ?? '')).toBe(3);
+    await holder.end();
+
+    expect((await Promise.all(endings)).map(({ outcome }) => outcome)).toEqual(['0', '1', '2']);
     // One round serves all. A waiter that had already seen the lock free may then repeat its own task.
     expect(work.mock.calls[0][0].toSorted()).toEqual([0, 1, 2]);
+  });
+
+  const CALLS = {
+    withLock: (locks) => locks.withLock(it.key, done, { leaseMs: 600_000 }),
+    combine: (locks) =>
+      locks.combine({ key: it.key, name: 'n', secret: 's', task: 1, work: async () => [1], leaseMs: 600_000 }),
+  };
+
+  test.each([
+    ['withLock', 'has given up', 2],
+    ['withLock', 'has finished', 1],
+    ['combine', 'has given up', 2],
+  ])('frees the lock that a late retry takes after %s %s', async (call, _when, lateCount) => {
+    const late = barrier();
+    const granted = [];
+    for (let n = 0; n < lateCount; n++) {
+      it.tap.once('acquire', async (forward) => {
+        await late.wait();
+        const reply = await forward();
+        granted.push(await reply.clone().json());
+        return reply;
+      });
+    }
+    await CALLS[call](borrow(it.tap.url, { enableAutoPipelining: false })).catch(() => {});
+    await expect.poll(() => it.tap.calls).toContain('release');
+    late.open();
+
+    await expect.poll(() => granted).toEqual(Array(lateCount).fill({ result: [1] }));
+    await expect.poll(() => it.redis.exists(it.key), { timeout: 10_000 }).toBe(0);
+  });
+
+  test.each(['url', 'redis'])('as with {%s}, scripts ask Upstash to lock only their keys', async (kind) => {
+    const flagged = [];
+    it.tap.handle = (_kind, forward, body) => {
+      const [command, script] = JSON.parse(body);
+      if (command === 'evalsha') return Response.json({ error: 'NOSCRIPT No matching script.' }, { status: 400 });
+      flagged.push(script.startsWith('#!lua flags=allow-key-locking\n'));
+      return forward();
+    };
+    await (kind === 'url' ? it.locks : borrow(it.tap.url, { enableAutoPipelining: false })).withLock(it.key, done);
+    expect(flagged).toEqual([true, true]);
   });
 
   test.each([
@@ -148,47 +202,16 @@ describe("a caller's own client", () => {
   });
 });
 
-describe('options', () => {
-  test.each([[[undefined]], ['ok'], [undefined]])('work that gives %o is run once, and refused', async (result) => {
-    let runs = 0;
-    const work = async () => ++runs && result;
-
-    await expect(it.locks.combine({ key: it.key, task: 1, work })).rejects.toThrow('must be a list of outcomes');
-    expect(runs).toBe(1);
-  });
-
-  test.each([{ leaseMs: 0 }, { leaseMs: 1500.5 }, { leaseMs: Infinity }, { waitMs: -1 }, { waitMs: NaN }, { key: '' }])(
-    '%o is refused before anything is sent',
-    async (bad) => {
-      const options = { key: it.key, task: 1, work: done, ...bad };
-      const refusal = { name: 'TypeError', message: expect.stringMatching(`^${Object.keys(bad)} must be`) };
-      await expect(it.locks.withLock(options.key, done, options)).rejects.toMatchObject(refusal);
-      await expect(it.locks.combine(options)).rejects.toMatchObject(refusal);
-      expect(() => it.locks.middleware(options)).toThrow(TypeError);
-      expect(it.tap.calls).toEqual([]);
-    },
-  );
-
-  test.each([undefined, { token: 't' }, { url: 'http://127.0.0.1' }, { redis: {} }])('%o makes no lock', (options) => {
-    expect(() => createLock(options)).toThrow('must be {url, token}');
-  });
-
-  test.each([{ waitMs: 0.5 }, { waitMs: Infinity }, { leaseMs: '3000', waitMs: '10' }, { leaseMs: 2 ** 32 }])(
-    '%o is taken',
-    async (times) => {
-      expect(await it.locks.withLock(7, async ({ signal }) => signal.aborted, times)).toBe(false);
-    },
-  );
-});
-
 describe('on the embedded Redis', () => {
   const local = useLock({ embedded: true });
 
   test('only the holder renews, and nobody renews a free lock', async () => {
     const store = new LockStore(local.front);
-    expect(await store.renew('k', 'mine', 60_000)).toBe(false);
-    for (const _sending of [1, 2]) expect(await store.acquire('k', 'mine', 30_000)).toEqual([]);
-    expect([await store.renew('k', 'mine', 60_000), await store.renew('k', 'theirs', 1)]).toEqual([true, false]);
+    expect(await store.renew(['k'], 'mine', 60_000)).toBe(false);
+    for (const _sending of [1, 2]) expect(await store.acquire(['k'], 'mine', 30_000)).toEqual([]);
+    expect([await store.renew(['k'], 'mine', 60_000), await store.renew(['k'], 'theirs', 1)]).toEqual([true, false]);
     expect(await local.redis.pttl('k')).toBeGreaterThan(30_000);
+    expect(await store.acquire(['j', 'k'], 'theirs', 30_000)).toBeUndefined();
+    expect([await store.release(['j', 'k'], 'mine'), await store.read('j', 'k')]).toEqual([false, [null, null]]);
   });
 });

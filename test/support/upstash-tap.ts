@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { ACQUIRE } from '../../shared/lock/acquire-script.js';
+import { KEY_LOCKING } from '../../shared/lock/lock-store.js';
 import { RELEASE } from '../../shared/lock/release-script.js';
 import { RENEW } from '../../shared/lock/renew-script.js';
-import { KEY_LOCKING } from '../../shared/platform/redis.js';
 import { serve } from './http.js';
 
 const sha1 = (script) => createHash('sha1').update(script).digest('hex');

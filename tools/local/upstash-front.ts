@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
 import { Redis, ReplyError } from 'ioredis';
-import { KEY_LOCKING } from '../../shared/platform/redis.js';
+import { KEY_LOCKING } from '../../shared/lock/lock-store.js';
 import { LOOPBACK, listen } from './loopback.js';
 
 const RECONNECT_DELAY_MS = 50;

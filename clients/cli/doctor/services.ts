@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { createRemoteJWKSet } from 'jose';
-import { newToken } from '../../../shared/lock/lock-store.js';
+import { LockStore, newToken } from '../../../shared/lock/lock-store.js';
 import { connectQueue } from '../../../shared/platform/aws/queue.js';
 import { Database } from '../../../shared/platform/db/database.js';
 import { pendingMigrations } from '../../../shared/platform/db/migrate.js';
-import { connectLocks } from '../../../shared/platform/redis.js';
 import { type Environment, readSettings } from '../../../shared/platform/settings.js';
 import { Solr } from '../../../shared/solr/solr.js';
 import { LOCAL_AWS } from '../../../tools/local/queue.js';
@@ -61,7 +60,7 @@ export const REDIS: Check<Environment> = {
   mend: 'Use the REST URL and the read-write token of an Upstash database that is within its plan.',
   async run(env) {
     const settings = readSettings(env, ['UPSTASH_REDIS_REST_URL', 'UPSTASH_REDIS_REST_TOKEN']);
-    const store = connectLocks({ url: settings.UPSTASH_REDIS_REST_URL, token: settings.UPSTASH_REDIS_REST_TOKEN });
+    const store = new LockStore({ url: settings.UPSTASH_REDIS_REST_URL, token: settings.UPSTASH_REDIS_REST_TOKEN });
     const [key, queueKey, outcomeKey] = ['lock', 'queue', 'outcome'].map(
       (kind) => `checklock:doctor:${kind}:${randomUUID()}`,
     ) as [string, string, string];
@@ -69,11 +68,11 @@ export const REDIS: Check<Environment> = {
     const join = { queueKey, entry: 'entry', arrivalMs: 1 };
 
     const steps = [
-      await store.acquire(key, holder, LEASE_MS, join),
-      (await store.acquire(key, waiter, LEASE_MS, join)) ?? 'held',
-      await store.acquire(key, holder, LEASE_MS, join),
-      await store.release(key, waiter),
-      await store.release(key, holder, { queueKey, outcomes: [[outcomeKey, 'done']], served: ['entry'] }),
+      await store.acquire([key], holder, LEASE_MS, join),
+      (await store.acquire([key], waiter, LEASE_MS, join)) ?? 'held',
+      await store.acquire([key], holder, LEASE_MS, join),
+      await store.release([key], waiter),
+      await store.release([key], holder, { queueKey, outcomes: [[outcomeKey, 'done']], served: ['entry'] }),
       await store.read(key, outcomeKey),
     ];
     const expected = [[], 'held', ['entry'], false, true, [null, 'done']];
