@@ -59,8 +59,9 @@ export async function startPostgresTap(databaseUrl) {
       for (let n = 0; n < count; n++) rules.push({ pattern, act: gate.wait });
       return gate;
     },
+    /** What was sent along with that statement, such as COMMIT, is lost too. */
     cutBefore(pattern) {
-      rules.push({ pattern, act: async (link) => void link.cut() });
+      rules.push({ pattern, act: () => Promise.reject(new Error('cut')) });
     },
     /** Lets the next decision commit, and cuts its connection before any reply gets back. */
     loseCommitReply(thenAlso = () => {}) {
