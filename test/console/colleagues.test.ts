@@ -1,31 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { barrier } from '../support/barrier.js';
-import { interfere, loseReply, useConsole } from './console.js';
+import { interfere, isWrite, late, loseReply, useConsole } from './console.js';
 
 // The page is one operator, and `call` is the other.
-const { rig, sale: newSale, open } = useConsole({ example: false });
-const call = (...request) => rig.operator.call(...request);
-const isWrite = (request) => ['PUT', 'DELETE'].includes(request.method());
-const late = (gate) => (route) => gate.wait().then(() => route.fallback());
-
-async function view(query, options?) {
-  const page = await open('olivia', options);
-  await page.goto(`${rig.stack.url}/console?${query}`);
-  const confirm = () => page.locator('dialog [type=submit]').click();
-  return Object.assign(page, {
-    confirm,
-    field: (name) => page.locator('dialog').getByLabel(name, { exact: true }),
-    refusal: () => page.shows('dialog [role=alert]'),
-    saved: () => confirm().then(() => page.locator('dialog').waitFor({ state: 'detached' })),
-    // As when the tab comes back into view.
-    poll: () => page.evaluate('document.dispatchEvent(new Event("visibilitychange", { bubbles: true }))'),
-    add: (what) =>
-      page
-        .getByText('Add', { exact: true })
-        .click()
-        .then(() => page.button(what).click()),
-  });
-}
+const { call, newSale, view } = useConsole({ example: false });
 
 async function groupsView(options?) {
   const sale = await newSale({ limit: 3 });

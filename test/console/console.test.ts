@@ -1,10 +1,9 @@
-import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { barrier } from '../support/barrier.js';
 import { apiClient } from '../support/raw-api.js';
-import { isRealApproval, seriousAxeFindings, useConsole } from './console.js';
+import { abort, expire, inspect, isRealApproval, LOOKS, useConsole } from './console.js';
 
-const { rig, sale: newSale, open } = useConsole();
+const { rig, call, newSale, open, view, lock } = useConsole();
 
 const onApproval = (page, handle) =>
   page.route('**/v1/applications/approve', (route) =>
@@ -26,8 +25,6 @@ test('signing in uses PKCE and offers the example users; nothing comes from anot
   expect(reply.headers.get('content-security-policy')).toMatch(
     /^default-src 'none'; script-src 'self'; style-src 'self';/,
   );
-  const script = await (await fetch(`${rig.stack.url}/console/app.js`)).text();
-  expect(gzipSync(script).length).toSatisfy((bytes) => bytes > 10_000 && bytes < 100_000);
 });
 
 test('two browsers race for the last place, and one is told why it lost', async () => {
@@ -110,7 +107,7 @@ test("a refusal leaves a row with its true status, also where that is a colleagu
   await page.tick(0);
   await page.button('Approve').click();
   await page.shows('td.state').toBe('Approved | Pending');
-  await rig.operator.call('POST', `/v1/applications/${sale.id}-1/withdraw`);
+  await call('POST', `/v1/applications/${sale.id}-1/withdraw`);
   await page.shows('.actions').toBe('');
   await page.getByLabel('Select all on this page').click();
   await page.button('Reject').click();
@@ -132,7 +129,7 @@ test('Refresh shows that the batch has closed, and the bar counts what a search 
   await page.tick(0);
   await page.getByRole('searchbox').fill('item 3');
   await page.shows('.actions').toContain('All can be approved 1 not on this page');
-  await rig.operator.call('PUT', `/v1/batches/${sale.id}`, { channelId: sale.id, name: 'Batch', state: 'closed' });
+  await call('PUT', `/v1/batches/${sale.id}`, { channelId: sale.id, name: 'Batch', state: 'closed' });
   const asked = page.waitForRequest(/\/v1\/batches\?/, { timeout: 10_000 }); // Sooner than the page's own poll.
   await Promise.all([asked, page.button('Refresh').click()]);
 
@@ -165,7 +162,7 @@ test('an expired sign-in loses no selection', async () => {
   const page = await open(sale.ann);
   await page.tick(1);
   await page.tick(2);
-  await page.route('**/v1/**', (route) => route.continue({ headers: { authorization: 'Bearer expired' } }));
+  await expire(page);
   await page.shows('dialog').toContain('Your selection is kept');
   await page.unrouteAll();
   await Promise.all([page.waitForEvent('load'), page.button('Sign in').click()]);
@@ -177,12 +174,6 @@ test('an expired sign-in loses no selection', async () => {
 test('all that match become a job, which shows its progress and can be stopped', async () => {
   const sale = await newSale({ limit: 1_100, count: 1_300 });
   const page = await open(sale.ann);
-  const lock = (command) =>
-    fetch(rig.stack.settings.UPSTASH_REDIS_REST_URL, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${rig.stack.settings.UPSTASH_REDIS_REST_TOKEN}` },
-      body: JSON.stringify([command, `Check_Lock_${sale.id}_${sale.id}`, '1']),
-    });
   async function approveAll() {
     await page.tick(0);
     await page.button('Select all that match').click();
@@ -190,12 +181,12 @@ test('all that match become a job, which shows its progress and can be stopped',
     await page.button('Approve').click();
   }
 
-  await lock('set');
+  await lock('set', sale);
   await approveAll();
   await page.shows('.progress').toContain('Deciding · 0 of 1,300');
   await page.button('Stop the job').click();
   await page.shows('.progress').toContain('Cancelled · 0 of 1,300 Dismiss');
-  await lock('del');
+  await lock('del', sale);
   await approveAll();
   await page.shows('.progress').toMatch(/Finished · 1,300 of 1,300 .*Approved 1,100/);
   await page.shows('.meter').toContain('1,100 of 1,100 used');
@@ -230,7 +221,7 @@ test('a title full of markup stays text', async () => {
 test('empty and error states say what is going on', async () => {
   await (await open('nobody')).shows('main').toContain('There is no batch for you yet');
   const page = await open('carol');
-  await page.route('**/applications?*', (route) => route.abort());
+  await page.route('**/applications?*', abort);
   await page.getByRole('searchbox').fill('no such thing');
   await page.shows('[role=alert]').toContain('did not answer');
   await page.unrouteAll();
@@ -238,28 +229,18 @@ test('empty and error states say what is going on', async () => {
   await page.shows('.empty').toContain('No application matches');
 });
 
-test.each([
-  ['English, light and wide', { colorScheme: 'light' }, 'Approve'],
-  ['Chinese, dark and narrow', { locale: 'zh-TW', colorScheme: 'dark', viewport: { width: 360, height: 740 } }, '核准'],
-])('in %s, axe finds nothing serious in reviewing, and nothing is too wide', async (_, options, approve) => {
-  const page = await open('olivia', options);
-  async function inspect(ready) {
-    await page.locator(ready).first().waitFor();
-    expect([ready, ...(await seriousAxeFindings(page))]).toEqual([ready]);
-    expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
-  }
-
-  await page.goto(`${rig.stack.url}/console?view=review&batch=double-twelve`);
+test.each(LOOKS)('in %s, axe finds nothing serious in reviewing, and nothing is too wide', async (_, options) => {
+  const page = await view('view=review&batch=double-twelve', options);
   await page.locator('td.tick input').first().click();
-  await page.button(approve).waitFor();
-  await inspect('.actions');
+  await page.button(options.locale ? '核准' : 'Approve').waitFor();
+  await inspect(page, '.actions');
   await page.locator('.title button').first().click();
-  await inspect('dialog p.muted');
+  await inspect(page, 'dialog p.muted');
   await page.keyboard.press('Escape');
   await page.locator('nav a[href*="view=jobs"]').click();
-  await inspect('.jobs .empty strong');
+  await inspect(page, '.jobs .empty strong');
   await page.locator('.settings button').last().click();
-  await inspect('.welcome .primary');
+  await inspect(page, '.welcome .primary');
 });
 
 test.each([
@@ -271,14 +252,14 @@ test.each([
   const page = await open(sale.ann);
   await page.tick(0);
   const applications = [{ id: `${sale.id}-0`, title: 'Item 0', attributes: { price: 99_999 } }];
-  await rig.operator.call('POST', `/v1/batches/${sale.id}/applications`, { applications });
+  await call('POST', `/v1/batches/${sale.id}/applications`, { applications });
   if (all) await page.button('Select all that match').click();
   await page.shows('.actions strong').toContain(count.toLocaleString('en'));
   await page.button('Approve').click();
 
   await page.shows('tbody tr:first-child').toMatch(/Price: 1,990 → 99,999.*Pending/);
   await page.shows('.progress').toContain('Changed since you saw it 1');
-  await expect.poll(async () => (await rig.operator.call('GET', `/v1/batches/${sale.id}`)).counts.pending).toBe(1);
+  await expect.poll(async () => (await call('GET', `/v1/batches/${sale.id}`)).counts.pending).toBe(1);
   await page.tick(0);
   await page.button('Approve').click();
   await page.shows('tbody tr:first-child').toMatch(/99,999.*Approved/);

@@ -1,27 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { useConsole } from './console.js';
 
-const { rig, sale: newSale, open } = useConsole({ example: false });
-const call = (...request) => rig.operator.call(...request);
+const { call, newSale, open, view } = useConsole({ example: false });
 const DEFAULT = ['*', '!attributes.stock'];
 const reviewedIn = async (id) =>
   (await call('GET', `/v1/campaigns/${id}/summary`)).batches.map(({ reviewedFields }) => reviewedFields);
-
-async function view(query) {
-  const page = await open('olivia');
-  await page.goto(`${rig.stack.url}/console?${query}`);
-  return Object.assign(page, {
-    field: (name) => page.locator('dialog').getByLabel(name, { exact: true }),
-    async saved() {
-      await page.locator('dialog [type=submit]').click();
-      await page.locator('dialog').waitFor({ state: 'detached' });
-    },
-    async add(what) {
-      await page.getByText('Add', { exact: true }).click();
-      await page.button(what).click();
-    },
-  });
-}
 
 describe('reviewed fields', () => {
   test('start as all but the stock, in a new campaign and a new batch, and outlast other edits', async () => {
@@ -80,7 +63,7 @@ describe('with no deadline, reviewing ends with the sale', () => {
     await page.shows('.heading').toContain('Reviewing ends in 5 hours');
 
     await call('PUT', `/v1/batches/${id}`, { endsAt: '2020-06-15T12:00:00Z' });
-    await page.goto(`${rig.stack.url}/console?view=overview&channel=${id}`);
+    await page.visit(`view=overview&channel=${id}`);
     await page.button(`Batch ${id}`).click();
     await page.shows('dialog').toMatch(/Closed.*Reviewing ends Jun 1\d, 2020/);
     await page.locator('dialog').getByText('Reopen 1 slot…').click();
@@ -111,7 +94,7 @@ describe('a stored quota binds', () => {
     await reviewer.shows('.meter').toBe('Home 0 of 2 used 2 places left');
     await page.shows('.slot-grid tbody tr').toMatch(/Home 0 \/ 7.*Home itself[ ▽]*0 \/ 2/);
 
-    await page.goto(`${rig.stack.url}/console?view=quotas&batch=${id}`);
+    await page.visit(`view=quotas&batch=${id}`);
     await page.shows('.quota.subtotal').toMatch(/^Home Its own quota: 0 of 2 used 0 of 7 used/);
     await page.button('Remove the quota of Home').click();
     await page.shows('dialog').toContain('can approve any number');
@@ -134,7 +117,7 @@ describe('a stored quota binds', () => {
     await page.shows('.progress').toBe('Saved 1 limit. Dismiss');
     await page.shows('.quota').toContain('Till 0 of 1 used');
 
-    await page.goto(`${rig.stack.url}/console?view=find&channel=shop`);
+    await page.visit('view=find&channel=shop');
     await page.button('Move Item 0').click();
     await page.shows('.slot-choices .number > span').toBe('1 place left | No limit');
     const tim = await open('tim');

@@ -1,58 +1,47 @@
 import { describe, expect, test } from 'vitest';
 import { Client } from '../../clients/api/index.js';
 import { barrier } from '../support/barrier.js';
-import { interfere, loseReply, seriousAxeFindings, useConsole } from './console.js';
+import { abort, asks, inspect, interfere, isWrite, LOOKS, late, loseReply, useConsole } from './console.js';
 
-const { rig, sale: newSale, open } = useConsole();
-const asks = (pattern) => (request) => pattern.test(request.url());
-const late = (gate) => (route) => gate.wait().then(() => route.fallback());
-const abort = (route) => route.abort();
+const { rig, call, newSale, open, view, asReader } = useConsole();
 
-async function asOperator(sale, view) {
-  const page = await open('olivia');
-  await page.goto(`${rig.stack.url}/console?view=${view}&batch=${sale.id}`);
-  return page;
-}
-
-const call = (...request) => rig.operator.call(...request);
+const asOperator = (sale, name) => view(`view=${name}&batch=${sale.id}`);
 const limitsOf = async (sale) => (await call('GET', `/v1/batches/${sale.id}/quotas`)).items.map(({ limit }) => limit);
 const addGroup = (sale, name, more?) =>
   call('PUT', `/v1/groups/${sale.id}-${name}`, { channelId: sale.id, name, ...more });
-const confirm = (page) => page.locator('dialog [type=submit]').click();
 
 async function transfer(page, amount) {
   await page.button('Transfer from Home').click();
   await page.locator('[name=to]').selectOption({ label: 'Toys' });
   await page.getByLabel('Places').fill(amount);
-  await confirm(page);
+  await page.confirm();
 }
 
 describe('groups', () => {
   test('are added, renamed and moved in a channel with no batch, and overwrite nothing', async () => {
     await call('PUT', '/v1/channels/new', { name: 'New', kind: 'flash_sale' });
-    const page = await open('olivia');
-    await page.goto(`${rig.stack.url}/console?view=groups&channel=new`);
+    const page = await view('view=groups&channel=new');
     await page.button('Add a group').click();
-    await page.getByLabel('Name', { exact: true }).fill('Garden');
+    await page.field('Name').fill('Garden');
     await call('PUT', '/v1/groups/garden', { channelId: 'new', name: 'Plants' });
-    await confirm(page);
-    await page.shows('dialog [role=alert]').toBe('Plants has this code already. Choose another.');
-    await page.getByLabel('Name', { exact: true }).fill('園藝');
-    await confirm(page);
+    await page.confirm();
+    await page.refusal().toBe('Plants has this code already. Choose another.');
+    await page.field('Name').fill('園藝');
+    await page.confirm();
     await page.shows('.group-detail h2').toBe('園藝');
 
     await page.button('Rename').click();
-    await page.getByLabel('Name', { exact: true }).fill('Tools');
-    await confirm(page);
+    await page.field('Name').fill('Tools');
+    await page.confirm();
     await page.shows('.group-detail h2').toBe('Tools');
     const id = await page.locator('.group-detail code').innerText();
     await page.button('Move the group').click();
     await page.locator('[name=parent]').selectOption('garden');
     await page.shows('dialog .notice').toContain('Plants keeps its quotas, and is exempt in batches where it has none');
     await call('PUT', `/v1/groups/${id}`, { channelId: 'new', name: 'Spades', members: ['kim'] });
-    await confirm(page);
-    await page.shows('dialog [role=alert]').toContain('Name Tools → Spades; Members added kim.');
-    await confirm(page);
+    await page.confirm();
+    await page.refusal().toContain('Name Tools → Spades; Members added kim.');
+    await page.confirm();
 
     await page.shows('.group-tree li').toBe('Plants 0 members | Spades 1 member');
     expect(await call('GET', `/v1/groups/${id}`)).toMatchObject({ parentId: 'garden' });
@@ -73,18 +62,18 @@ describe('groups', () => {
     await page.shows('.members bdi').toBe(`a/b <i> | ${sale.ann} | kim | lee`);
 
     await page.button('Remove a/b <i>').click();
-    await confirm(page);
+    await page.confirm();
     await page.button('Move kim').click();
     await page.locator('[name=to]').selectOption({ label: 'Home' });
-    await confirm(page);
+    await page.confirm();
     await page.shows('.members bdi').toBe(`${sale.ann} | lee`);
     await page.getByRole('searchbox').fill('KIM');
     await page.shows('.group-tree li').toBe('Home kim 2 members');
 
     await page.link('Home kim 2 members').click();
     await page.button('Add a group under it').click();
-    await page.getByLabel('Name', { exact: true }).fill('Woks');
-    await confirm(page);
+    await page.field('Name').fill('Woks');
+    await page.confirm();
     await page.shows('.group-detail h2').toBe('Woks');
     expect(await limitsOf(sale)).toEqual([3]);
   });
@@ -129,12 +118,12 @@ describe('quotas', () => {
     await transfer(page, '9');
     await page.shows('dialog').toMatch(/8 unused.*Home has used 0 of 8, so it can give up at most 8/);
     await page.getByLabel('Places').fill('3');
-    await confirm(page);
+    await page.confirm();
     await page.shows('.quota .muted').toBe('0 of 5 used | 0 of 3 used');
 
     await page.button('Close the batch').click();
     await page.shows('dialog').toMatch(RegExp(`Close Batch ${sale.id} .* 5 applications will stay pending`));
-    await confirm(page);
+    await page.confirm();
     await page.shows('.heading .badge').toBe('Closed');
     await page.link('Audit').click();
     await page.shows('main').toMatch(/Every counter equals.*Checked.*Status: Open → Closed.*Home: 8 → 5 Toys: 0 → 3/);
@@ -143,7 +132,7 @@ describe('quotas', () => {
     await page.link('Quotas').click();
     await page.button('Reopen the batch').click();
     await page.shows('dialog').toContain('Give a new one, or leave this empty to review until the sale ends');
-    await confirm(page);
+    await page.confirm();
     await page.shows('.heading .badge').toBe('Open');
   });
 
@@ -159,17 +148,17 @@ describe('quotas', () => {
     expect(await limit.inputValue()).toBe('8');
 
     const gate = barrier();
-    await interfere(page, (request) => request.method() === 'PUT', late(gate));
+    await interfere(page, isWrite, late(gate));
     await limit.press('Enter');
     await gate.reached;
     await page.button('Close the batch').click();
     await call('PUT', `/v1/batches/${sale.id}`, { name: 'Renamed' });
-    await confirm(page);
+    await page.confirm();
     gate.open();
 
     await page.shows('.progress').toContain('is 6 by now');
-    await page.shows('dialog [role=alert]').toContain('→ Renamed');
-    await confirm(page);
+    await page.refusal().toContain('→ Renamed');
+    await page.confirm();
     await page.shows('.heading h2').toBe('Renamed Closed');
     expect(await limitsOf(sale)).toEqual([6]);
   });
@@ -235,42 +224,32 @@ describe('the audit', () => {
   });
 });
 
-test.each([
-  ['English, light and wide', { colorScheme: 'light' }],
-  ['Chinese, dark and narrow', { locale: 'zh-TW', colorScheme: 'dark', viewport: { width: 360, height: 740 } }],
-])('in %s, axe finds nothing serious, and no view is wider than the screen', async (_, options) => {
+test.each(LOOKS)('in %s, axe finds nothing serious, and no view is wider than the screen', async (_, options) => {
   const sale = await newSale({ limit: 3 });
   await addGroup(sale, 'Toys', { name: '玩具'.repeat(50), members: ['x'.repeat(255)] });
   await addGroup(sale, 'Dolls', { parentId: `${sale.id}-Toys` });
   const page = await open('olivia', options);
-  for (const [view, ready, opener] of [
+  for (const [name, ready, opener] of [
     ['quotas', '.quota', '.quota td button'],
     ['groups', '.members li', '.group-verbs button:last-child'],
     ['audit', '.change-log li'],
   ]) {
-    await page.goto(`${rig.stack.url}/console?view=${view}&batch=${sale.id}&group=${sale.id}-Toys&scope=all`);
-    await page.locator(ready).first().waitFor();
-    expect([view, ...(await seriousAxeFindings(page))]).toEqual([view]);
-    expect(await page.evaluate('document.documentElement.scrollWidth <= innerWidth')).toBe(true);
+    await page.visit(`view=${name}&batch=${sale.id}&group=${sale.id}-Toys&scope=all`);
+    await inspect(page, ready);
     if (!opener) continue;
     await page.locator(opener).first().click();
-    expect(await page.locator('dialog[open]').evaluate((dialog) => dialog.scrollWidth <= dialog.clientWidth)).toBe(
-      true,
-    );
-    expect([view, ...(await seriousAxeFindings(page))]).toEqual([view]);
+    await inspect(page, 'dialog[open]');
   }
 });
 
 test('a reader sees groups and quotas, with no control that changes anything', async () => {
   const sale = await newSale({ limit: 3 });
-  const page = await open('rita');
-  const token = await rig.stack.sign('rita', { roles: ['reader'] });
-  await page.route('**/v1/**', (route) => route.continue({ headers: { authorization: `Bearer ${token}` } }));
-  for (const [view, text] of [
+  const page = await asReader('');
+  for (const [name, text] of [
     ['quotas', '0 of 3 used'],
     ['groups', sale.ann],
   ]) {
-    await page.goto(`${rig.stack.url}/console?view=${view}&batch=${sale.id}&group=${sale.id}`);
+    await page.visit(`view=${name}&batch=${sale.id}&group=${sale.id}`);
     await page.shows('main').toContain(text);
     expect(await page.locator('main section :is(button, input:not([type=search]), select, textarea)').count()).toBe(0);
   }

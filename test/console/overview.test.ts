@@ -1,26 +1,10 @@
 import { expect, test } from 'vitest';
-import { interfere, loseReply, seriousAxeFindings, unavailable, useConsole } from './console.js';
+import { inspect, interfere, isWrite, LOOKS, loseReply, unavailable, useConsole } from './console.js';
 
-const { rig, sale: newSale, open } = useConsole();
-const call = (...request) => rig.operator.call(...request);
+const { call, newSale, view, asReader } = useConsole();
 const slotsOf = async (id) => (await call('GET', `/v1/campaigns/${id}/summary`)).batches;
 
-async function overview(query, user = 'olivia', options?) {
-  const page = await open(user, options);
-  if (user === 'rita') {
-    // The local provider has no reader to sign in as.
-    const authorization = `Bearer ${await rig.stack.sign(user, { roles: ['reader'] })}`;
-    await page.route('**/v1/**', (route) => route.continue({ headers: { authorization } }));
-  }
-  await page.goto(`${rig.stack.url}/console?view=overview&${query}`);
-  const field = (name) => page.locator('dialog').getByLabel(name, { exact: true });
-  const saved = (name) =>
-    page
-      .button(name)
-      .click()
-      .then(() => page.locator('dialog').waitFor({ state: 'detached' }));
-  return Object.assign(page, { field, saved });
-}
+const overview = (query, options?) => view(`view=overview&${query}`, options);
 
 /** Two slots on two days in Taipei, and the division Living over Home and Toys. */
 async function newCampaign() {
@@ -72,8 +56,7 @@ test('a pattern that fails halfway is finished by sending it again, and overwrit
   const { id } = await newSale({ limit: 7 });
   await call('PUT', '/v1/campaigns/spring', { channelId: id, name: 'Older' });
   const page = await overview(`channel=${id}`);
-  await page.getByText('Add', { exact: true }).click();
-  await page.button('A campaign').click();
+  await page.add('A campaign');
   await page.field('Name').fill('Spring');
   await page.locator('[name=timeZone]').selectOption('Europe/Berlin');
   await page.field('First day').fill('2090-03-25');
@@ -86,9 +69,9 @@ test('a pattern that fails halfway is finished by sending it again, and overwrit
   await page.shows('.preview').toMatch(/^4 slots on 2 days.*09:30–11:30, 20:00–22:00/);
   await page.locator('[name=source]').selectOption(id);
   const pass = (route) => route.fallback();
-  await interfere(page, (request) => request.method() === 'PUT', pass, pass, loseReply);
+  await interfere(page, isWrite, pass, pass, loseReply);
   await page.button('Create the campaign').click();
-  await page.shows('dialog [role=alert]').toContain('may or may not');
+  await page.refusal().toContain('may or may not');
   await page.saved('Create the campaign');
 
   await page.shows('.heading h2').toBe('Spring');
@@ -119,7 +102,7 @@ test("an edit is told of a colleague's change, and then sends only its own, so t
   await page.locator('[name=columns]').fill('price');
   await call('PUT', `/v1/campaigns/${id}`, { channelId: id, name: 'Renamed', caps: { perProduct: 2 } });
   await page.button('Save').click();
-  await page.shows('dialog [role=alert]').toContain('Name Winter → Renamed; Cap per product none → 2.');
+  await page.refusal().toContain('Name Winter → Renamed; Cap per product none → 2.');
   await page.saved('Save');
   expect(await call('GET', `/v1/campaigns/${id}`)).toMatchObject({
     name: 'Renamed',
@@ -133,9 +116,9 @@ test("an edit is told of a colleague's change, and then sends only its own, so t
   await page.field('Reviewing ends').fill('2090-12-10T08:00');
   await call('PUT', `/v1/batches/${id}`, { name: 'Early' });
   await page.button('Save').click();
-  await page.shows('dialog [role=alert]').toContain(`Name Batch ${id} → Early.`);
+  await page.refusal().toContain(`Name Batch ${id} → Early.`);
   await page.button('Save').click();
-  await page.shows('dialog [role=alert]').toMatch(/cap/i);
+  await page.refusal().toMatch(/cap/i);
   await page.field('In all').fill('9');
   await page.saved('Save');
   const reviewedFields = ['title', 'attributes.price'];
@@ -152,10 +135,10 @@ test('an edit whose reply was lost is frozen, stays in doubt, and is not dropped
   await page.button('23:00').click();
   await page.button('Edit').click();
   await page.field('In all').fill('5');
-  await interfere(page, (request) => request.method() === 'PUT', loseReply, unavailable);
+  await interfere(page, isWrite, loseReply, unavailable);
   for (const _ of ['lost', 'unavailable']) {
-    await Promise.all([page.waitForRequest((request) => request.method() === 'PUT'), page.button('Save').click()]);
-    await page.shows('dialog [role=alert]').toContain('may or may not');
+    await Promise.all([page.waitForRequest(isWrite), page.button('Save').click()]);
+    await page.refusal().toContain('may or may not');
     await page.shows('.progress').toContain('may or may not');
   }
   expect(await page.locator('[inert] [name=total]').count()).toBe(1);
@@ -182,10 +165,10 @@ test('a campaign is closed, its remainder rejected, and a slot past its deadline
     .toMatch(/Close Winter.*3 applications will stay pending.*Batch s\d+ 3 pending Late 0 pending/);
   await interfere(page, (request) => request.method() === 'PUT' && request.url().endsWith(late), unavailable);
   await page.button('Close 2 slots').click();
-  await page.shows('dialog [role=alert]').toContain('Stopped at Late, with 1 of 2 done.');
+  await page.refusal().toContain('Stopped at Late, with 1 of 2 done.');
   await call('PUT', `/v1/batches/${late}`, { closesAt: '2020-01-01T00:00:00Z' });
   await page.button('Close 2 slots').click();
-  await page.shows('dialog [role=alert]').toContain('Status Open → Closed; Reviewing ends none → 2020-01-01 08:00.');
+  await page.refusal().toContain('Status Open → Closed; Reviewing ends none → 2020-01-01 08:00.');
   await page.saved('Close 2 slots');
 
   await page.button('Reject the remainder…').click();
@@ -198,7 +181,7 @@ test('a campaign is closed, its remainder rejected, and a slot past its deadline
   await page.button('Reopen 1 slot…').click();
   await page.field('New review deadline').fill('2021-01-01T00:00');
   await page.button('Reopen 1 slot').click();
-  await page.shows('dialog [role=alert]').toContain('That time has passed');
+  await page.refusal().toContain('That time has passed');
   await page.field('New review deadline').fill('');
   await page.saved('Reopen 1 slot');
   expect(await slotsOf(id)).toMatchObject([{ state: 'closed' }, { state: 'open', closesAt: null }]);
@@ -206,14 +189,12 @@ test('a campaign is closed, its remainder rejected, and a slot past its deadline
 
 test('the checklist of a new channel ticks itself off', async () => {
   const page = await overview('');
-  await page.getByText('Add', { exact: true }).click();
-  await page.button('A channel').click();
+  await page.add('A channel');
   await page.field('Name').fill('Night Market');
   await page.saved('Create the channel');
   await page.shows('.checklist .step').toBe('✓ | 2 | 3 | 4 | 5');
   await call('PUT', '/v1/groups/stalls', { channelId: 'night-market', name: 'Stalls', members: ['sam'] });
-  await page.getByText('Add', { exact: true }).click();
-  await page.button('One batch').click();
+  await page.add('One batch');
   await page.field('Name').fill('Friday');
   await page.saved('Save');
   await page.shows('.checklist .step').toBe('✓ | ✓ | ✓ | 4 | 5');
@@ -225,30 +206,18 @@ test('the checklist of a new channel ticks itself off', async () => {
 });
 
 test('a reader sees the figures, and nothing that changes them', async () => {
-  const page = await overview(`campaign=${(await newCampaign()).id}`, 'rita');
+  const page = await asReader(`view=overview&campaign=${(await newCampaign()).id}`);
   await page.button('23:00').click();
   await page.shows('dialog').toContain('1 of 5 used');
   await page.shows('dialog button').toBe('✕');
   expect(await page.locator('.heading :is(button, summary), .board > footer button, .checklist').count()).toBe(0);
 });
 
-test.each([
-  ['English, light and wide', { colorScheme: 'light' }],
-  ['Chinese, dark and narrow', { locale: 'zh-TW', colorScheme: 'dark', viewport: { width: 360, height: 740 } }],
-])('in %s, axe finds nothing serious, and nothing is wider than the screen', async (_, options) => {
-  const page = await overview(`campaign=${(await newCampaign()).id}`, 'olivia', options);
-  async function inspect(ready) {
-    await page.locator(ready).waitFor();
-    expect(await seriousAxeFindings(page)).toEqual([]);
-    expect(
-      await page.evaluate(
-        '[...document.querySelectorAll("html, dialog")].every((box) => box.scrollWidth <= box.clientWidth)',
-      ),
-    ).toBe(true);
-  }
-  await inspect('.slot-grid');
+test.each(LOOKS)('in %s, axe finds nothing serious, and nothing is wider than the screen', async (_, options) => {
+  const page = await overview(`campaign=${(await newCampaign()).id}`, options);
+  await inspect(page, '.slot-grid');
   await page.locator('.heading summary').click();
   await page.locator('.menu button').first().click();
   await page.locator('dialog summary').click();
-  await inspect('.preview');
+  await inspect(page, '.preview');
 });

@@ -7,22 +7,18 @@ const { open } = useConsole({ example: false });
 test('an empty deployment gets to an exported list of approved deals, in the browser alone', async () => {
   const page = await open('olivia');
   const fill = (label, text) => page.locator('dialog').getByLabel(label).fill(text);
-  async function confirm() {
-    await page.locator('dialog [type=submit]').click();
-    await page.locator('dialog').waitFor({ state: 'detached' });
-  }
 
   await page.button('Create a channel').click();
   await fill(/^Name/, 'Midnight');
-  await confirm();
+  await page.saved();
 
   await page.button('Set up groups').click();
   await page.button('Add a group').click();
   await fill(/^Name/, '居家生活');
-  await confirm();
+  await page.saved();
   await page.button('Add members').click();
   await fill('Sign-in names', 'kim');
-  await confirm();
+  await page.saved();
   await page.shows('.members bdi').toBe('kim');
 
   await page.link('Overview').click();
@@ -32,7 +28,7 @@ test('an empty deployment gets to an exported list of approved deals, in the bro
   await fill('First day', '2090-12-12');
   await fill('Last day', '2090-12-12');
   await fill('Start times on each day', '12, 20');
-  await confirm();
+  await page.saved();
 
   await page.button('Set quotas').click();
   await page.getByLabel('Limit of 居家生活').fill('2');

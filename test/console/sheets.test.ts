@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { barrier } from '../support/barrier.js';
 import { interfere, loseReply, seriousAxeFindings, useConsole } from './console.js';
 import { chooseFile, exported } from './sheets.js';
 
-const { rig, sale: newSale, open } = useConsole();
-const call = (...args) => rig.operator.call(...args);
+const { call, newSale, view, asReader } = useConsole();
 const countsOf = async (id) => (await call('GET', `/v1/application-counts?campaignId=${id}`)).counts;
 
 /** A campaign of the sale's batch, and of a second with a limit of 3. */
@@ -26,12 +26,7 @@ async function season(options) {
   return sale;
 }
 
-async function openView(view, id) {
-  const page = await open('olivia');
-  await page.goto(`${rig.stack.url}/console?view=${view}&campaign=${id}&batch=${id}`);
-  return page;
-}
-
+const openView = (name, id) => view(`view=${name}&campaign=${id}&batch=${id}`);
 const store = (page) => page.getByRole('button', { name: /^Import [\d,]+ new/ }).click();
 
 async function answer(page, ...labels) {
@@ -129,14 +124,14 @@ test('groups, batches and a grid of quotas import, and a workbook of each comes 
 test('an import goes on in another view, says what a stop left stored, and can be finished', async () => {
   const { id } = await season({ count: 1 });
   const page = await openView('import', id);
-  const left = Promise.withResolvers();
+  const left = barrier();
   const expired = { status: 401, json: { code: 'unauthorized', detail: 'Not now.' } };
   let failures = 1;
   await page
     .context()
     .route(`**/v1/batches/${id}b/applications`, (route) =>
       !route.request().postDataJSON().dryRun && failures-- > 0
-        ? left.promise.then(() => route.fulfill(expired))
+        ? left.wait().then(() => route.fulfill(expired))
         : route.fallback(),
     );
   await chooseFile(page, 'two.csv', `id,title,batchId\n${id}-x,X,${id}\n${id}-y,Y,${id}b\n${id}-z,Z,${id}b`);
@@ -145,7 +140,7 @@ test('an import goes on in another view, says what a stop left stored, and can b
   await page.shows('.import-report').toContain('Storing part 2 of 2');
   await page.link('Review').click();
   await page.shows('.notes').toContain(`Import two.csv into Season ${id} Importing…`);
-  left.resolve();
+  left.open();
   await page.shows('.notes').toContain('Not finished');
   await page.link('Show').click();
   await page.shows('.import-report').toContain('1 were stored and 2 were not');
@@ -179,12 +174,12 @@ test("a move that is tried again does not undo a colleague's", async () => {
   await interfere(page, (request) => request.url().endsWith('/move'), loseReply);
   await page.button('Move').click();
   await page.shows('.progress').toContain('may or may not');
-  await rig.operator.call('PUT', `/v1/batches/${id}c`, { channelId: id, name: 'Night' });
-  await rig.operator.call('POST', `/v1/applications/${id}-1/move`, { batchId: `${id}c` });
+  await call('PUT', `/v1/batches/${id}c`, { channelId: id, name: 'Night' });
+  await call('POST', `/v1/applications/${id}-1/move`, { batchId: `${id}c` });
 
   await page.button('Try again').click();
   await page.shows('.progress').toMatch(/An earlier try may have been done.*moved to another batch meanwhile/);
-  expect((await rig.operator.call('GET', `/v1/applications/${id}-1`)).batchId).toBe(`${id}c`);
+  expect((await call('GET', `/v1/applications/${id}-1`)).batchId).toBe(`${id}c`);
 });
 
 test("Search shows each row's slot, moves one, and withdraws a seller's and a selection", async () => {
@@ -227,10 +222,7 @@ test("Search shows each row's slot, moves one, and withdraws a seller's and a se
 test('a reader searches and exports, and has nothing that changes anything', async () => {
   const { id, load } = await season();
   await load([{ id: `${id}-0`, seller: 'Acme' }]);
-  const page = await open('rita');
-  const authorization = `Bearer ${await rig.stack.sign('rita', { roles: ['reader'] })}`;
-  await page.context().route('**/v1/**', (route) => route.continue({ headers: { authorization } }));
-  await page.goto(`${rig.stack.url}/console?view=find&campaign=${id}`);
+  const page = await asReader(`view=find&campaign=${id}`);
   await page.button('Acme').click();
   expect((await exported(page, 'Quotas: Excel')).rows.map(({ limit }) => limit)).toEqual([5, 3]);
   expect(await page.getByRole('button', { name: /^(Move|Withdraw this)/ }).count()).toBe(0);

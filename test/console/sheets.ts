@@ -10,6 +10,8 @@ export async function exported(page, item) {
   const [download] = await Promise.all([page.waitForEvent('download'), page.button(item).click()]);
   const [name, bytes] = [download.suggestedFilename(), await readFile(await download.path())];
   const [grid] = await readGrids({ name, bytes });
-  const [header, ...rows] = (await Array.fromAsync(grid.rows())).map(({ cells }) => cells);
+  const lines = [];
+  for await (const { cells } of grid.rows()) lines.push(cells);
+  const [header, ...rows] = lines;
   return { name, bytes, rows: rows.map((cells) => Object.fromEntries(header.map((key, n) => [key, cells[n]]))) };
 }

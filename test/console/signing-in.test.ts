@@ -1,10 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { enter } from '../support/browser.js';
-import { useConsole } from './console.js';
+import { abort, expire, useConsole } from './console.js';
 
-const { rig, sale: newSale, open } = useConsole();
-const expire = (page) =>
-  page.route('**/v1/**', (route) => route.continue({ headers: { authorization: 'Bearer expired' } }));
+const { rig, newSale, open } = useConsole();
 
 async function visitor(prepare, locale = 'en') {
   const context = await rig.browser.newContext({ locale });
@@ -113,12 +111,12 @@ test('an expiry loses no reason that is being typed', async () => {
 
 test('a failed config, a failed token request and blocked storage each say so, in the language of the page', async () => {
   const alertOf = (page) => page.getByRole('alert').innerText();
-  const noConfig = await visitor((page) => page.route('**/config.json', (route) => route.abort()), 'zh-TW');
+  const noConfig = await visitor((page) => page.route('**/config.json', abort), 'zh-TW');
   expect(await alertOf(noConfig)).toBe('伺服器沒有回應。');
   await noConfig.unrouteAll();
   await noConfig.getByRole('button', { name: '重試' }).click();
 
-  await noConfig.route('**/token', (route) => route.abort());
+  await noConfig.route('**/token', abort);
   await noConfig.locator('.welcome .primary').click();
   await noConfig.getByRole('button', { name: 'alice' }).click();
   expect(await alertOf(noConfig)).toBe('登入沒有成功。');

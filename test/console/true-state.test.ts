@@ -1,11 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { barrier } from '../support/barrier.js';
-import { interfere, isRealApproval, loseReply, unavailable, useConsole } from './console.js';
+import { abort, asks, interfere, isRealApproval, late, loseReply, unavailable, useConsole } from './console.js';
 
-const { rig, sale: newSale, open } = useConsole();
-const asks = (pattern) => (request) => pattern.test(request.url());
-const late = (gate) => (route) => gate.wait().then(() => route.fallback());
-const abort = (route) => route.abort();
+const { call, newSale, open, view, lock } = useConsole();
 
 async function approveFirst(page, ...fates) {
   await interfere(page, isRealApproval, ...fates);
@@ -17,8 +14,7 @@ describe("a row's status is the server's", () => {
   test('after an undo, a colleague and paging away and back', async () => {
     const sale = await newSale({ limit: 3, count: 60 });
     await sale.decide('reject', 0);
-    const page = await open('olivia');
-    await page.goto(`${rig.stack.url}/console?view=review&batch=${sale.id}&status=all`);
+    const page = await view(`view=review&batch=${sale.id}&status=all`);
     await page.tick(0);
     await page.button('Undo').click();
     await page.shows('td.state').toMatch(/^Pending/);
@@ -62,7 +58,7 @@ describe("a row's status is the server's", () => {
 
 test('counts follow the filters and colleagues, and so does the forecast, with its reasons', async () => {
   const sale = await newSale({ limit: 3, count: 12 });
-  await rig.operator.call('PUT', `/v1/groups/${sale.id}-toys`, { channelId: sale.id, name: 'Toys' });
+  await call('PUT', `/v1/groups/${sale.id}-toys`, { channelId: sale.id, name: 'Toys' });
   await sale.load([{ id: `${sale.id}-10`, assignedGroupId: `${sale.id}-toys` }]);
   const page = await open(sale.ann);
   await page.shows('.segments').toMatch(/^Pending ?11 /);
@@ -96,15 +92,8 @@ test('selecting all that match keeps earlier ticks, and stops when the filter ch
 
 test('a job survives a lost poll and a failed Stop, and its refused rows can be read in a new tab', async () => {
   const sale = await newSale({ limit: 999, count: 1_001 });
-  const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } = rig.stack.settings;
-  const lock = (command) =>
-    fetch(url, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${token}` },
-      body: JSON.stringify([command, `Check_Lock_${sale.id}_${sale.id}`, '1']),
-    });
   const page = await open(sale.ann);
-  await lock('set');
+  await lock('set', sale);
   await page.tick(0);
   await page.button('Select all that match').click();
   await page.shows('.forecast').toContain('At most 999 of 1,001 can be approved Quota is full 2');
@@ -114,7 +103,7 @@ test('a job survives a lost poll and a failed Stop, and its refused rows can be 
   await interfere(page, asks(/cancel$/), unavailable);
   await page.button('Stop the job').click();
   await page.shows('.progress').toContain('Stop the job Not done.');
-  await lock('del');
+  await lock('del', sale);
   await page.shows('.progress').toContain('Finished · 1,001 of 1,001');
 
   const tab = await open(sale.ann);
@@ -133,9 +122,9 @@ test('the history keeps an imported decision with its reason, and shows edits', 
     reason: 'Counterfeit',
   };
   const sale = await newSale({ limit: 3, count: 0, applications: [imported] });
-  await rig.operator.call('PUT', `/v1/batches/${sale.id}`, { reviewedFields: ['title'] });
-  await rig.operator.call('POST', '/v1/applications/old/revoke');
-  await rig.operator.call('POST', '/v1/applications/old/approve');
+  await call('PUT', `/v1/batches/${sale.id}`, { reviewedFields: ['title'] });
+  await call('POST', '/v1/applications/old/revoke');
+  await call('POST', '/v1/applications/old/approve');
   await sale.load([{ id: 'old', attributes: { price: 7 } }]);
   const page = await open(sale.ann);
   await page.getByRole('button', { name: /^Approved/ }).click();
@@ -159,7 +148,7 @@ test("a cap's refusal is explained, columns are chosen and sorted by, and the sl
   }));
   const sale = await newSale({ limit: 3, count: 0, applications });
   const closesAt = new Date(Date.now() + 5.5 * 3_600_000).toISOString();
-  await rig.operator.call('PUT', `/v1/batches/${sale.id}`, { caps: { perProduct: 1 }, closesAt });
+  await call('PUT', `/v1/batches/${sale.id}`, { caps: { perProduct: 1 }, closesAt });
   const page = await open(sale.ann);
   await page.shows('.heading').toMatch(new RegExp(`^${sale.id} Batch ${sale.id} Open Reviewing ends in 5 hours`));
   await page.getByText('Columns').click();
