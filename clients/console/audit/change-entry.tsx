@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { ApplicationRecord, ChangeRecord, TransferRecord } from '../../api/index.js';
 import { nameIn } from '../groups/refusals.js';
+import { conflictTexts } from '../language/conflict.js';
 import { Button, figure, Time } from '../parts/basics.js';
 import { reviewedText } from '../state/reviewed.js';
 import { fieldsOf } from '../state/seen.js';
@@ -25,7 +26,7 @@ interface Props {
 
 /** One change in an operator's words: what happened, to what, and each field that differs. */
 export function ChangeEntry({ change, world, applications, timeZone, onUser }: Props): JSX.Element {
-  const t = useTexts(auditTexts);
+  const t = { ...useTexts(conflictTexts), ...useTexts(auditTexts) };
   const { kind, subjectId, userId, changedAt, truncated } = change;
   const { groups, batches, campaigns, channels } = world;
   const [old, now] = [fieldsOf(change.before), fieldsOf(change.after)];

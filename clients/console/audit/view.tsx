@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChangeRecord } from '../../api/index.js';
-import { Button, Empty } from '../parts/basics.js';
+import { Empty } from '../parts/basics.js';
+import { options } from '../parts/fields.js';
+import { CursorPager } from '../parts/pager.js';
 import { ReadState } from '../parts/read-state.js';
 import { useLoaded, useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
@@ -44,11 +46,7 @@ export function Audit({ world, sale }: { world: World; sale: Sale }): JSX.Elemen
             {t.kind}
             <select value={kind ?? ''} onChange={(event) => go({ kind: event.currentTarget.value })}>
               <option value="">{t.all}</option>
-              {kinds.map((name) => (
-                <option key={name} value={name}>
-                  {t.changeKinds[name]}
-                </option>
-              ))}
+              {options(t.changeKinds)}
             </select>
           </label>
           <UserFilter key={params.by} />
@@ -123,16 +121,7 @@ function Changes({
           />
         ))}
       </ol>
-      {(next || cursors.length > 0) && (
-        <div class="pager">
-          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
-            {t.previous}
-          </Button>
-          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
-            {t.next}
-          </Button>
-        </div>
-      )}
+      <CursorPager cursors={cursors} next={next} onTurn={setCursors} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ApplicationRecord, BatchRecord, Client, SummaryRecord } from '../../api/index.js';
-import { Button, Dialog, submitting } from '../parts/basics.js';
+import { FormDialog } from '../parts/dialog.js';
 import { ReadState } from '../parts/read-state.js';
 import { reviewTexts } from '../review/texts.js';
 import { change } from '../state/changes.js';
@@ -59,54 +59,46 @@ export function MoveDialog({
     const unused = places.length > 0 ? places.reduce((sum, left) => sum + left) : Infinity;
     return Math.min(unused, (caps.total ?? Infinity) - counts.approved);
   }
-  const move = submitting(() => {
+  function move(): void {
     if (!chosen) return;
     onClose();
     const send = async (): Promise<undefined> =>
       void (await api.call('moveApplication', { id, body: { batchId: chosen.id, fromBatchId: batchId } }));
     void change({ what: t.moveTo(title, chosen.name), send });
-  });
+  }
 
   return (
-    <Dialog title={t.moveTitle(title)} onClose={onClose}>
+    <FormDialog title={t.moveTitle(title)} verb={t.move} disabled={!chosen} onSubmit={move} onClose={onClose}>
       {assignee && <p class="muted">{t.roomFor(assignee.name)}</p>}
       <ReadState reads={[slots]} />
-      <form onSubmit={move}>
-        <div class="slot-choices" role="radiogroup" aria-label={t.batch}>
-          {slots.data?.map((slot) => {
-            const room = roomIn(slot);
-            return (
-              <label key={slot.id}>
-                <input
-                  type="radio"
-                  name="slot"
-                  disabled={slot.id === batchId}
-                  checked={slot === chosen}
-                  onChange={() => choose(slot.id)}
-                />
-                <span>
-                  <Slot batch={slot} world={world} />
+      <div class="slot-choices" role="radiogroup" aria-label={t.batch}>
+        {slots.data?.map((slot) => {
+          const room = roomIn(slot);
+          return (
+            <label key={slot.id}>
+              <input
+                type="radio"
+                name="slot"
+                disabled={slot.id === batchId}
+                checked={slot === chosen}
+                onChange={() => choose(slot.id)}
+              />
+              <span>
+                <Slot batch={slot} world={world} />
+              </span>
+              <span class="number">
+                <span class={room === 0 ? 'outcome open' : undefined}>
+                  {room === Infinity ? t.noLimit : t.room(room)}
                 </span>
-                <span class="number">
-                  <span class={room === 0 ? 'outcome open' : undefined}>
-                    {room === Infinity ? t.noLimit : t.room(room)}
-                  </span>
-                  <small>
-                    {slot.id === batchId ? t.here : t.batchState[slot.state]} · {t.waiting(slot.counts.pending)}
-                  </small>
-                </span>
-              </label>
-            );
-          })}
-        </div>
-        {chosen?.state === 'closed' && <p class="notice">{t.intoClosed}</p>}
-        <footer>
-          <Button onClick={onClose}>{t.cancel}</Button>
-          <Button kind="primary" disabled={!chosen}>
-            {t.move}
-          </Button>
-        </footer>
-      </form>
-    </Dialog>
+                <small>
+                  {slot.id === batchId ? t.here : t.batchState[slot.state]} · {t.waiting(slot.counts.pending)}
+                </small>
+              </span>
+            </label>
+          );
+        })}
+      </div>
+      {chosen?.state === 'closed' && <p class="notice">{t.intoClosed}</p>}
+    </FormDialog>
   );
 }

@@ -16,7 +16,6 @@ export const findTexts = translated(
     tooMany: (limit: number) => `At most ${n(limit)} can be withdrawn at once. Select some from the list.`,
     withdrawal: (count: number, whose: string, scope: string) =>
       `Withdraw ${applications(count)} in ${scope}: ${whose}`,
-    move: 'Move',
     moveTitle: (title: string) => `Move ${title}`,
     moveTo: (title: string, batch: string) => `Move ${title} to ${batch}`,
     roomFor: (group: string) => `Places are those of ${group}, to which it is assigned.`,
@@ -38,7 +37,6 @@ export const findTexts = translated(
     noneToWithdraw: '沒有可以撤回的報名。',
     tooMany: (limit) => `一次最多可撤回 ${n(limit)} 件，請從清單中選取。`,
     withdrawal: (count, whose, scope) => `撤回「${scope}」的 ${n(count)} 件報名：${whose}`,
-    move: '移動',
     moveTitle: (title) => `移動「${title}」`,
     moveTo: (title, batch) => `將「${title}」移至「${batch}」`,
     roomFor: (group) => `以下是受指派的「${group}」的剩餘配額。`,

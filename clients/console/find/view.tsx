@@ -3,27 +3,20 @@ import { useState } from 'preact/hooks';
 import type { ApplicationRecord } from '../../api/index.js';
 import { Button, Empty } from '../parts/basics.js';
 import { InDock } from '../parts/dock.js';
-import { ReadState } from '../parts/read-state.js';
-import { ApplicationTable } from '../review/application-table.js';
-import { Columns, Filters } from '../review/filters.js';
+import { ApplicationList } from '../review/application-list.js';
 import { HistoryDialog } from '../review/history-dialog.js';
-import { Pager } from '../review/pager.js';
 import { reviewTexts } from '../review/texts.js';
 import { useRequests } from '../review/use-requests.js';
 import { filterOf, useRows } from '../review/use-rows.js';
 import { namesOf, type Tick, useSelection } from '../review/use-selection.js';
 import { ExportMenu } from '../sheets/export-menu.js';
-import { reread, useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
-import { useKept } from '../state/use-kept.js';
 import { useView } from '../state/view.js';
 import type { ViewProps, World } from '../state/world.js';
 import { MoveDialog } from './move-dialog.js';
 import { Slot } from './slot.js';
 import { findTexts } from './texts.js';
 import { WithdrawSelected, WithdrawSeller } from './withdraw-dialog.js';
-
-const COUNT_POLL_MS = 10_000;
 
 interface Scope {
   type: 'campaign' | 'channel';
@@ -99,17 +92,13 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
   const filter = { ...filterOf({ status: 'all', ...params, group }, false), ...within };
 
   const list = useRows(filter);
-  const { rows, page, live } = list;
-  const shown = rows?.map(({ first, now }) => now ?? first) ?? [];
-  const counts = useRead('countApplications', { query: { ...filter, status: undefined } }, { pollMs: COUNT_POLL_MS });
-  const [columns, setColumns] = useKept(`columns.${me.userId}`, ['price', 'stock'], 'localStorage');
+  const { rows, shown } = list;
   const selection = useSelection(around, `${scope.type}/${scope.id}`, filter);
   const [withdrawing, setWithdrawing] = useState<'selected' | 'seller'>();
   const [moving, setMoving] = useState<ApplicationRecord>();
   const { ticks } = selection;
   const elsewhere = ticks.length - shown.filter(({ id }) => selection.ids.has(id)).length;
   const busy = selection.gathered !== undefined;
-  const results = [...requests.notes.values()].flatMap((note) => note.results ?? []);
 
   const withdraw = (some: Tick[], reason: string | undefined, whose: string): Promise<boolean> =>
     requests.decide({ action: 'withdraw', ticks: some, reason, what: t.withdrawal(some.length, whose, scope.name) });
@@ -131,9 +120,9 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
       <>
         {batch ? <Slot batch={batch} world={world} /> : row.batchId}
         {me.operator && row.status === 'pending' && slots.length > 1 && (
-          <button type="button" class="link" aria-label={t.moveTitle(row.title)} onClick={() => setMoving(row)}>
+          <Button kind="link" label={t.moveTitle(row.title)} onClick={() => setMoving(row)}>
             {t.move}
-          </button>
+          </Button>
         )}
       </>
     );
@@ -144,30 +133,16 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
   return (
     <>
       <section class="card found" aria-label={t.tabs.find}>
-        <Filters filter={filter} groups={groups} reviewer={false} counts={counts.data?.counts}>
-          {me.operator && seller && <Button onClick={() => setWithdrawing('seller')}>{t.withdrawSeller}</Button>}
-          <Columns
-            known={shown.flatMap(({ attributes }) => Object.keys(attributes))}
-            chosen={columns}
-            onChoose={setColumns}
-            sorts={false}
-          />
-          <ExportMenu name={scope.name} filter={filter} setUp />
-          <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
-        </Filters>
-        <ReadState reads={[page]} others={[live, counts]} />
-        {rows?.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
-        {rows && rows.length > 0 && (
-          <ApplicationTable
-            rows={rows}
-            sale={around}
-            columns={columns}
-            selection={me.operator ? selection : undefined}
-            results={new Map(results.map((result) => [result.applicationId, result]))}
-            slotOf={slotOf}
-          />
-        )}
-        <Pager rows={list}>{me.operator && <small class="keys">{t.sellerHint}</small>}</Pager>
+        <ApplicationList
+          list={list}
+          filter={filter}
+          sale={around}
+          selection={me.operator ? selection : undefined}
+          hint={t.sellerHint}
+          slotOf={slotOf}
+          action={me.operator && seller && <Button onClick={() => setWithdrawing('seller')}>{t.withdrawSeller}</Button>}
+          exportMenu={<ExportMenu name={scope.name} filter={filter} setUp />}
+        />
       </section>
       {me.operator && ticks.length > 0 && (
         <InDock>

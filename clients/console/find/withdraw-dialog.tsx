@@ -1,10 +1,11 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { STATUSES } from '../../../shared/contract/command.js';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import { type Filter, selectToWithdraw } from '../../sheets/export/filter.js';
-import { Button, Dialog, figure, submitting } from '../parts/basics.js';
-import { limitLength } from '../parts/limit-length.js';
+import { figure } from '../parts/basics.js';
+import { FormDialog } from '../parts/dialog.js';
+import { ReasonField } from '../parts/fields.js';
 import { ReadState } from '../parts/read-state.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
@@ -18,12 +19,11 @@ interface Props {
 export function WithdrawSelected({ ids, named, ...props }: Props & { ids: string[]; named: string }): JSX.Element {
   const t = useTexts(findTexts);
   return (
-    <Dialog title={t.withdrawCount(ids.length)} onClose={props.onClose}>
+    <Withdraw title={t.withdrawCount(ids.length)} ids={ids} {...props}>
       <p>
         <bdi>{named}</bdi>
       </p>
-      <Confirm ids={ids} {...props} />
-    </Dialog>
+    </Withdraw>
   );
 }
 
@@ -40,8 +40,9 @@ export function WithdrawSeller({
     once: true,
   });
   const { ids = [], counts = {} } = found.data ?? {};
+  const tooMany = ids.length > LIMITS.jobIds;
   return (
-    <Dialog title={t.ofSeller(seller)} onClose={props.onClose}>
+    <Withdraw title={t.ofSeller(seller)} ids={tooMany ? [] : ids} {...props}>
       <p>{t.sellerScope(scopeName)}</p>
       <ReadState reads={[found]} />
       <p class="facts">
@@ -52,35 +53,27 @@ export function WithdrawSeller({
         ))}
       </p>
       {found.data && ids.length === 0 && <p>{t.noneToWithdraw}</p>}
-      {ids.length > LIMITS.jobIds ? (
-        <p class="notice">{t.tooMany(LIMITS.jobIds)}</p>
-      ) : (
-        ids.length > 0 && <Confirm ids={ids} {...props} />
-      )}
-    </Dialog>
+      {tooMany && <p class="notice">{t.tooMany(LIMITS.jobIds)}</p>}
+    </Withdraw>
   );
 }
 
-function Confirm({ ids, onWithdraw, onClose }: Props & { ids: string[] }): JSX.Element {
+function Withdraw(props: Props & { title: string; ids: string[]; children: ComponentChildren }): JSX.Element {
+  const { title, ids, onWithdraw, onClose, children } = props;
   const t = useTexts(findTexts);
   const sent = useRef(false);
-  const withdraw = submitting((form) => {
+  const any = ids.length > 0;
+  function withdraw(form: FormData): void {
     if (sent.current) return;
     sent.current = true;
     onClose();
     onWithdraw(ids, String(form.get('reason')).trim() || undefined);
-  });
+  }
   return (
-    <form onSubmit={withdraw}>
-      <p class="notice">{t.withdrawHint}</p>
-      <label>
-        {t.reason}
-        <textarea name="reason" rows={2} onInput={(event) => limitLength(event.currentTarget, LIMITS.chars.reason)} />
-      </label>
-      <footer>
-        <Button onClick={onClose}>{t.cancel}</Button>
-        <Button kind="danger">{t.withdrawCount(ids.length)}</Button>
-      </footer>
-    </form>
+    <FormDialog title={title} verb={any && t.withdrawCount(ids.length)} danger onSubmit={withdraw} onClose={onClose}>
+      {children}
+      {any && <p class="notice">{t.withdrawHint}</p>}
+      {any && <ReasonField />}
+    </FormDialog>
   );
 }

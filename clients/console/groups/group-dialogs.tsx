@@ -1,36 +1,20 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { LIMITS } from '../../../shared/contract/fields.js';
-import { limitLength } from '../parts/limit-length.js';
+import { ChangeDialog } from '../parts/change-dialog.js';
+import { NameField } from '../parts/fields.js';
 import type { Change } from '../state/changes.js';
 import { explaining, useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { World } from '../state/world.js';
-import { ChangeDialog } from './change-dialog.js';
 import { groupTexts } from './texts.js';
-import { type Branch, GroupOptions } from './tree.js';
+import { type Branch, groupOptions } from './tree.js';
 
 export interface GroupProps {
   world: World;
   branches: Branch[];
   branch: Branch;
   onClose(): void;
-}
-
-function NameField({ name, onName }: { name: string; onName(name: string): void }): JSX.Element {
-  const t = useTexts(groupTexts);
-  return (
-    <label>
-      {t.name}
-      <input
-        required
-        pattern=".*\S.*"
-        value={name}
-        onInput={(event) => onName(limitLength(event.currentTarget, LIMITS.chars.name))}
-      />
-    </label>
-  );
 }
 
 function ParentField({ branches, first }: { branches: Branch[]; first: string }): JSX.Element {
@@ -43,7 +27,7 @@ function ParentField({ branches, first }: { branches: Branch[]; first: string })
         {t.parent}
         <select name="parent" value={parentId} onChange={(event) => setParentId(event.currentTarget.value)}>
           <option value="">{t.topLevel}</option>
-          <GroupOptions branches={branches} />
+          {groupOptions(branches)}
         </select>
       </label>
       {parent?.group.needsQuota && <p class="notice">{t.becomesExempt(parent.group.name)}</p>}
@@ -80,7 +64,7 @@ export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string
 
   return (
     <ChangeDialog title={t.addGroup} verb={t.add} changeOf={changeOf} onClose={onClose}>
-      <NameField name={name} onName={setName} />
+      <NameField onName={setName} />
       <ParentField branches={branches} first={parentId} />
       <label>
         {t.code}
@@ -114,7 +98,7 @@ export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Ele
       changeOf={changeOf}
       onClose={onClose}
     >
-      <NameField name={name} onName={setName} />
+      <NameField value={first} onName={setName} />
     </ChangeDialog>
   );
 }

@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import { unlessNotFound } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
+import { ChangeDialog } from '../parts/change-dialog.js';
 import type { Change } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
-import { ChangeDialog } from './change-dialog.js';
 import { usePlaces } from './places.js';
 import { groupTexts } from './texts.js';
-import { type Branch, GroupOptions } from './tree.js';
+import { type Branch, groupOptions } from './tree.js';
 
 const MAX_LISTED = 200;
 /** Each is a request of its own. */
@@ -40,22 +40,12 @@ export function Members({ editable, search, ...props }: Props & { editable: bool
             <bdi>{found(userId) ? <mark>{userId}</mark> : userId}</bdi>
             {editable && (
               <>
-                <button
-                  type="button"
-                  class="quiet"
-                  aria-label={t.moveOf(userId)}
-                  onClick={() => setOpen({ Form: MoveMember, userId })}
-                >
+                <Button kind="quiet" label={t.moveOf(userId)} onClick={() => setOpen({ Form: MoveMember, userId })}>
                   {t.move}
-                </button>
-                <button
-                  type="button"
-                  class="quiet"
-                  aria-label={t.removeOf(userId)}
-                  onClick={() => setOpen({ Form: RemoveMember, userId })}
-                >
+                </Button>
+                <Button kind="quiet" label={t.removeOf(userId)} onClick={() => setOpen({ Form: RemoveMember, userId })}>
                   {t.remove}
-                </button>
+                </Button>
               </>
             )}
           </li>
@@ -128,7 +118,7 @@ function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Ele
         {t.toGroup}
         <select name="to" required>
           <option value="" />
-          <GroupOptions branches={branches.filter((other) => other !== branch)} />
+          {groupOptions(branches.filter((other) => other !== branch))}
         </select>
       </label>
     </ChangeDialog>

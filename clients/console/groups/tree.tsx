@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GroupRecord } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
+import { options } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import { groupTexts } from './texts.js';
@@ -112,14 +113,5 @@ export function Twig(props: { tree: Tree; branch: Branch; children: ComponentChi
   );
 }
 
-export function GroupOptions({ branches }: { branches: Branch[] }): JSX.Element {
-  return (
-    <>
-      {branches.map((branch) => (
-        <option key={branch.group.id} value={branch.group.id}>
-          {pathOf(branch)}
-        </option>
-      ))}
-    </>
-  );
-}
+export const groupOptions = (branches: Branch[]): JSX.Element[] =>
+  options(branches.map((branch) => ({ id: branch.group.id, name: pathOf(branch) })));

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChannelRecord } from '../../api/index.js';
 import { Button, Empty } from '../parts/basics.js';
+import { options } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { ViewProps, World } from '../state/world.js';
@@ -30,11 +31,7 @@ export function Groups({ world, sale }: ViewProps): JSX.Element {
             value={channel.id}
             onChange={(event) => go({ channel: event.currentTarget.value, group: '' })}
           >
-            {channels.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            {options(channels)}
           </select>
         )}
       </header>

@@ -1,15 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { LIMITS } from '../../../shared/contract/fields.js';
 import type { BatchRecord, SummaryRecord as Slot } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
-import { limitLength } from '../parts/limit-length.js';
+import { ReasonField } from '../parts/fields.js';
 import { useRequests } from '../review/use-requests.js';
 import { isPast, momentOf } from '../state/clock.js';
 import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { deadlineOf } from '../state/world.js';
-import { eachInTurn, FormDialog, type Values } from './form.js';
+import { eachInTurn, SaveDialog, type Values } from './form.js';
 import { overviewTexts } from './texts.js';
 
 /** More would bury the page under their progress lines. Jobs lists them all. */
@@ -90,7 +89,7 @@ export function ClosingDialog({
 
   const { title, hint, verb } = t.acts[act];
   return (
-    <FormDialog
+    <SaveDialog
       title={title(name)}
       verb={verb(slots.length, pending)}
       danger={act !== 'reopen'}
@@ -105,16 +104,7 @@ export function ClosingDialog({
           </li>
         ))}
       </ul>
-      {act === 'reject' && (
-        <label>
-          {t.reason}
-          <textarea
-            name="reason"
-            required
-            onInput={({ currentTarget }) => limitLength(currentTarget, LIMITS.chars.reason)}
-          />
-        </label>
-      )}
+      {act === 'reject' && <ReasonField required />}
       {overdue.length > 0 && (
         <>
           <label>
@@ -126,6 +116,6 @@ export function ClosingDialog({
           </small>
         </>
       )}
-    </FormDialog>
+    </SaveDialog>
   );
 }

@@ -2,21 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { DEFAULT_REVIEWED_FIELDS } from '../../../shared/contract/fields.js';
 import type { BatchRecord, CampaignRecord } from '../../api/index.js';
+import { NameField, options } from '../parts/fields.js';
 import { BROWSER_ZONE, localOf, momentOf } from '../state/clock.js';
 import { sharedReviewed } from '../state/reviewed.js';
 import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
-import {
-  CapFields,
-  changedCaps,
-  eachInTurn,
-  FormDialog,
-  NameField,
-  QuotaSource,
-  type Values,
-  ZoneField,
-} from './form.js';
+import { CapFields, changedCaps, eachInTurn, QuotaSource, SaveDialog, type Values, ZoneField } from './form.js';
 import { changedReviewed, chosenReviewed, ReviewedFields } from './reviewed-fields.js';
 import { copyQuotas, useCreate } from './saving.js';
 import { overviewTexts } from './texts.js';
@@ -36,20 +28,14 @@ export function ChannelDialog(props: {
     await props.onSaved(await create(name, (target) => api.call('putChannel', { ...target, body })));
   }
   return (
-    <FormDialog title={t.newChannel} verb={t.createChannel} save={save} onClose={props.onClose}>
+    <SaveDialog title={t.newChannel} verb={t.createChannel} save={save} onClose={props.onClose}>
       <p class="muted">{t.steps.channel.hint}</p>
       <NameField />
       <label>
         {t.kind}
-        <select name="kind">
-          {Object.entries(t.kinds).map(([value, text]) => (
-            <option key={value} value={value}>
-              {text}
-            </option>
-          ))}
-        </select>
+        <select name="kind">{options(t.kinds)}</select>
       </label>
-    </FormDialog>
+    </SaveDialog>
   );
 }
 
@@ -85,7 +71,7 @@ export function CampaignDialog(props: {
     await eachInTurn(slots, (slot) => writeSlot(slot.id, put), t.stoppedAt);
   }
   return (
-    <FormDialog title={t.edit(campaign.name)} verb={t.save} save={save} onClose={props.onClose}>
+    <SaveDialog title={t.edit(campaign.name)} verb={t.save} save={save} onClose={props.onClose}>
       <div class="fields">
         <NameField value={campaign.name} />
         <ZoneField value={campaign.timeZone ?? ''} />
@@ -101,7 +87,7 @@ export function CampaignDialog(props: {
       {(common || replacing) && (
         <ReviewedFields chosen={common ?? DEFAULT_REVIEWED_FIELDS} note={t.forAllSlots(slots.length)} />
       )}
-    </FormDialog>
+    </SaveDialog>
   );
 }
 
@@ -147,18 +133,14 @@ export function BatchDialog(props: {
   }
   const inChannel = (other: { channelId: string }): boolean => other.channelId === channelId;
   return (
-    <FormDialog title={batch ? t.edit(batch.name) : t.addBatch} verb={t.save} save={save} onClose={props.onClose}>
+    <SaveDialog title={batch ? t.edit(batch.name) : t.addBatch} verb={t.save} save={save} onClose={props.onClose}>
       <div class="fields">
         <NameField value={batch?.name} />
         <label>
           {t.campaign}
           <select name="campaignId">
             <option value="">{t.noCampaign}</option>
-            {world.campaigns.filter(inChannel).map((other) => (
-              <option key={other.id} value={other.id} selected={other.id === campaignId}>
-                {other.name}
-              </option>
-            ))}
+            {options(world.campaigns.filter(inChannel), campaignId)}
           </select>
         </label>
       </div>
@@ -176,6 +158,6 @@ export function BatchDialog(props: {
       {!batch && <QuotaSource batches={world.batches.filter(inChannel)} />}
       <CapFields caps={caps} legend={t.batchCaps} />
       <ReviewedFields chosen={reviewedFields} />
-    </FormDialog>
+    </SaveDialog>
   );
 }

@@ -1,9 +1,8 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { LIMITS } from '../../../shared/contract/fields.js';
 import { ApiError, type BatchRecord } from '../../api/index.js';
-import { Button, Dialog, submitting, WHOLE_NUMBER } from '../parts/basics.js';
-import { limitLength } from '../parts/limit-length.js';
+import { FormDialog, type FormProps } from '../parts/dialog.js';
+import { options, WHOLE_NUMBER } from '../parts/fields.js';
 import { change, useNotices } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
 import { overviewTexts } from './texts.js';
@@ -15,16 +14,12 @@ const valuesOf = (form: FormData): Values => Object.fromEntries(form) as Values;
  * Stays open, with its input, until `save` has succeeded. `save` must be safe to run again. Once a try has broken off,
  * or has called `keepInput` after storing a part, the input is frozen: `save` sends what differs from before.
  */
-export function FormDialog(props: {
-  title: string;
-  verb: string;
-  danger?: boolean;
-  disabled?: boolean;
-  save(values: Values, keepInput: () => void): Promise<string | undefined>;
-  onInput?(values: Values): void;
-  onClose(): void;
-  children: ComponentChildren;
-}): JSX.Element {
+export function SaveDialog(
+  props: FormProps & {
+    save(values: Values, keepInput: () => void): Promise<string | undefined>;
+    onInput?(values: Values): void;
+  },
+): JSX.Element {
   const t = useTexts(overviewTexts);
   const notices = useNotices();
   const [busy, setBusy] = useState(false);
@@ -60,28 +55,24 @@ export function FormDialog(props: {
   }
 
   return (
-    <Dialog title={props.title} onClose={props.onClose}>
-      <form
-        class="plan-form"
-        onSubmit={submitting(submit)}
-        onInput={({ currentTarget }) => props.onInput?.(valuesOf(new FormData(currentTarget)))}
-      >
-        <div class="input" inert={frozen || busy}>
-          {props.children}
-        </div>
-        {fault && (
-          <p class="notice" role="alert">
-            {fault}
-          </p>
-        )}
-        <footer>
-          <Button onClick={props.onClose}>{busy || frozen ? t.close : t.cancel}</Button>
-          <Button kind={props.danger ? 'danger' : 'primary'} disabled={busy || props.disabled}>
-            {busy ? t.working : props.verb}
-          </Button>
-        </footer>
-      </form>
-    </Dialog>
+    <FormDialog
+      {...props}
+      kind="plan-form"
+      busy={busy}
+      begun={frozen}
+      disabled={busy || props.disabled}
+      onSubmit={submit}
+      onInput={(form) => props.onInput?.(valuesOf(form))}
+    >
+      <div class="input" inert={frozen || busy}>
+        {props.children}
+      </div>
+      {fault && (
+        <p class="notice" role="alert">
+          {fault}
+        </p>
+      )}
+    </FormDialog>
   );
 }
 
@@ -97,23 +88,6 @@ export async function eachInTurn<Item extends { name: string }>(
       throw error;
     });
   }
-}
-
-export function NameField({ value, max = LIMITS.chars.name }: { value?: string; max?: number }): JSX.Element {
-  const t = useTexts(overviewTexts);
-  return (
-    <label>
-      {t.name}
-      <input
-        name="name"
-        required
-        pattern=".*\S.*"
-        autoComplete="off"
-        defaultValue={value}
-        onInput={({ currentTarget }) => limitLength(currentTarget, max)}
-      />
-    </label>
-  );
 }
 
 /** An empty `value` is a campaign that has no zone, and keeps none unless one is chosen. */
@@ -141,11 +115,7 @@ export function QuotaSource({ batches }: { batches: BatchRecord[] }): JSX.Elemen
       {t.copyQuotas}
       <select name="source">
         <option value="">{t.copyNone}</option>
-        {batches.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        {options(batches)}
       </select>
     </label>
   );

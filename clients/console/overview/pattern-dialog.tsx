@@ -3,22 +3,14 @@ import { useRef, useState } from 'preact/hooks';
 import { DEFAULT_REVIEWED_FIELDS, LIMITS } from '../../../shared/contract/fields.js';
 import type { CampaignRecord } from '../../api/index.js';
 import { conflictTexts } from '../language/conflict.js';
+import { NameField, options } from '../parts/fields.js';
 import { isRefused } from '../state/changes.js';
 import { BROWSER_ZONE, dayName, isPast, localOf } from '../state/clock.js';
 import { sharedReviewed } from '../state/reviewed.js';
 import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { deadlineOf, type World } from '../state/world.js';
-import {
-  CapFields,
-  changedCaps,
-  eachInTurn,
-  FormDialog,
-  NameField,
-  QuotaSource,
-  type Values,
-  ZoneField,
-} from './form.js';
+import { CapFields, changedCaps, eachInTurn, QuotaSource, SaveDialog, type Values, ZoneField } from './form.js';
 import { type Planned, planSlots } from './pattern.js';
 import { chosenReviewed, ReviewedFields } from './reviewed-fields.js';
 import { copyQuotas, freeId, useCreate } from './saving.js';
@@ -106,7 +98,7 @@ export function PatternDialog(props: {
 
   const kept = plan.filter((slot) => known.some((batch) => startsWith(batch, slot))).length;
   return (
-    <FormDialog
+    <SaveDialog
       title={campaign ? t.addSlotsTo(campaign.name) : t.newCampaign}
       verb={campaign ? t.addSlots : t.createCampaign}
       disabled={fault !== ''}
@@ -119,13 +111,7 @@ export function PatternDialog(props: {
           <NameField max={MAX_STEM_CHARS} />
           <label>
             {t.channel}
-            <select name="channelId">
-              {world.channels.map(({ id, name }) => (
-                <option key={id} value={id} selected={id === channelId}>
-                  {name}
-                </option>
-              ))}
-            </select>
+            <select name="channelId">{options(world.channels, channelId)}</select>
           </label>
           <ZoneField value={BROWSER_ZONE} />
         </div>
@@ -151,13 +137,7 @@ export function PatternDialog(props: {
       <div class="fields">
         <label>
           {t.deadline}
-          <select name="deadline">
-            {Object.entries(t.deadlines).map(([value, text]) => (
-              <option key={value} value={value}>
-                {text}
-              </option>
-            ))}
-          </select>
+          <select name="deadline">{options(t.deadlines)}</select>
         </label>
         {typed.deadline === 'before' && (
           <label>
@@ -181,7 +161,7 @@ export function PatternDialog(props: {
       <div class="preview" aria-live="polite">
         {fault ? <span class="outcome refused">{fault}</span> : <Preview plan={plan} kept={kept} timeZone={timeZone} />}
       </div>
-    </FormDialog>
+    </SaveDialog>
   );
 }
 

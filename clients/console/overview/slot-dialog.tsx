@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { STATUSES } from '../../../shared/contract/command.js';
-import { Dialog, figure, Time } from '../parts/basics.js';
+import { figure, Time } from '../parts/basics.js';
+import { Dialog } from '../parts/dialog.js';
 import { reviewedText } from '../state/reviewed.js';
 import { useTexts } from '../state/session.js';
 import { hrefOf } from '../state/view.js';

@@ -6,7 +6,6 @@ const slots = (count: number): string => many(count, 'slot');
 export const overviewTexts = translated(
   {
     campaign: 'Campaign',
-    channel: 'Channel',
     looseBatches: 'Batches in no campaign',
     timesIn: (zone: string) => `Times are in ${zone}.`,
     capOf: {
@@ -23,7 +22,6 @@ export const overviewTexts = translated(
     undated: 'No date',
     slots,
     total: 'Total',
-    allGroups: 'All groups',
     unassigned: 'Open to any group',
     itself: (name: string) => `${name} itself`,
     waiting: (count: number) => `${n(count)} pending`,
@@ -56,17 +54,14 @@ export const overviewTexts = translated(
       },
     },
 
-    add: 'Add',
     adding: {
       addCampaign: 'A campaign',
       addSlots: 'Slots from a pattern',
       addBatch: 'One batch',
       addChannel: 'A channel',
     },
-    name: 'Name',
     newChannel: 'New channel',
     createChannel: 'Create the channel',
-    kind: 'Kind',
     kinds: { flash_sale: 'Flash sale: a group needs a quota to approve', regular: 'Regular: quotas are optional' },
     newCampaign: 'New campaign',
     createCampaign: 'Create the campaign',
@@ -153,7 +148,6 @@ export const overviewTexts = translated(
   },
   {
     campaign: '活動',
-    channel: '頻道',
     looseBatches: '不屬於活動的檔期',
     timesIn: (zone) => `時間以 ${zone} 為準。`,
     capOf: {
@@ -170,7 +164,6 @@ export const overviewTexts = translated(
     undated: '未排定日期',
     slots: (count) => `${n(count)} 個檔期`,
     total: '合計',
-    allGroups: '所有小組',
     unassigned: '未指派小組',
     itself: (name) => `${name}（直屬）`,
     waiting: (count) => `待審 ${n(count)}`,
@@ -191,12 +184,9 @@ export const overviewTexts = translated(
       applications: { title: '報名商品', hint: '從試算表匯入賣家的報名資料。', verb: '匯入試算表' },
     },
 
-    add: '新增',
     adding: { addCampaign: '活動', addSlots: '依規則排定檔期', addBatch: '單一檔期', addChannel: '頻道' },
-    name: '名稱',
     newChannel: '新增頻道',
     createChannel: '建立頻道',
-    kind: '類型',
     kinds: { flash_sale: '限時特賣：小組須有配額才能核准', regular: '一般：可自行決定是否設配額' },
     newCampaign: '新增活動',
     createCampaign: '建立活動',

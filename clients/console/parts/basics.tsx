@@ -1,14 +1,14 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import { useTexts } from '../state/session.js';
 
 type Children = { children?: ComponentChildren };
 
+/** `label` names it for a screen reader, where many rows have a button with the same text. */
 export function Button(
-  props: Children & { onClick?(event: MouseEvent): void; kind?: string; disabled?: boolean },
+  props: Children & { onClick?(event: MouseEvent): void; kind?: string; label?: string; disabled?: boolean },
 ): JSX.Element {
-  const { kind, ...rest } = props;
-  return <button type={props.onClick ? 'button' : 'submit'} class={kind} {...rest} />;
+  const { kind, label, ...rest } = props;
+  return <button type={props.onClick ? 'button' : 'submit'} class={kind} aria-label={label} {...rest} />;
 }
 
 export function Empty({ title, children }: Children & { title: string }): JSX.Element {
@@ -42,27 +42,6 @@ export function Bar(props: {
       <span style={share(value, max)} />
       <span class="coming" style={share(Math.min(coming, max - value), max)} />
     </div>
-  );
-}
-
-/** The browser's own modal, which traps the focus, closes on Escape and gives the focus back. */
-export function Dialog({ title, onClose, children }: Children & { title: string; onClose(): void }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const t = useTexts();
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    dialog.current?.showModal();
-    // Unless what the dialog did has put the focus somewhere.
-    return () => void setTimeout(() => document.activeElement === document.body && opener?.focus());
-  }, []);
-  return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
-      <h2>{title}</h2>
-      {children}
-      <button type="button" class="quiet corner" aria-label={t.close} onClick={onClose}>
-        ✕
-      </button>
-    </dialog>
   );
 }
 
@@ -106,12 +85,3 @@ export function Dismiss({ onClick }: { onClick(): void }): JSX.Element {
     </Button>
   );
 }
-
-/** For a whole number. A field of type "number" would change when the mouse wheel passes over it. */
-export const WHOLE_NUMBER = {
-  type: 'text',
-  inputMode: 'numeric',
-  pattern: '[0-9]{1,9}',
-  class: 'count',
-  autoComplete: 'off',
-} as const;

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { type Branch, type Tree, Twig } from '../groups/tree.js';
-import { Bar, Button, figure, WHOLE_NUMBER } from '../parts/basics.js';
+import { Bar, Button, figure } from '../parts/basics.js';
+import { WHOLE_NUMBER } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { quotaTexts } from './texts.js';
 import { type Edits, isLimit } from './use-edits.js';
@@ -38,16 +39,16 @@ interface Props {
   total: Use;
   /** The group has a quota of its own in this batch. */
   stored: boolean;
+  binds: boolean;
   /** Missing for a reader. */
   edits: Edits | undefined;
   onTransfer(): void;
   onRemove(): void;
 }
 
-export function QuotaRow({ tree, branch, own, total, stored, edits, onTransfer, onRemove }: Props): JSX.Element {
+export function QuotaRow({ tree, branch, own, total, stored, binds, edits, onTransfer, onRemove }: Props): JSX.Element {
   const t = useTexts(quotaTexts);
   const { id, name, needsQuota } = branch.group;
-  const binds = stored || needsQuota;
   const limit = stored ? own.limit : null;
   const leaf = branch.below.length === 0;
   const draft = edits?.drafts.get(id);
@@ -90,14 +91,14 @@ export function QuotaRow({ tree, branch, own, total, stored, edits, onTransfer, 
           </td>
           <td class="number">
             {own.limit > own.used && (
-              <button type="button" class="quiet" aria-label={t.transferFrom(name)} onClick={onTransfer}>
+              <Button kind="quiet" label={t.transferFrom(name)} onClick={onTransfer}>
                 {t.transfer}
-              </button>
+              </Button>
             )}{' '}
             {stored && own.used === 0 && (
-              <button type="button" class="quiet" aria-label={t.removeQuotaOf(name)} onClick={onRemove}>
+              <Button kind="quiet" label={t.removeQuotaOf(name)} onClick={onRemove}>
                 {t.remove}
-              </button>
+              </Button>
             )}
           </td>
         </>

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ApiError, type GroupRecord, unlessNotFound } from '../../api/index.js';
-import { ChangeDialog } from '../groups/change-dialog.js';
 import { useRefusals } from '../groups/refusals.js';
+import { ChangeDialog } from '../parts/change-dialog.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
 import { quotaTexts } from './texts.js';

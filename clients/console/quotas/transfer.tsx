@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { ChangeDialog } from '../groups/change-dialog.js';
 import { nameIn, useRefusals } from '../groups/refusals.js';
-import { type Branch, GroupOptions } from '../groups/tree.js';
-import { WHOLE_NUMBER } from '../parts/basics.js';
+import { type Branch, groupOptions } from '../groups/tree.js';
+import { ChangeDialog } from '../parts/change-dialog.js';
+import { WHOLE_NUMBER } from '../parts/fields.js';
 import type { Change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
@@ -46,7 +46,7 @@ export function Transfer({ sale, fromGroupId, branches, quotaOf, isExempt, onClo
         {t.to}
         <select name="to" required value={toGroupId} onChange={(event) => setToGroupId(event.currentTarget.value)}>
           <option value="" />
-          <GroupOptions branches={branches.filter(({ group }) => group.id !== fromGroupId)} />
+          {groupOptions(branches.filter(({ group }) => group.id !== fromGroupId))}
         </select>
         {toGroupId && (
           <small>

@@ -36,6 +36,8 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   const quotas = new Map([...summary.groups, ...summary.groupsWithoutQuota].map((quota) => [quota.groupId, quota]));
   const quotaOf = (groupId: string): Use => quotas.get(groupId) ?? NO_QUOTA;
   const stored = new Set(summary.groups.map(({ groupId }) => groupId));
+  // The summary leaves out a group that has neither a quota nor pending applications here.
+  const binds = ({ id, needsQuota }: GroupRecord): boolean => quotas.get(id)?.enforced ?? needsQuota;
   function totalOf(some: GroupRecord[]): Use {
     const sum = (part: keyof Use): number => some.reduce((all, { id }) => all + quotaOf(id)[part], 0);
     return { used: sum('used'), limit: sum('limit'), pending: sum('pending') };
@@ -101,6 +103,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
                   own={quotaOf(branch.group.id)}
                   total={totalOf([branch.group, ...branch.below])}
                   stored={stored.has(branch.group.id)}
+                  binds={binds(branch.group)}
                   edits={me.operator ? edits : undefined}
                   onTransfer={() => setGiver(branch.group.id)}
                   onRemove={() => setRemoving(branch.group)}
@@ -138,7 +141,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
           fromGroupId={giver}
           branches={tree.branches}
           quotaOf={quotaOf}
-          isExempt={(id) => !stored.has(id) && !groups.find((group) => group.id === id)?.needsQuota}
+          isExempt={(id) => !groups.some((group) => group.id === id && binds(group))}
           onClose={() => setGiver(undefined)}
         />
       )}

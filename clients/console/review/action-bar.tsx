@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Action } from '../../../shared/contract/command.js';
 import { LIMITS } from '../../../shared/contract/fields.js';
-import { Button, Dialog, submitting } from '../parts/basics.js';
-import { limitLength } from '../parts/limit-length.js';
+import { Button } from '../parts/basics.js';
+import { FormDialog } from '../parts/dialog.js';
+import { limitLength } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import { reviewTexts } from './texts.js';
@@ -31,10 +32,10 @@ export function ActionBar({ count, elsewhere, forecast, name, disabled, children
     close();
     onAct('revoke');
   }
-  const reject = submitting(() => {
+  function reject(): void {
     close();
     onAct('reject', reason.trim());
-  });
+  }
 
   return (
     <section class="actions" aria-label={t.selection}>
@@ -56,36 +57,24 @@ export function ActionBar({ count, elsewhere, forecast, name, disabled, children
         </Button>
       </span>
       {asking === 'revoke' && (
-        <Dialog title={t.undoTitle(count)} onClose={close}>
+        <FormDialog title={t.undoTitle(count)} verb={t.actions.revoke} danger onSubmit={undo} onClose={close}>
           <p>{t.undoHint}</p>
-          <footer>
-            <Button onClick={close}>{t.cancel}</Button>
-            <Button kind="danger" onClick={undo}>
-              {t.actions.revoke}
-            </Button>
-          </footer>
-        </Dialog>
+        </FormDialog>
       )}
       {asking === 'reject' && (
-        <Dialog title={t.rejectTitle(count)} onClose={close}>
-          <form onSubmit={reject}>
-            <label>
-              {t.reason}
-              <textarea
-                name="reason"
-                required
-                rows={3}
-                value={reason}
-                ref={(field) => field?.setCustomValidity(reason.trim() ? '' : t.blankReason)}
-                onInput={(event) => setDraft({ asking, reason: limitLength(event.currentTarget, LIMITS.chars.reason) })}
-              />
-            </label>
-            <footer>
-              <Button onClick={close}>{t.cancel}</Button>
-              <Button kind="danger">{t.actions.reject}</Button>
-            </footer>
-          </form>
-        </Dialog>
+        <FormDialog title={t.rejectTitle(count)} verb={t.actions.reject} danger onSubmit={reject} onClose={close}>
+          <label>
+            {t.reason}
+            <textarea
+              name="reason"
+              required
+              rows={3}
+              value={reason}
+              ref={(field) => field?.setCustomValidity(reason.trim() ? '' : t.blankReason)}
+              onInput={(event) => setDraft({ asking, reason: limitLength(event.currentTarget, LIMITS.chars.reason) })}
+            />
+          </label>
+        </FormDialog>
       )}
     </section>
   );

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { isDone, type Result } from '../../../shared/contract/command.js';
 import type { ApplicationRecord } from '../../api/index.js';
+import { Button } from '../parts/basics.js';
 import { OutcomeText } from '../parts/outcome.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
@@ -92,10 +93,10 @@ export function ApplicationTable({ rows, sale, columns, selection, results, slot
           : [undefined, '', up];
     return (
       <th key={name} class="number" aria-sort={order}>
-        <button type="button" class="link" onClick={() => go({ sort: next, page: '' })}>
+        <Button kind="link" onClick={() => go({ sort: next, page: '' })}>
           <bdi>{label(name)}</bdi>
           {mark}
-        </button>
+        </Button>
       </th>
     );
   }
@@ -148,9 +149,9 @@ export function ApplicationTable({ rows, sale, columns, selection, results, slot
                   </td>
                 )}
                 <td class="title">
-                  <button type="button" class="link" onClick={() => go({ open: id })}>
+                  <Button kind="link" onClick={() => go({ open: id })}>
                     <bdi>{title}</bdi>
-                  </button>
+                  </Button>
                   <small>{[id, sku, assignee && `${t.assignedTo} ${assignee.name}`].filter(Boolean).join(' · ')}</small>
                   {row.revision !== first.revision && <Differences was={first} is={row} sale={sale} />}
                 </td>

@@ -4,7 +4,7 @@ import { STATUSES } from '../../../shared/contract/command.js';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import type { CountsRecord, GroupRecord } from '../../api/index.js';
 import { Button, figure } from '../parts/basics.js';
-import { limitLength } from '../parts/limit-length.js';
+import { limitLength, options } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { type Params, useView } from '../state/view.js';
 import { useAttributes } from './differences.js';
@@ -84,11 +84,7 @@ export function Filters({ filter, groups, reviewer, counts, children }: Props): 
       >
         {reviewer && <option value="">{t.mine}</option>}
         <option value={EVERYONE}>{t.anyGroup}</option>
-        {groups.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        {options(groups)}
       </select>
       {filter.seller && (
         <Button kind="chip" onClick={() => change({ seller: '' })}>
@@ -101,17 +97,13 @@ export function Filters({ filter, groups, reviewer, counts, children }: Props): 
 }
 
 /** Chooses the attributes that are shown as columns, and the one to sort by. */
-export function Columns({
-  known,
-  chosen,
-  onChoose,
-  sorts = true,
-}: {
+export function Columns(props: {
   known: string[];
   chosen: string[];
   onChoose(names: string[]): void;
-  sorts?: boolean;
+  sorts: boolean;
 }): JSX.Element {
+  const { known, chosen, onChoose, sorts } = props;
   const t = useTexts(reviewTexts);
   const { params, go } = useView();
   const { label } = useAttributes();

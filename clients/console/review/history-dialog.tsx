@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { isDone } from '../../../shared/contract/command.js';
 import type { ApplicationRecord, DecisionRecord, EventRecord } from '../../api/index.js';
-import { Dialog, Time } from '../parts/basics.js';
+import { Time } from '../parts/basics.js';
+import { Dialog } from '../parts/dialog.js';
 import { OutcomeText } from '../parts/outcome.js';
 import { ReadState } from '../parts/read-state.js';
 import { useLoaded } from '../state/queries.js';

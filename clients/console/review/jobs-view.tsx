@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { Button, Empty, Time } from '../parts/basics.js';
+import { Empty, Time } from '../parts/basics.js';
+import { CursorPager } from '../parts/pager.js';
 import { ReadState } from '../parts/read-state.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
@@ -18,7 +19,6 @@ export function Jobs(): JSX.Element {
     { query: { limit: 20, cursor: cursors.at(-1) } },
     { pollMs: (page) => (page?.items.some(isActive) ? JOB_POLL_MS : IDLE_POLL_MS) },
   );
-  const next = jobs.data?.next;
   return (
     <section class="card jobs" aria-label={t.tabs.jobs}>
       <ReadState reads={[jobs]} />
@@ -31,16 +31,7 @@ export function Jobs(): JSX.Element {
           <JobLine job={job} />
         </div>
       ))}
-      {(next || cursors.length > 0) && (
-        <div class="pager">
-          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
-            {t.previous}
-          </Button>
-          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
-            {t.next}
-          </Button>
-        </div>
-      )}
+      <CursorPager cursors={cursors} next={jobs.data?.next} onTurn={setCursors} />
     </section>
   );
 }

@@ -26,6 +26,7 @@ export interface Row {
 
 export interface Rows {
   rows: Row[] | undefined;
+  shown: ApplicationRecord[];
   page: Read<unknown>;
   live: Read<unknown>;
   number: number;
@@ -59,10 +60,12 @@ export function useRows(filter: Filter, sort?: string): Rows {
 
   const next = page.data?.next;
   const fresh = live.data && live.dataUpdatedAt >= page.dataUpdatedAt ? live.data.items : page.data?.items;
+  const rows = emptied
+    ? undefined
+    : page.data?.items.map((first) => ({ first, now: fresh?.find(({ id }) => id === first.id) }));
   return {
-    rows: emptied
-      ? undefined
-      : page.data?.items.map((first) => ({ first, now: fresh?.find(({ id }) => id === first.id) })),
+    rows,
+    shown: rows?.map(({ first, now }) => now ?? first) ?? [],
     page,
     live,
     number,

@@ -1,28 +1,24 @@
 import type { JSX } from 'preact';
 import type { Action, Quota } from '../../../shared/contract/command.js';
-import { Bar, Button, Empty } from '../parts/basics.js';
+import { Bar, Button } from '../parts/basics.js';
 import { InDock } from '../parts/dock.js';
 import { OutcomeCounts } from '../parts/outcome.js';
-import { ReadState } from '../parts/read-state.js';
 import { ExportMenu } from '../sheets/export-menu.js';
-import { reread, useRead } from '../state/queries.js';
+import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
-import { useKept } from '../state/use-kept.js';
 import { useView } from '../state/view.js';
 import type { Sale } from '../state/world.js';
 import { ActionBar } from './action-bar.js';
-import { ApplicationTable, focusList } from './application-table.js';
-import { Columns, Filters } from './filters.js';
+import { ApplicationList } from './application-list.js';
+import { focusList } from './application-table.js';
 import { useForecast } from './forecast.js';
 import { HistoryDialog } from './history-dialog.js';
-import { Pager } from './pager.js';
 import { reviewTexts } from './texts.js';
 import { useRequests } from './use-requests.js';
 import { filterOf, useRows } from './use-rows.js';
 import { namesOf, type Tick, useSelection } from './use-selection.js';
 
 const QUOTA_POLL_MS = 3_000;
-const COUNT_POLL_MS = 10_000;
 
 export function Review({ sale }: { sale: Sale }): JSX.Element {
   const { me, batch, groups } = sale;
@@ -39,10 +35,7 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
     batchId: batch.id,
   };
   const list = useRows(filter, params.sort);
-  const { rows, page, live } = list;
-  const shown = rows?.map(({ first, now }) => now ?? first) ?? [];
-  const counts = useRead('countApplications', { query: { ...filter, status: undefined } }, { pollMs: COUNT_POLL_MS });
-  const [columns, setColumns] = useKept(`columns.${me.userId}`, ['price', 'stock'], 'localStorage');
+  const { rows, shown } = list;
 
   const summary = useRead('getBatch', { id: batch.id }, { enabled: decides, pollMs: QUOTA_POLL_MS });
   const quota = summary.data?.callerQuota ?? undefined;
@@ -64,7 +57,6 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
     if (!taken) selection.update((current) => (current.length > 0 ? current : ticks));
   }
 
-  const results = [...requests.notes.values()].flatMap((note) => note.results ?? []);
   const busy = selection.gathered !== undefined;
   const forecast = (
     <>
@@ -88,27 +80,18 @@ export function Review({ sale }: { sale: Sale }): JSX.Element {
       )}
       {summary.data && !quota && <p class="card meter muted">{t.exempt}</p>}
       <section class="card" aria-label={t.tabs.review}>
-        <Filters filter={filter} groups={groups} reviewer={reviewer} counts={counts.data?.counts}>
-          <Columns
-            known={shown.flatMap(({ attributes }) => Object.keys(attributes))}
-            chosen={columns}
-            onChoose={setColumns}
-          />
-          <ExportMenu name={batch.name} filter={{ ...filter, sort: params.sort }} setUp={me.operator || me.reader} />
-          <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
-        </Filters>
-        <ReadState reads={[page]} others={[live, counts, summary]} />
-        {rows?.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
-        {rows && rows.length > 0 && (
-          <ApplicationTable
-            rows={rows}
-            sale={sale}
-            columns={columns}
-            selection={decides ? selection : undefined}
-            results={new Map(results.map((result) => [result.applicationId, result]))}
-          />
-        )}
-        <Pager rows={list}>{decides && <small class="keys">{t.keys}</small>}</Pager>
+        <ApplicationList
+          list={list}
+          filter={filter}
+          sale={sale}
+          selection={decides ? selection : undefined}
+          hint={t.keys}
+          reviewer={reviewer}
+          others={[summary]}
+          exportMenu={
+            <ExportMenu name={batch.name} filter={{ ...filter, sort: params.sort }} setUp={me.operator || me.reader} />
+          }
+        />
       </section>
       {count > 0 && (
         <InDock>

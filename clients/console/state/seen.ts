@@ -1,6 +1,5 @@
 import { useState } from 'preact/hooks';
 import { ApiError, type BatchRecord, type CampaignRecord, type GroupRecord } from '../../api/index.js';
-import { auditTexts } from '../audit/texts.js';
 import { conflictTexts } from '../language/conflict.js';
 import { BROWSER_ZONE, localOf } from './clock.js';
 import { reviewedText } from './reviewed.js';
@@ -33,7 +32,7 @@ export function useSeen<Read extends keyof Records>(
   timeZone = BROWSER_ZONE,
 ): Write<Records[Read]> {
   const { api } = useSession();
-  const t = { ...useTexts(auditTexts), ...useTexts(conflictTexts) };
+  const t = useTexts(conflictTexts);
   const [seen] = useState(() => new Map(records.map((record) => [record.id, record])));
 
   async function show(field: string, value: unknown): Promise<string> {
