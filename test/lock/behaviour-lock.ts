@@ -59,8 +59,8 @@ export function locking(it) {
     test('are taken together or not at all, and all are released', async () => {
       const [a, b] = keys();
       const holder = await holdKey(it.locks, b);
-      const both = it.locks.withLock([b, a, b], (lease) => lease.keys);
       expect(await isFree(it.locks, [a, b])).toBe(false);
+      const both = it.locks.withLock([b, a, b], (lease) => lease.keys);
       expect(await isFree(it.locks, a)).toBe(true);
       await holder.end();
 
@@ -120,6 +120,15 @@ export function locking(it) {
   });
 
   describe('nesting', () => {
+    test("bounds the inner wait by the outer lock's deadline", async () => {
+      const [a, b] = keys();
+      const holder = await holdKey(it.locks, b);
+      const nested = () => it.locks.withLock(b, expect.unreachable, { waitMs: 2_000 });
+      const error = await it.locks.withLock(a, nested, { context: lambdaContext(1_000) }).catch((thrown) => thrown);
+      await holder.end();
+      expect(Number(/still held after (\d+) ms/.exec(error.message)[1])).toBeLessThanOrEqual(500);
+    });
+
     test('does not start work whose outer key was lost while it waited', async () => {
       const [a, b] = keys();
       const holder = await holdKey(it.locks, b);

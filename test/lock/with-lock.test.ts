@@ -202,6 +202,31 @@ describe("a caller's own client", () => {
   });
 });
 
+test('a task that rejoined the queue as its round failed is not left there when it runs alone', async () => {
+  const work = vi.fn(() => Promise.reject(new Error('bad task')));
+  const options = { key: it.key, name: 'n', secret: 's', work };
+  let [queueKey, entry, served] = [];
+  it.tap.handle = async (kind, forward, body) => {
+    // The waiter joins once, and does not get the lock until it has heard of the round.
+    if (kind === 'acquire' && entry && !served) return Response.json({ result: [0] });
+    const reply = await forward();
+    if (kind === 'acquire' && !entry) [queueKey, , , entry] = JSON.parse(body).slice(4);
+    if (kind === 'mget' && (await reply.clone().json()).result[0]) {
+      served = await it.redis.zadd(queueKey, { score: 1, member: entry });
+    }
+    return reply;
+  };
+  await it.redis.set(it.key, 'other');
+  const waiter = it.locks.combine({ ...options, task: 'bad' }).catch(String);
+  await expect.poll(() => entry).toBeDefined();
+  await it.redis.del(it.key);
+  const other = createLock({ url: it.front.url, token: it.front.token });
+  await expect(other.combine({ ...options, task: 'other' })).rejects.toThrow('bad task');
+
+  expect([await waiter, served]).toEqual(['Error: bad task', 1]);
+  expect(await it.redis.exists(queueKey)).toBe(0);
+});
+
 describe('on the embedded Redis', () => {
   const local = useLock({ embedded: true });
 
