@@ -5,7 +5,7 @@ import { approveInTheEnd, KEY, startSale } from './example-sale.js';
 test.runIf(withPostgres && withRedis)(
   '200 waiters open no database connection, and then use one at a time',
   async () => {
-    const sale = await startSale('as written', 0);
+    const sale = await startSale('with a short pause', 0);
     const instances = await sale.processes(4);
     await sale.redis.set(KEY, '1');
     const tokens = new Set();

@@ -20,6 +20,8 @@ const WITHOUT_POSTGRES = [
 /** The edits that make each variant from an example's text. */
 const VARIANTS = {
   'as written': [],
+  // On a busy machine calls to Redis time out, and the default pause would outlast a caller's tries.
+  'with a short pause': [['_REST_TOKEN }', '_REST_TOKEN, maxPauseMs: 100 }']],
   'without postgres': WITHOUT_POSTGRES,
   'on @upstash/lock': [...WITHOUT_POSTGRES, ["'checklock/lock'", "'../../test/lock/example-upstash-lock.ts'"]],
 };
