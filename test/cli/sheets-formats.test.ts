@@ -82,10 +82,7 @@ describe("a workbook's parts", () => {
       return bytes;
     };
     await expect(cellsOf(claiming(400_000_001))).rejects.toThrow('limit of 400 MB');
-    await expect(cellsOf(claiming(100))).rejects.toHaveProperty(
-      'cause.message',
-      'An entry is larger than the zip says.',
-    );
+    await expect(cellsOf(claiming(100))).rejects.toHaveProperty('cause.message', 'Invalid uncompressed size');
   });
 });
 
@@ -204,13 +201,16 @@ test("bundled for a browser, both formats are written and read without Node's gl
     globalName: 'sheets',
   });
   const web = {
+    AbortController,
     Blob,
     CompressionStream,
     DecompressionStream,
     ReadableStream,
     TextDecoder,
     TextEncoder,
+    TransformStream,
     URL,
+    WritableStream,
     setTimeout,
     clearTimeout,
   };

@@ -103,7 +103,8 @@ async function* readRows(parts: Parts, part: string, lookups: Lookups, merges: M
 }
 
 export async function readSheets(file: string, bytes: Uint8Array): Promise<Sheet[]> {
-  const parts = new Parts(file, bytes);
+  const parts = new Parts(file);
+  await parts.open(bytes);
   const partOfType = (links: Link[], wanted: string): string | undefined =>
     links.find(({ type }) => type === wanted)?.part;
   const workbook = partOfType(await parts.links(), 'officeDocument') ?? 'xl/workbook.xml';

@@ -4,8 +4,8 @@ import type { ExportColumn, ExportRow, ExportTable } from './cell.js';
 import { columnLetters } from './cell.js';
 import { exportText } from './escape.js';
 import { KEPT_DIGITS } from './numbers.js';
-import { zipPieces } from './write-zip.js';
 import { LITERAL_STYLE } from './xlsx-cell.js';
+import { zipPieces } from './zip.js';
 
 const MAX_ROWS = 1_048_576;
 const MAX_COLUMNS = 16_384;
@@ -117,6 +117,6 @@ export function xlsxPieces(table: ExportTable, sheetName: string): AsyncGenerato
     'xl/_rels/workbook.xml.rels': links({ worksheet: 'worksheets/sheet1.xml', styles: 'styles.xml' }),
     'xl/styles.xml': STYLES,
   };
-  const small = Object.entries(parts).map(([name, xml]) => [name, XML + xml]);
+  const small = Object.entries(parts).map(([name, xml]) => [name, [XML + xml].values()]);
   return zipPieces({ ...Object.fromEntries(small), 'xl/worksheets/sheet1.xml': sheetPieces(table) });
 }

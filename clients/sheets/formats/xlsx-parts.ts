@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { type ZipEntry, zipEntries } from './read-zip.js';
+import { type ZipEntry, zipEntries } from './zip.js';
 
 const MAX_UNPACKED_BYTES = 400_000_000;
 
@@ -43,19 +43,15 @@ async function* textPieces(entry: ZipEntry): AsyncGenerator<string> {
 
 /** The XML files in a workbook's zip, and the links by which the packaging standard finds them. */
 export class Parts {
-  private readonly entries: Map<string, ZipEntry>;
+  private entries = new Map<string, ZipEntry>();
 
-  constructor(
-    private readonly file: string,
-    bytes: Uint8Array,
-  ) {
-    try {
-      this.entries = new Map(zipEntries(bytes).map((entry) => [partName(entry.name), entry]));
-    } catch (cause) {
-      throw this.unreadable(cause);
-    }
-    if ([...this.entries.values()].reduce((sum, { size }) => sum + size, 0) > MAX_UNPACKED_BYTES) {
-      throw new Error(`${file} unpacks to more than the limit of ${MAX_UNPACKED_BYTES / 1e6} MB. Split it.`);
+  constructor(private readonly file: string) {}
+
+  async open(bytes: Uint8Array): Promise<void> {
+    const entries = await zipEntries(bytes).catch((cause) => Promise.reject(this.unreadable(cause)));
+    this.entries = new Map(entries.map((entry) => [partName(entry.name), entry]));
+    if (entries.reduce((sum, { size }) => sum + size, 0) > MAX_UNPACKED_BYTES) {
+      throw new Error(`${this.file} unpacks to more than the limit of ${MAX_UNPACKED_BYTES / 1e6} MB. Split it.`);
     }
   }
 
