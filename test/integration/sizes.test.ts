@@ -3,12 +3,13 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { addToLoads } from '../../clients/sheets/import/loads.js';
 import { seedSale, succeeds } from '../support/sale.js';
 import { test, useSystem } from '../support/system.js';
+import { untilDecided } from '../support/try-again.js';
 
 const system = useSystem();
 const LAMBDA_BYTES = 6 * 2 ** 20;
 const escaped = (body) => Buffer.byteLength(JSON.stringify(JSON.stringify(body)));
 const users = (count, prefix) => Array.from({ length: count }, (_, index) => prefix + index);
-const putGroup = (sale, id, body) => sale.putGroup(id, { name: 'Big', ...body });
+const putGroup = (sale, id, body) => untilDecided(() => sale.putGroup(id, { name: 'Big', ...body }));
 
 async function everyPage(url) {
   const items = [];

@@ -23,7 +23,7 @@ const READ = `
 
 const WRITE = `
   WITH approved AS (
-    UPDATE applications SET status = 'approved', charged_group_id = $6, decided_group_id = $6
+    UPDATE applications SET status = 'approved', charged_group_id = $6, decided_group_id = $6, decided_revision = revision
     WHERE id = $1 AND $4 = 'approved'
   ), counted AS (
     UPDATE quotas SET used = used + 1 WHERE (batch_id, group_id) = ($5, $6) AND $4 = 'approved'
