@@ -35,7 +35,7 @@ const WRITE = `
 async function lock(key) {
   for (let tries = 0; tries < TRIES; tries++) {
     if (await redis.setnx(key, 1)) return redis.pexpire(key, Number(LOCK_LEASE_MS)).then(() => true);
-    if ((await redis.pttl(key)) === -1) await redis.expire(key, 1);
+    if ((await redis.pttl(key)) === -1) await redis.pexpire(key, Number(LOCK_LEASE_MS));
     await sleep(BETWEEN_TRIES_MS);
   }
   return false;

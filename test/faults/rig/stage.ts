@@ -62,7 +62,8 @@ export async function startStage(
       JWT_ISSUER: issuer.issuer,
       JWT_AUDIENCE: issuer.audience,
       JWT_JWKS_URL: issuer.jwksUrl,
-      LOCK_LEASE_MS: String(faultless ? DEFAULT_LEASE_MS : leaseMs),
+      // A lease that a busy machine outlasts would be a fault.
+      LOCK_LEASE_MS: String(faultless ? 120_000 : leaseMs),
       LOCK_WAIT_MS: String(WAIT_MS),
       LOCK_REQUIRED: String(required),
       LOG_LEVEL: 'SILENT',
