@@ -9,6 +9,8 @@ export const single = middy<Approval>()
 
 /** Takes the keys of all its approvals together, and commits them in one transaction. */
 export const bulk = middy<Approval[]>()
+  // An empty list has no key to take.
+  .before(({ event }) => (event.length === 0 ? [] : undefined))
   .use(locks.middleware({ key: (approvals: Approval[]) => approvals.map(keyOf), postgres: pool }))
   .handler(async (approvals, { db }) => {
     const outcomes: string[] = [];

@@ -5,7 +5,7 @@ export class TryAgain extends Error {
   readonly headers: Record<string, string> = { 'Retry-After': '1' };
 }
 
-/** The lock was still held when the wait ended. */
+/** The wait for the lock, its guard or a connection ended. */
 export class LockTimeout extends TryAgain {
   override readonly name = 'LockTimeout';
 }
@@ -25,6 +25,11 @@ export class RedisUnavailable extends TryAgain {
 /** The reason of `lease.signal`: someone else may hold the lock by now. */
 export class LeaseLost extends Error {
   override readonly name = 'LeaseLost';
+}
+
+/** The work ran, and its transaction may or may not have been committed. */
+export class CommitUnknown extends Error {
+  override readonly name = 'CommitUnknown';
 }
 
 /** The caller asked for a key that it holds, and would have waited for itself. */

@@ -47,6 +47,7 @@ ${tighten('lock_timeout', waitMs)}
 ${keys.map(take).join('\n')}
 PERFORM set_config('lock_timeout', own, true);
 EXCEPTION WHEN lock_not_available THEN RAISE 'checklock<%>', 'held';
+WHEN deadlock_detected THEN RAISE 'checklock<%>', 'deadlock';
 END $$`;
 
 const NO_TRANSACTION = 'guard needs one client with an open transaction, not a pool. Call it after BEGIN.';
@@ -75,6 +76,10 @@ export async function guard(
     const raised = /checklock<([\w ]+)>/.exec(`${cause} ${(cause as Error)?.cause}`)?.[1];
     if (!raised) throw cause;
     if (raised === 'held') throw new LockTimeout(`${keys.join(' or ')} is guarded by another transaction.`, { cause });
+    if (raised === 'deadlock') {
+      const advice = 'Take them together, as a list of keys.';
+      throw new LockTimeout(`Two transactions took ${keys.join(', ')} in opposite orders. ${advice}`, { cause });
+    }
     throw new GuardRefused(
       raised === 'none' ? NO_TRANSACTION : `guard needs READ COMMITTED, and cannot protect at ${raised}.`,
       { cause },

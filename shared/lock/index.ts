@@ -5,7 +5,7 @@ import { checkNames, demand } from './options.js';
 
 export type { CombineOptions } from './combine.js';
 export type { Ending, Report } from './combining-lock.js';
-export { GuardRefused, LeaseLost, LockReentered, LockTimeout, RedisUnavailable } from './errors.js';
+export { CommitUnknown, GuardRefused, LeaseLost, LockReentered, LockTimeout, RedisUnavailable } from './errors.js';
 export type { LockEvent } from './events.js';
 export type { GuardClient, GuardTimes } from './guard.js';
 export { type Key, lockKey } from './keys.js';

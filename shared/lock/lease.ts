@@ -6,7 +6,12 @@ import type { Store } from './lock-store.js';
 import { longestWaitMs, type Settings } from './options.js';
 import { type Grant, startTerm } from './term.js';
 import { later } from './timers.js';
-import { checkOut, type Transaction } from './transaction.js';
+import { connect, type Transaction, transact } from './transaction.js';
+
+/** How long PostgreSQL gets for a new connection or a commit, unless the lease is longer. */
+const REPLY_MS = 10_000;
+/** The end of an invocation, which is kept for its answer. */
+export const ANSWER_MS = 50;
 
 export interface Lease<Db = unknown> {
   /** Every key that is held, those of enclosing locks too, sorted. */
@@ -58,10 +63,20 @@ export function enclosing(): Holding | undefined {
 
 /** Runs `check` before each read of the signal, since a process that was stopped runs on before its timers fire. */
 function checkedOnRead(signal: AbortSignal, check: () => unknown): AbortSignal {
+  let adding = false;
+  // Node reads `aborted` just before it adds a listener, which would never hear of an abort at that moment.
+  signal.addEventListener = (...args: Parameters<AbortSignal['addEventListener']>) => {
+    adding = true;
+    try {
+      AbortSignal.prototype.addEventListener.apply(signal, args);
+    } finally {
+      adding = false;
+    }
+  };
   for (const name of ['aborted', 'reason', 'throwIfAborted']) {
     Object.defineProperty(signal, name, {
       get() {
-        check();
+        if (!adding) check();
         return Reflect.get(AbortSignal.prototype, name, signal);
       },
     });
@@ -76,7 +91,7 @@ export async function openLease<Db>(
   settings: Settings<Db>,
   deadlineMs: () => number,
 ): Promise<Holding<Db>> {
-  const { postgres, leaseMs } = settings;
+  const { postgres, leaseMs, waitMs } = settings;
   const outer = enclosing();
   const keys = inOrder([...grant.keys, ...(outer?.lease.keys ?? [])]);
   const term = startTerm(store, grant, settings, deadlineMs);
@@ -86,6 +101,7 @@ export async function openLease<Db>(
 
   // A second transaction would wait for the guard of the first, so a nested lock joins it.
   const joined = !postgres || postgres === outer?.transaction?.pool ? outer?.transaction : undefined;
+  const leave = joined?.join();
   let own: Transaction | undefined;
   let ended = false;
 
@@ -97,9 +113,9 @@ export async function openLease<Db>(
   const outOfTime = (): Error => abandon('the invocation is out of time');
   const deadline = later(outOfTime, deadlineMs());
 
-  async function end(last: () => Promise<void> | void): Promise<void> {
+  async function end(last: (tooLate?: Error) => Promise<void> | void): Promise<void> {
     try {
-      await last();
+      await last(leave?.());
     } finally {
       ended = true;
       term.check();
@@ -117,11 +133,19 @@ export async function openLease<Db>(
     if (client !== joined?.db) keepAwake(client, idleMs, held);
   }
 
+  const patienceMs = Math.max(leaseMs, REPLY_MS);
+  // A commit that begins at the last moment still gets a chance.
+  const replyMs = (): number => Math.min(patienceMs, Math.max(deadlineMs() - ANSWER_MS, ANSWER_MS));
+  let silence: NodeJS.Timeout | undefined;
   try {
     outer?.lease.signal.throwIfAborted();
     if (postgres && !joined) {
-      own = await checkOut(postgres, ({ message }) => abandon(`its PostgreSQL session ended (${message})`));
-      await own.db.query('BEGIN', []);
+      const mostMs = longestWaitMs(deadlineMs(), leaseMs);
+      const client = await connect(postgres, Math.min(waitMs, mostMs), Math.min(patienceMs, mostMs));
+      own = transact(postgres, client, replyMs, ({ message }) => abandon(`its PostgreSQL session ended (${message})`));
+      // The guard's own wait ends sooner.
+      silence = later(() => abandon('PostgreSQL did not answer'), 3 * patienceMs);
+      await own.begin();
     }
     const guarded = own ?? joined;
     if (guarded) await guardKeys(guarded.db);
@@ -129,6 +153,8 @@ export async function openLease<Db>(
   } catch (error) {
     await end(() => own?.rollBack());
     throw error;
+  } finally {
+    clearTimeout(silence);
   }
 
   const transaction = own ?? joined;
@@ -144,7 +170,7 @@ export async function openLease<Db>(
     commit() {
       // A lost lease is no reason not to commit, since the guard has held. But past the deadline nobody hears of it.
       if (deadlineMs() <= 0) outOfTime();
-      return end(() => own?.commit());
+      return end((tooLate) => (tooLate ? Promise.reject(tooLate) : own?.commit()));
     },
     fail,
     abandon,

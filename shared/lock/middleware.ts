@@ -1,11 +1,8 @@
 import { type Held, hold } from './hold.js';
 import { checkKeys, type Key } from './keys.js';
-import { type Holding, type Lease, type Site, scope } from './lease.js';
+import { ANSWER_MS, type Holding, type Lease, type Site, scope } from './lease.js';
 import { checkDuration, checkOptions, deadlineOf, type LockOptions } from './options.js';
 import { within } from './timers.js';
-
-/** The end of an invocation, which is kept for its answer and not spent on a release. */
-const ANSWER_MS = 50;
 
 type ContextText = 'functionName' | 'functionVersion' | 'invokedFunctionArn' | 'memoryLimitInMB' | 'awsRequestId';
 
@@ -53,11 +50,19 @@ export type LockMiddleware<Event, Db = unknown> = Record<
 /** What each request holds, by middleware, outermost first. */
 const requests = new WeakMap<Request, Map<object, Held>>();
 
+/** Callers outside Lambda may share one context. All but the first get a copy, so that none sees another's `db`. */
+function unshared(context: LeaseContext): LeaseContext {
+  if (!context.lease) return context;
+  const copy = Object.create(Object.getPrototypeOf(context), Object.getOwnPropertyDescriptors(context));
+  if (copy.db === copy.lease.db) delete copy.db;
+  return copy;
+}
+
 /** middy has no hook around the handler and none after an early answer, but it goes through the request for both. */
 function watch(request: Request): Map<object, Held> {
   const stack = new Map<object, Held>();
   const innermost = (): Holding | undefined => [...stack.values()].at(-1)?.holding;
-  let { context, response } = request;
+  let [context, response] = [unshared(request.context), request.response];
   requests.set(request, stack);
   Object.defineProperties(request, {
     // middy reads this as it calls the handler, so a lock that the handler takes knows of ours.
@@ -124,8 +129,8 @@ export function middleware<Event, Db>(site: Site, options: MiddlewareOptions<Eve
       const keys = checkKeys(typeof key === 'function' ? await key(event, context) : key);
       const held = await hold(site, keys, settings, deadlineMs);
       (requests.get(request) ?? watch(request)).set(hooks, held);
-      context.lease = held.holding.lease;
-      if (held.holding.transaction) context.db = held.holding.lease.db;
+      request.context.lease = held.holding.lease;
+      if (held.holding.transaction) request.context.db = held.holding.lease.db;
     },
     after: (request) => end(request, true),
     onError: (request) => end(request, false),

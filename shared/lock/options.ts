@@ -51,7 +51,8 @@ export function checkNames(options: object, known: string[]): void {
 export function checkOptions<Db>(options: LockOptions<Db>, more: string[]): Settings<Db> {
   checkNames(options, [...more, 'postgres', 'leaseMs', 'waitMs', 'renew', 'required']);
   const { postgres, leaseMs = 3_000, waitMs = 10_000, renew = true, required = true } = options;
-  demand(postgres === undefined || typeof postgres?.idleCount === 'number', 'postgres', 'a pg Pool');
+  // A pool that is missing by mistake would mean no guard.
+  demand(!('postgres' in options) || typeof postgres?.idleCount === 'number', 'postgres', 'a pg Pool');
   demand(Number.isSafeInteger(+leaseMs) && leaseMs > 0, 'leaseMs', `a whole number above 0, not ${leaseMs}`);
   checkDuration(waitMs, 'waitMs');
   demand(typeof renew === 'boolean', 'renew', 'true or false');

@@ -19,7 +19,7 @@ export interface SqsRecord {
 }
 
 export interface SqsOptions<Message, Db = unknown> extends LockOptions<Db> {
-  key(record: Message): Key;
+  key(record: Message): Key | Promise<Key>;
 }
 
 export type SqsHandler<Message> = (
@@ -79,22 +79,25 @@ export function sqsBatch<Message extends SqsRecord, Db>(
       }
     }
 
-    for (const record of event.Records) {
-      let keys: string[];
-      try {
-        keys = checkKeys(options.key(record));
-      } catch (error) {
-        if (failed(record, [], error)) continue;
-        break;
+    async function runAll(): Promise<void> {
+      for (const record of event.Records) {
+        let keys: string[];
+        try {
+          keys = checkKeys(await options.key(record));
+        } catch (error) {
+          if (failed(record, [], error)) continue;
+          break;
+        }
+        const names = fifo ? ['the queue'] : keys;
+        const ahead = Promise.all(names.map((name) => lines.get(name)));
+        const turn = ahead.then((mayRun) => !mayRun.includes(false) && inTurn(() => run(record, keys)));
+        for (const name of names) lines.set(name, turn);
       }
-      const names = fifo ? ['the queue'] : keys;
-      const ahead = Promise.all(names.map((name) => lines.get(name)));
-      const turn = ahead.then((mayRun) => !mayRun.includes(false) && inTurn(() => run(record, keys)));
-      for (const name of names) lines.set(name, turn);
+      await Promise.all(lines.values());
     }
 
     // Without an answer in time, the finished records would be delivered again too.
-    await within(deadlineMs() + KEPT_MS - ANSWER_MS, Promise.all(lines.values())).catch(() => {});
+    await within(deadlineMs() + KEPT_MS - ANSWER_MS, runAll()).catch(() => {});
     const undone = event.Records.filter((record) => !done.has(record));
     return { batchItemFailures: undone.map(({ messageId }) => ({ itemIdentifier: messageId })) };
   };

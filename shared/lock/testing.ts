@@ -1,4 +1,5 @@
 import type { EventOptions } from './events.js';
+import { unmarked } from './keys.js';
 import { type Lock, lockOn } from './lock.js';
 import { MemoryStore } from './memory-store.js';
 import { checkNames } from './options.js';
@@ -12,5 +13,5 @@ export interface MemoryLock extends Lock {
 export function createMemoryLock(options: EventOptions = {}): MemoryLock {
   checkNames(options, ['onEvent']);
   const store = new MemoryStore();
-  return { ...lockOn(store, options), lose: (key) => store.lose(key) };
+  return { ...lockOn(store, options), lose: (key) => store.lose(unmarked(key)) };
 }

@@ -69,6 +69,21 @@ export function combining(it) {
     expect((await submit({ task: 3, work: async (tasks) => [tasks] })).outcome).toEqual([3]);
   });
 
+  test.each([
+    ['few', (tasks) => tasks.filter((task) => task !== 'a')],
+    ['many', (tasks) => ['extra', ...tasks]],
+  ])('too %s outcomes are an error for every caller', async (_how, work) => {
+    const refusal = expect.stringMatching(/^TypeError: .* one for each task/);
+    expect(await crowd(['a', 'b', 'c'].map((task) => ({ task, work })))).toEqual([refusal, refusal, refusal]);
+  });
+
+  test('maxTasks bounds a round, and a bad task in it still fails its own caller alone', async () => {
+    const work = vi.fn(async (tasks) => (tasks.includes('bad') ? Promise.reject(new RangeError('bad task')) : tasks));
+    const outcomes = await crowd(['bad', 'b', 'c'].map((task) => ({ task, work, maxTasks: 1 })));
+    expect(outcomes).toEqual(['RangeError: bad task', 'b', 'c']);
+    expect(work.mock.calls.filter(([tasks]) => tasks.length !== 1)).toEqual([]);
+  });
+
   test('refuses a key that its caller holds', async () => {
     const nested = it.locks.withLock(it.key, () => submit({ task: 1, work: expect.unreachable }));
     await expect(nested).rejects.toThrow(LockReentered);

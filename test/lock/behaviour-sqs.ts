@@ -65,6 +65,13 @@ export function batches(it) {
     expect(it.events.filter(({ type }) => type === 'acquired')).toHaveLength(4);
   });
 
+  test('takes an async key, keeps the order, and answers in time if one hangs', async () => {
+    const ran = [];
+    const key = async ({ messageId }) => (messageId === 'a3' ? never() : it.key);
+    const failures = await deliver(['a1', 'a2', 'a3'], (id) => ran.push(id), { key, context: lambdaContext(1_500) });
+    expect([ran, failures]).toEqual([['a1', 'a2'], ['a3']]);
+  });
+
   test('runs ten records at a time', async () => {
     const ten = barrier(10);
     const answer = deliver([...'abcdefghijkl'], ten.wait);

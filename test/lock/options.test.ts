@@ -18,6 +18,7 @@ test.each([
   { renew: 0 },
   { postgres: new pg.Client() },
   { postgres: 'postgres://127.0.0.1' },
+  { postgres: undefined },
   { ttl: 60_000 },
 ])('bad option %# is refused by its name in every call', async (bad) => {
   const why = `^${Object.keys(bad)} (must be|is not an option)`;
@@ -29,13 +30,17 @@ test.each([
   expect(work).not.toHaveBeenCalled();
 });
 
-test.each([{ name: undefined }, { secret: undefined }, { secret: '' }, { task: 1n }, { key: ['a', 'b'] }])(
-  'combine refuses %o',
-  async (bad) => {
-    const combined = locks.combine({ key: 'k', name: 'n', secret: 's', task: 1, work, ...bad });
-    await expect(combined).rejects.toMatchObject(refusal(`^${Object.keys(bad)} must be`));
-  },
-);
+test.each([
+  { name: undefined },
+  { secret: undefined },
+  { secret: '' },
+  { task: 1n },
+  { maxTasks: 0 },
+  { key: ['a', 'b'] },
+])('combine refuses %o', async (bad) => {
+  const combined = locks.combine({ key: 'k', name: 'n', secret: 's', task: 1, work, ...bad });
+  await expect(combined).rejects.toMatchObject(refusal(`^${Object.keys(bad)} must be`));
+});
 
 test.each([undefined, { token: 't' }, { url: 'http://127.0.0.1' }, { redis: {} }])('%o makes no lock', (options) => {
   expect(() => createLock(options)).toThrow('must be {url, token}');
@@ -74,6 +79,10 @@ test("a key that reads ids from the wrong place in API Gateway's event is refuse
 
 test('a part that is really called "null" stays text', async () => {
   expect(await locks.withLock(lockKey('seller', 'null'), ({ keys }) => keys)).toEqual(['seller_null']);
+  await expect(locks.withLock('seller_null', work)).rejects.toThrow('seems to lack a part');
+  await expect(locks.withLock(`${lockKey('null')}_${undefined}`, work)).rejects.toThrow('seems to lack a part');
+  const lost = ({ signal }) => locks.lose(lockKey('NaN', 'null')) ?? signal.aborted;
+  expect(await locks.withLock(lockKey('NaN', 'null'), lost)).toBe(true);
   expect(await locks.withLock('annulled', ({ keys }) => keys)).toEqual(['annulled']);
 });
 

@@ -113,7 +113,7 @@ describe.runIf(withPostgres)('postgres: pool', () => {
 
   test.each([0, 1])('with two middlewares, postgres on number %i guards both keys', async (index) => {
     const keys = [it.key, `${it.key}_second`];
-    const stack = keys.map((key, n) => it.locks.middleware({ key, postgres: n === index ? pool : undefined }));
+    const stack = keys.map((key, n) => it.locks.middleware({ key, ...(n === index && { postgres: pool }) }));
     const handler = middy()
       .use(stack)
       .handler((_event, { db }) => note(db).then(() => Promise.all(keys.map(isGuarded))));

@@ -23,5 +23,6 @@ test.runIf(withPostgres)('single, bulk and SQS approvals at once end at 10 of 10
 
   expect(answers[0]).toEqual({ batchItemFailures: [] });
   expect(await sql('SELECT count(*)::int FROM entries WHERE approved')).toEqual([{ count: 10 }]);
+  expect(await bulk([], {})).toEqual([]);
   expect(pool.totalCount).toBe(1);
 });

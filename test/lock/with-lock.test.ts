@@ -88,6 +88,17 @@ describe('the lease', () => {
     expect(reason.message).toMatch('ran out');
   });
 
+  test('tells a listener that is added just as it runs out', async () => {
+    fakeTime();
+    const heard = vi.fn();
+    await it.locks.withLock(it.key, ({ signal }) => {
+      expect(signal.aborted).toBe(false);
+      vi.setSystemTime(Date.now() + 60_000);
+      signal.addEventListener('abort', heard);
+    });
+    expect(heard).toHaveBeenCalledOnce();
+  });
+
   test('that is lost is a warning by default', async () => {
     const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
     const locks = createLock({ url: it.front.url, token: it.front.token });
