@@ -117,6 +117,9 @@ test('console serves its page, and migrate answers CloudFormation', async () => 
   expect(answers).toMatchObject([{ Status: 'SUCCESS', Reason: 'The database is up to date.' }]);
 });
 
-test.each(['ssm:/nothing', 'secretsmanager:/nothing'])('%s is reported to Lambda as a failed start', async (place) => {
-  await expect(start('api', { DATABASE_URL: place })).rejects.toThrow(/Wrong settings: DATABASE_URL.*NotFound/);
+test.each([
+  ['ssm:/nothing', /Wrong settings: DATABASE_URL.*no such parameter/],
+  ['secretsmanager:/nothing', /Wrong settings: DATABASE_URL.*NotFound/],
+])('%s is reported to Lambda as a failed start', async (place, message) => {
+  await expect(start('api', { DATABASE_URL: place })).rejects.toThrow(message);
 });
