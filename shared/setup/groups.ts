@@ -33,7 +33,7 @@ export function putGroup(
       hasMembers(before, members) &&
       isAsAsked(before, { id, channelId, name, parentId, members: before.members })
     ) {
-      return before;
+      return withinReply(before);
     }
     refuseUnseen(before, expects);
     if (parentId && parentId !== before?.parentId) await checkParent(tx, id, parentId, channelId);
@@ -45,8 +45,7 @@ export function putGroup(
       [id, channelId, name, parentId],
     );
     if (members) await replaceMembers(tx, id, channelId, members);
-    const after = await requireGroup(tx, id);
-    refuseOversize(after);
+    const after = withinReply(await requireGroup(tx, id));
     recordChange(tx, actor, { kind: 'group', subjectId: id, before: settingsOf(before), after: settingsOf(after) });
     return after;
   });
@@ -76,8 +75,9 @@ export async function listGroups(
   );
 }
 
-export function refuseOversize(group: GroupRecord): void {
+export function withinReply(group: GroupRecord): GroupRecord {
   if (payloadBytes(JSON.stringify(group)) > MAX_PAGE_BYTES) throw groupTooLarge(MAX_PAGE_BYTES);
+  return group;
 }
 
 export function groupsOf(db: Queryable, userId: string): Promise<MeRecord['groups']> {

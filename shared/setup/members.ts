@@ -6,7 +6,7 @@ import type { Database, Transaction } from '../platform/db/database.js';
 import { lockToSetUp } from '../platform/db/locks.js';
 import type { Precondition } from '../platform/http/route.js';
 import { recordChange } from './changes.js';
-import { refuseOversize, requireGroup } from './groups.js';
+import { requireGroup, withinReply } from './groups.js';
 import { changedMeanwhile, notAMember, tooManyMembers } from './problems.js';
 import { refuseUnseen } from './versions.js';
 
@@ -16,12 +16,11 @@ type Request = MemberQuery & { groupId: string; expects: Precondition };
 export function joinGroup(db: Database, actor: Actor, request: Request): Promise<GroupRecord> {
   return db.setUp(async (tx) => {
     const { group, from } = await lockMember(tx, request);
-    if (from === group.id) return group;
+    if (from === group.id) return withinReply(group);
     move(tx, actor, request, group, from, group.id);
     const after = await requireGroup(tx, group.id);
     if (after.members.length > LIMITS.members) throw tooManyMembers();
-    refuseOversize(after);
-    return after;
+    return withinReply(after);
   });
 }
 

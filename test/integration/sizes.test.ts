@@ -55,7 +55,10 @@ test('a group cannot outgrow a reply, and one that did before blocks no list', a
   expect((await putGroup(sale, sale.group, { members })).body).toMatchObject({ code: 'too_large', field: 'members' });
 
   await system.sql('INSERT INTO members SELECT unnest($1::text[]), $2, $3', [members, sale.channel, sale.group]);
-  expect((await system.operator.put(`/v1/groups/${sale.group}/members?userId=more`)).status).toBe(413);
+  for (const userId of ['more', sale.ann]) {
+    expect((await system.operator.put(`/v1/groups/${sale.group}/members?userId=${userId}`)).status).toBe(413);
+  }
+  expect((await putGroup(sale, sale.group, { name: 'Home' })).status).toBe(413);
   expect((await system.operator.get(`/v1/groups/${sale.group}`)).status).toBe(413);
   expect(await everyPage(`/v1/groups?channelId=${sale.channel}`)).toMatchObject([
     { id: sale.group, members: [], truncated: true },
