@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsClient } from 'aws4fetch';
 
 const TIMEOUT_MS = 3_000;
+const RETRY_PAUSES_MS = [50, 100];
 
 /** The AWS environment variables that Lambda sets. */
 export interface AwsCredentials {
@@ -38,7 +40,7 @@ export class AwsRefusal extends Error {
 }
 
 /** A signed fetch: an SDK client would more than double a bundle and its load time. */
-export function fetchAws(
+export async function fetchAws(
   credentials: AwsCredentials,
   { service, endpoint, headers, body, timeoutMs = TIMEOUT_MS }: AwsRequest,
 ): Promise<Response> {
@@ -48,9 +50,18 @@ export function fetchAws(
     accessKeyId: credentials.AWS_ACCESS_KEY_ID ?? '',
     secretAccessKey: credentials.AWS_SECRET_ACCESS_KEY ?? '',
     sessionToken: credentials.AWS_SESSION_TOKEN,
-    retries: 2,
   });
-  return aws.fetch(endpoint, { method: body ? 'POST' : 'GET', headers, body, signal: AbortSignal.timeout(timeoutMs) });
+  const signal = AbortSignal.timeout(timeoutMs);
+  // Not `aws.fetch`, which puts the signal in a Request: Node loses it once that is garbage-collected.
+  const send = async (): Promise<Response> =>
+    fetch(await aws.sign(endpoint, { method: body ? 'POST' : 'GET', headers, body }), { signal });
+  for (const pauseMs of RETRY_PAUSES_MS) {
+    const response = await send();
+    if (response.status < 500 && response.status !== 429) return response;
+    await response.body?.cancel();
+    await sleep(Math.random() * pauseMs);
+  }
+  return send();
 }
 
 /** One call in AWS's JSON protocol. */
