@@ -31,9 +31,11 @@ describe.each([
     // Not a spy, which would keep each signal alive.
     const { timeout } = AbortSignal;
     AbortSignal.timeout = () => timeout(400);
-    onTestFinished(() => void (AbortSignal.timeout = timeout));
     const collecting = setInterval(collect, 100);
-    onTestFinished(() => clearInterval(collecting));
+    onTestFinished(() => {
+      AbortSignal.timeout = timeout;
+      clearInterval(collecting);
+    });
 
     await expect(call(await serve((_request, response) => begin(response)))).rejects.toThrow(/timeout/);
   });
