@@ -93,6 +93,7 @@ functions:
     role: ApproveQueueRole
     dependsOn: [Migrations]
     timeout: 60
+    recursiveLoop: Allow # A long job hands itself on through the queue, which Lambda would take for a loop.
     events:
       - sqs:
           arn: !GetAtt ApprovalQueue.Arn
@@ -140,6 +141,7 @@ functions:
     package: { patterns: [dist/functions/migrate/**] }
     role: MigrateRole
     timeout: 600
+    maximumRetryAttempts: 0 # Lambda would run a failed migration again, in the middle of the rollback.
 
 resources:
   - ${file(tools/deploy/roles.cjs):resources}
@@ -148,6 +150,7 @@ resources:
   - Resources:
       Migrations:
         Type: Custom::Migrations
+        DependsOn: [MigrateLambdaEvConf]
         Properties:
           ServiceToken: !GetAtt MigrateLambdaFunction.Arn
           ServiceTimeout: 660

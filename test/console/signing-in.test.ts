@@ -13,6 +13,24 @@ async function visitor(prepare, locale = 'en') {
   return page;
 }
 
+test("the provider's refresh token is not kept", async () => {
+  const page = await visitor((page) =>
+    page.route('**/token', async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({
+        response,
+        json: { ...(await response.json()), refresh_token: 'thirty-days', scope: 'seen' },
+      });
+    }),
+  );
+  await enter(page, 'alice');
+  await page.locator('.user').waitFor();
+
+  const kept = await page.evaluate('JSON.stringify([sessionStorage, localStorage])');
+  expect(kept).toContain('seen');
+  expect(kept).not.toContain('thirty-days');
+});
+
 test('Back never brings back the page of a user who has signed out', async () => {
   const page = await open('alice');
   const restored = [];

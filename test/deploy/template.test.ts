@@ -106,6 +106,17 @@ describe('with no setting given', () => {
     ]);
   });
 
+  test('Lambda neither repeats a failed migration nor stops a long job, and a silent sweep is an alarm', () => {
+    expect(resources().Migrations.DependsOn).toEqual(['MigrateLambdaEvConf']);
+    expect(resources().MigrateLambdaEvConf.Properties.MaximumRetryAttempts).toBe(0);
+    expect(lambda('approve-queue').Properties.RecursiveLoop).toBe('Allow');
+    expect(resources().SweepStoppedAlarm.Properties).toMatchObject({
+      ComparisonOperator: 'LessThanOrEqualToThreshold',
+      Threshold: 0,
+      TreatMissingData: 'breaching',
+    });
+  });
+
   test('each alarm has a runbook entry, and alarms and dashboard watch only metrics that the code writes', () => {
     const alarms = propertiesOf('AWS::CloudWatch::Alarm');
     const entries = runbookEntries().filter((name) => !name.endsWith('PublishLag'));
@@ -214,6 +225,7 @@ describe('with every option, and secrets left lying in the settings', () => {
     });
     expect(propertiesOf('AWS::CloudWatch::Alarm').map(({ AlarmName }) => AlarmName)).toEqual(runbookEntries());
     expect(resources().PublishLagAlarm.Properties.Metrics[0].MetricStat.Metric.MetricName).toBe('PublishLagMs');
+    expect(lambda('publish').Properties.RecursiveLoop).toBe('Allow');
     expect(JSON.stringify(resources().FunctionErrorsAlarm)).toContain('checklock-prod-publish');
     expect(JSON.parse(templateText()).Outputs.EventsTopicArn.Value).toEqual({ Ref: 'EventsTopic' });
   });

@@ -37,6 +37,13 @@ function metricsOf(service) {
     },
     InternalErrors: { says: 'Approvals are undecided because of a bug.', metrics: undecided('internal_error') },
     StalledJobs: { says: 'Jobs keep stalling.', metrics: [own('StalledJobs')], periods: 5, swept: true },
+    SweepStopped: {
+      says: 'The sweep does not run, so the alarms that it feeds are silent.',
+      metrics: [own('StalledJobs', 'SampleCount')],
+      periods: 5,
+      swept: true,
+      missing: true,
+    },
     FailedJobs: { says: 'A job has failed.', metrics: [own('FailedJobs')] },
     IndexLag: {
       says: 'Solr is over five minutes behind.',
@@ -64,8 +71,11 @@ function metricsOf(service) {
   return { alarms, charts };
 }
 
-/** Fires when the metrics' sum exceeds `above` for `periods` in a row: minutes, or sweeps if the sweep writes them. */
-function alarm(service, name, { says, metrics, above = 0, periods = 1, swept = false }) {
+/**
+ * Fires when the metrics' sum exceeds `above`, or with `missing` when there is none, for `periods` in a row: minutes,
+ * or sweeps if the sweep writes them.
+ */
+function alarm(service, name, { says, metrics, above = 0, periods = 1, swept = false, missing = false }) {
   const Period = PERIOD_S * (swept ? sweepMinutes() : 1);
   const sources = metrics.map(([Namespace, MetricName, Name, Value, Stat], index) => ({
     Id: `m${index}`,
@@ -78,10 +88,10 @@ function alarm(service, name, { says, metrics, above = 0, periods = 1, swept = f
       AlarmName: `${service}-${name}`,
       AlarmDescription: `${says} See "${name}" in docs/operating.md.`,
       Metrics: [...sources, { Id: 'total', Expression: `SUM([${sources.map(({ Id }) => Id)}])`, ReturnData: true }],
-      ComparisonOperator: 'GreaterThanThreshold',
+      ComparisonOperator: missing ? 'LessThanOrEqualToThreshold' : 'GreaterThanThreshold',
       Threshold: above,
       EvaluationPeriods: periods,
-      TreatMissingData: 'notBreaching',
+      TreatMissingData: missing ? 'breaching' : 'notBreaching',
       AlarmActions: [{ Ref: 'AlarmTopic' }],
       OKActions: [{ Ref: 'AlarmTopic' }],
     },

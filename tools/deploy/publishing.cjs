@@ -15,6 +15,8 @@ exports.lambda = ifOn(
     role: 'PublishRole',
     dependsOn: ['Migrations'],
     timeout: TIMEOUT_S,
+    // With a backlog it wakes itself through the queue, which Lambda would take for a loop.
+    recursiveLoop: 'Allow',
     // One publishes while the other clears the wake-ups. Lambda takes no lower cap.
     events: [{ sqs: { arn: { 'Fn::GetAtt': ['PublisherQueue', 'Arn'] }, batchSize: 10, maximumConcurrency: 2 } }],
   },

@@ -77,6 +77,9 @@ async function finish(users: UserManager): Promise<SignInFault | undefined> {
     sessionStorage.clear();
     return 'otherUser';
   }
+  // The console never uses it, and Cognito's is good for 30 days, even after signing out.
+  user.refresh_token = undefined;
+  await users.storeUser(user);
   keep('signOuts', signOuts(), 'sessionStorage');
 }
 
