@@ -39,7 +39,7 @@ async function run(options: Options): Promise<void> {
   let cursor: string | undefined;
   try {
     for await (const page of api.events({ after, type, channelId, batchId, applicationId }, { follow, signal })) {
-      const lines = page.items.map((event) => `${options.json ? JSON.stringify(event) : describe(event)}\n`);
+      const lines = page.items.map((event) => `${options.json ? plain(JSON.stringify(event)) : describe(event)}\n`);
       if (await new Promise((written) => process.stdout.write(lines.join(''), written))) return;
       cursor = page.cursor;
     }

@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
 import type { Client } from '../api/index.js';
@@ -8,7 +9,7 @@ import { writeTable } from '../sheets/formats/write-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
 import { type FilterOptions, filterOf, narrows, withFilters } from './options.js';
-import { note, print } from './output.js';
+import { note, plain, print } from './output.js';
 import { writeWhole } from './write-whole.js';
 
 /** What Excel changes as it opens a CSV file, quoted or not: 007 to 7, and twelve digits to 1.23457E+11. */
@@ -50,7 +51,9 @@ async function toStandardOutput(api: Client, kind: ExportKind, options: Options)
   }
   const { csvPieces } = await import('../sheets/formats/write-csv.js');
   const pieces = csvPieces(await exportTable(api, kind, filterOf(options), options.revisions), false);
-  await pipeline(pieces, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+  // A file or a pipe gets the text as it is stored, but a terminal would obey its escape sequences.
+  const shown = process.stdout.isTTY ? Readable.from(pieces).map(plain) : pieces;
+  await pipeline(shown, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     // A reader such as `head` has had all that it wants.
     if (error.code !== 'EPIPE') throw error;
   });

@@ -16,7 +16,8 @@ export function plain(text: string): string {
 
 /** A command's result, on standard output: `value` with --json, and otherwise the lines. */
 export function print({ json }: OutputOptions, value: unknown, lines: () => string[]): void {
-  console.log(json ? JSON.stringify(value, null, 2) : plain(lines().join('\n')));
+  // JSON leaves some control characters as they are, and reads the escapes back as the same text.
+  console.log(plain(json ? JSON.stringify(value, null, 2) : lines().join('\n')));
 }
 
 /** Anything that is not the result, on standard error. */

@@ -72,6 +72,25 @@ test("a submitter's import says what it does to decisions, in the dry run too", 
   expect((await checklock(line, submitter)).out).toMatch(/Went back to pending.*: 1\.\nEdited after.*: 1\./);
 });
 
+test("a seller's control characters reach no terminal, and are kept in JSON and in a pipe", async () => {
+  const { batch, load } = await seedSale(system, { applications: 0 });
+  const title = 'Wok\u001b]0;x\u0007\u009b2J';
+  await load([{ id: 'escaping', title }]);
+  const line = `export applications --batch ${batch}`;
+  const terminal = ['--import', 'data:text/javascript,process.stdout.isTTY=true', 'clients/cli/main.ts'];
+  const [shown, piped, json, events] = await Promise.all([
+    start(system.as(OPERATOR), [...terminal, ...line.split(' ')]).then(({ ended }) => ended),
+    checklock(line),
+    checklock(`${line} --json`),
+    checklock(`events --batch ${batch} --type application.submitted --json`),
+  ]);
+
+  expect(shown.out).toContain('Wok\\u001b]0;x\\u0007\\u009b2J');
+  expect(piped.out).toContain(title);
+  expect(json.out + events.out).not.toContain('\u009b');
+  expect([JSON.parse(json.out)[0].title, JSON.parse(events.out).data.application.title]).toEqual([title, title]);
+});
+
 test('events prints the log, and follows it from its cursor until Ctrl-C', async () => {
   const { batch, ids } = await seedSale(system);
   const { out, err } = await checklock(`events --batch ${batch} --type application.submitted --json`);
