@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { outcomes, seedSale, succeeds } from '../support/sale.js';
-import { race } from '../support/stall.js';
+import { race, stallWrites } from '../support/stall.js';
 import { realServers, useSystem } from '../support/system.js';
 
 const system = useSystem();
@@ -210,6 +210,20 @@ describe.runIf(realServers)('under different Redis locks', () => {
     const [[first], [second]] = [await sale.add(['a/1']), await sale.add(['a/1'], sale.next)];
 
     expect(await approvals(sale, first, second)).toEqual([200, 'cap_exceeded']);
+  });
+
+  test("a load that corrects an approved SKU does not hold the total's counter", async () => {
+    const sale = await season({ batch: { total: 5, perProduct: 1 } });
+    await succeeds(sale.putBatch({ reviewedFields: ['title'] }));
+    const [approved, pending] = await sale.add(['a/1', 'b/1']);
+    await succeeds(system.as(sale.ann).approve(approved));
+    const stall = await stallWrites(system, 'applications', `NEW.id = '${approved}'`);
+    const load = sale.load([{ id: approved, sku: '2' }]);
+    await stall.reached();
+
+    expect((await system.as(sale.cat).approve(pending)).body.outcome).toBe('approved');
+    await stall.end();
+    expect((await load).body).toMatchObject({ editedAfterDecision: 1 });
   });
 
   test('a cap that is set during a load of history does not miss it', async () => {
