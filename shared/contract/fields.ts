@@ -100,8 +100,28 @@ export const attributes = v.intersect([
   v.pipe(v.record(name, v.nullable(attributeValue)), v.maxEntries(LIMITS.attributes)),
 ]);
 
+/** Read as a Map, since "constructor" is an id too. The entries are counted before any is checked. */
+function byId<In, Out>(
+  value: v.GenericSchema<In, Out>,
+  additionalProperties: object,
+): v.GenericSchema<Record<string, In>, Record<string, Out>> {
+  const entries = v.pipe(
+    v.unknown(),
+    v.metadata({ type: 'object', additionalProperties }),
+    v.check((given) => Object.prototype.toString.call(given) === '[object Object]', 'byId'),
+    v.transform((given) => Object.entries(given as object)),
+    v.maxLength(LIMITS.jobIds),
+    v.transform((list) => new Map(list)),
+  );
+  return v.pipe(
+    entries,
+    v.map(idText, value),
+    v.transform((map) => Object.fromEntries(map)),
+  ) as v.GenericSchema<Record<string, In>, Record<string, Out>>;
+}
+
 export const revision = wholeNumber(1, 2 ** 31 - 1);
-export const revisions = v.intersect([flatObject, v.record(idText, revision)]);
+export const revisions = byId(revision, { type: 'integer', minimum: 1 });
 
 /** Names a decision by its time. Null where the caller saw none, or history that came without a time. */
 export const decidedAt = v.nullable(
@@ -110,12 +130,7 @@ export const decidedAt = v.nullable(
     v.transform((time) => time.getTime()),
   ),
 );
-// An intersection merges its outputs, and cannot merge a time's text with its number.
-const checkedFlat = v.pipe(
-  flatObject,
-  v.transform(() => ({})),
-);
-export const decisions = v.intersect([checkedFlat, v.record(idText, decidedAt)]);
+export const decisions = byId(decidedAt, { type: ['string', 'null'], format: 'date-time' });
 
 /** Stock changes as things sell. */
 export const DEFAULT_REVIEWED_FIELDS = ['*', '!attributes.stock'];

@@ -58,6 +58,7 @@ const CHECKS = new Map<string, Text>(
       en: 'must be a flat object, with no key named __proto__, prototype or constructor.',
       zh: '必須是單層物件，且不可使用 __proto__、prototype 或 constructor 作為名稱。',
     },
+    byId: { en: "must be an object with applications' ids as its keys.", zh: '必須是以報名編號為鍵的物件。' },
     after: {
       en: 'must be "latest", or the "cursor" of an earlier page.',
       zh: '必須是「latest」或先前某一頁的「cursor」。',

@@ -28,6 +28,22 @@ test('a revision rises with each edit, and not with a decision or a load that ch
   expect(await system.read(id)).toMatchObject({ revision: 3, decidedRevision: null });
 });
 
+test("ids that are the names of an object's members have revisions like any other", async () => {
+  const sale = await seedSale(system, { applications: 0 });
+  const applicationIds = ['constructor', '__proto__', 'prototype', 'toString'];
+  await succeeds(sale.load(applicationIds.map((id) => ({ id, title: id }))));
+  const send = (revisions) => system.as(sale.ann).post('/v1/applications/approve', { applicationIds, revisions });
+
+  const seen = Object.fromEntries([
+    ['constructor', 1],
+    ['__proto__', 2],
+    ['prototype', 2],
+  ]);
+  expect(outcomes(await send(seen))).toEqual(['approved', 'changed', 'changed', 'approved']);
+  const tooMany = Object.fromEntries(Array.from({ length: 50_001 }, (_, n) => [`!${n}`, 1]));
+  expect([await codeOf(send(tooMany)), await codeOf(send([1]))]).toEqual(['413 too_large', '400 invalid_request']);
+});
+
 test('new stock alone refuses no decision, but hides no other edit', async () => {
   const sale = await seedSale(system, { applications: 4 });
   const [stocked, priced, assigned, ahead] = sale.ids;
