@@ -169,11 +169,15 @@ describe.runIf(withPostgres)('postgres: pool', () => {
     await expectLeft([]);
   });
 
+  // After an early answer middy runs no hook that could wait, so the rollback ends behind the answer.
+  const released = () => expect.poll(() => it.events.map(({ type }) => type)).toContain('released');
+
   test('an early answer that would skip the commit is an error', async () => {
     const handler = locked()
       .after(() => 'approved')
       .handler((_event, { db }) => note(db));
     await expect(handler({}, {})).rejects.toThrow('added after any middleware that answers early');
+    await released();
     await expectLeft([]);
   });
 
@@ -182,6 +186,7 @@ describe.runIf(withPostgres)('postgres: pool', () => {
       .onError(() => 'sorry')
       .handler((_event, { db }) => note(db).then(() => expect.fail('failed')));
     expect(await handler({}, {})).toBe('sorry');
+    await released();
     await expectLeft([]);
   });
 
