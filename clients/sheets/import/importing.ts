@@ -22,7 +22,23 @@ export interface Counts {
   unchanged: number;
 }
 
+/** What a row of the file does. A value is null where there is none. */
+export interface RowChange {
+  line: number;
+  id: string;
+  name?: string;
+  created: boolean;
+  /** A decided application that goes back to pending. */
+  reopens?: boolean;
+  /** Named as an export's columns are, but attributes always as `attributes.NAME`. */
+  fields: { name: string; before: unknown; after: unknown }[];
+}
+
 export interface ImportResult extends Counts {
+  /** Of a dry run: up to 200 rows in the file's order, chosen from the updated ones first. */
+  changes?: RowChange[];
+  /** Those of `attributes` that no stored application of the target has, if it has any applications. */
+  newAttributes?: string[];
   /** The names of the attributes that other columns became. */
   attributes?: string[];
   /** Known applications whose status in the file is not the one that they keep. */
