@@ -5,6 +5,7 @@ import { importBatches } from '../sheets/import/batches.js';
 import { importGroups } from '../sheets/import/groups.js';
 import type { ImportOptions, ImportResult, Target } from '../sheets/import/importing.js';
 import { importQuotas } from '../sheets/import/quotas.js';
+import { quoted } from '../sheets/table/messages.js';
 import type { SheetFile } from '../sheets/table/read-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
@@ -47,6 +48,8 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
     result.editedAfterDecision &&
       `${dryRun ? 'Would be edited' : 'Edited'} after their decision, which stays: ${result.editedAfterDecision}.`,
     attributes?.length && `Columns taken as attributes: ${attributes.join(', ')}.`,
+    result.notNumbersCount && `Warning: cells that stay text in a column of numbers: ${result.notNumbersCount}.`,
+    ...(result.notNumbers ?? []).map(({ line, header, value }) => `  line ${line} (${header}): ${quoted(value)}`),
     ignoredColumns?.length && `Columns passed over: ${ignoredColumns.join(', ')}.`,
     statusKept && `Known applications that keep a status other than the file's: ${statusKept}.`,
     membersMoved && `Members moved from another group: ${membersMoved}.`,

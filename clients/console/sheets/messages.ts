@@ -75,6 +75,8 @@ const zh: Wording = {
   two_numbers: (v) =>
     `${q(v.value)} 可能是 ${v.point ?? '文字'} 或 ${v.comma ?? '文字'}。請在上方選擇數字格式；若是文字，請在前面加上 '。`,
   other_decimal: (v) => `${q(v.value)} 不符合所選的數字格式。若是文字，請在前面加上 '。`,
+  two_currencies: (v) =>
+    `${q(v.value)} 與第 ${v.line} 列的 ${q(v.other)} 幣別或單位不同，同一欄只能有一種。若是文字，請在前面加上 '。`,
   merged: (v) => `與下方合併至第 ${v.lastLine} 列。請為每一列分別填值。`,
   hidden_row: () => '位於隱藏的列。請取消隱藏或刪除該列。',
   duplicate: (v) => `${q(v.value)} 與第 ${v.line} 列重複。`,

@@ -51,6 +51,9 @@ export interface ImportResult extends Counts {
   /** Rows that are skipped, since their ids are erased. */
   erased?: number;
   variantsSkipped?: number;
+  /** Cells that stay text in a column of numbers: the first 100 by line, and how many there are. */
+  notNumbers?: { line: number; header: string; value: string }[];
+  notNumbersCount?: number;
   /** What came of the answers about blanks and conflicts. */
   valuesCleared?: number;
   conflictsSkipped?: number;

@@ -77,6 +77,8 @@ const ENGLISH = {
     `${quoted(v.value)} reads two ways, ${v.point ?? 'text'} or ${v.comma ?? 'text'}. Add --decimal point or --decimal comma, or put ' before text.`,
   other_decimal: (v: Valued & { decimal: string }) =>
     `${quoted(v.value)} does not go with --decimal ${v.decimal}. If it is text, put ' before it.`,
+  two_currencies: (v: Valued & { other: string; line: number }) =>
+    `${quoted(v.value)} is not in the currency or unit of ${quoted(v.other)} on line ${v.line}. A column holds one. If it is text, put ' before it.`,
   merged: (v: { lastLine: number }) => `is merged down to line ${v.lastLine}. Give each row its own value.`,
   hidden_row: () => 'is in a hidden row. Show the row or delete it.',
   duplicate: (v: Valued & { line: number }) => `${quoted(v.value)} is a duplicate of line ${v.line}.`,
