@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 
@@ -26,9 +27,18 @@ export async function listen(server: Server, port = 0): Promise<Listener> {
   };
 }
 
+/** Below the ports that the system hands out itself, one of which any connection could take before the program starts. */
+const SPARE_PORTS = [10_000, 32_768] as const;
+
 /** A port for another program to listen on: any free one, or the wanted one once it has proved free. */
 export async function freePort(wanted = 0): Promise<number> {
-  const { port, stop } = await listen(createServer(), wanted);
-  await stop();
-  return port;
+  for (let tries = wanted ? 1 : 20; ; tries--) {
+    try {
+      const { port, stop } = await listen(createServer(), wanted || randomInt(...SPARE_PORTS));
+      await stop();
+      return port;
+    } catch (error) {
+      if (tries === 1) throw error;
+    }
+  }
 }
