@@ -31,22 +31,24 @@ async function lockRound(tx: Transaction, tasks: Task[]): Promise<State> {
   const userIds = (some: Task[]): string[] => some.map(({ actor }) => actor.userId);
   const channelIds = [...new Set(tasks.flatMap((task) => task.channelIds))];
 
+  const given = {
+    channel_keys: channelKeys(channelIds),
+    request_keys: requestKeys(tasks.map(requestOf)),
+    ids: [...new Set(tasks.flatMap((task) => task.applicationIds))],
+    channel_ids: channelIds,
+    user_ids: userIds(tasks),
+    request_ids: tasks.map((task) => task.requestId),
+    attempts: tasks.map((task) => task.attempt),
+    charging_user_ids: userIds(tasks.filter((task) => mayCharge(task) && !task.groupId)),
+    named_group_ids: tasks.flatMap(({ groupId, to }) => groupId ?? to?.assignedGroupId ?? []),
+    to_batch_id: to?.batchId,
+    has_role: tasks.some(({ actor }) => hasRole(actor)),
+    moves_caps: action === 'move' ? Boolean(to?.batchId) : action !== 'reject' && !isCorrection(action),
+  };
+  const named = Object.keys(given).map((name, index) => `${name} => $${index + 1}`);
   const [row] = await tx.query<{ state: State }>(
-    'SELECT lock_round($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) AS state',
-    [
-      channelKeys(channelIds),
-      requestKeys(tasks.map(requestOf)),
-      [...new Set(tasks.flatMap((task) => task.applicationIds))],
-      channelIds,
-      userIds(tasks),
-      tasks.map((task) => task.requestId),
-      tasks.map((task) => task.attempt),
-      userIds(tasks.filter((task) => mayCharge(task) && !task.groupId)),
-      tasks.flatMap(({ groupId, to }) => groupId ?? to?.assignedGroupId ?? []),
-      to?.batchId,
-      tasks.some(({ actor }) => hasRole(actor)),
-      action === 'move' ? Boolean(to?.batchId) : action !== 'reject' && !isCorrection(action),
-    ],
+    `SELECT lock_round(${named.join(', ')}) AS state`,
+    Object.values(given),
   );
   return row?.state as State;
 }
