@@ -150,7 +150,7 @@ test('the migration takes the time from the event log, and leaves it unknown whe
   const { items } = await succeeds(system.operator.get(`/v1/events?applicationId=${sale.ids[0]}`));
   await system.sql('DELETE FROM events WHERE application_id = $1', [sale.ids[1]]);
   await system.sql(`DROP FUNCTION wait_anew CASCADE; ALTER TABLE applications DROP waiting_since;
-    ${readFileSync('shared/platform/db/migrations/0024_progress.sql', 'utf8')}`);
+    ${readFileSync('shared/platform/db/migrations/0022_progress.sql', 'utf8')}`);
 
   expect((await sale.read()).groups).toMatchObject([
     { groupId: null, waiting: 2, waitingSince: null },

@@ -77,7 +77,8 @@ BEGIN
 END $$;
 
 DROP INDEX applications_by_seller, applications_by_sku;
-CREATE INDEX applications_by_seller ON applications (batch_id, match_key(seller), seq) WHERE seller IS NOT NULL;
+-- The seller comes first, so that this serves an erasure as well as the filter.
+CREATE INDEX applications_by_seller ON applications (match_key(seller), batch_id, seq) WHERE seller IS NOT NULL;
 CREATE INDEX applications_by_sku ON applications (batch_id, match_key(sku), seq) WHERE sku IS NOT NULL;
 
 -- What a cap counts an application under, or null if it lacks that field. No key holds a tab.
@@ -150,14 +151,15 @@ END $$;
 
 -- ## Every field but the stock is reviewed
 
+-- Attributes are parsed only if their text differs and nothing else has given the answer.
 CREATE OR REPLACE FUNCTION changes_reviewed(fields text[], was applications, title text, sku text, seller text, url text, attributes json)
 RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 DECLARE
   field text;
   named text[] = '{}';
   spared text[] = '{}';
-  before jsonb = was.attributes;
-  after jsonb = attributes;
+  before jsonb;
+  after jsonb;
 BEGIN
   FOREACH field IN ARRAY array_remove(ARRAY[
     CASE WHEN title <> was.title THEN 'title' END, CASE WHEN sku IS DISTINCT FROM was.sku THEN 'sku' END,
@@ -165,13 +167,14 @@ BEGIN
   LOOP
     IF fields && ARRAY['*', field] AND '!' || field <> ALL(fields) THEN RETURN true; END IF;
   END LOOP;
+  IF was.attributes::text = attributes::text THEN RETURN false; END IF;
 
   FOREACH field IN ARRAY fields LOOP
     IF field LIKE 'attributes.%' THEN named = named || substr(field, 12); END IF;
     IF field LIKE '!attributes.%' THEN spared = spared || substr(field, 13); END IF;
   END LOOP;
-  before = before - spared;
-  after = after - spared;
+  before = was.attributes::jsonb - spared;
+  after = attributes::jsonb - spared;
   IF '*' = ANY(fields) OR before = after THEN RETURN before <> after; END IF;
   RETURN EXISTS (SELECT FROM unnest(named) name WHERE before -> name IS DISTINCT FROM after -> name);
 END $$;

@@ -1,8 +1,5 @@
 -- Up Migration
 
--- The same filters are served with the seller first, and so is an erasure, at no further cost to a write.
-DROP INDEX applications_by_seller;
-CREATE INDEX applications_by_seller ON applications (match_key(seller), batch_id, seq) WHERE seller IS NOT NULL;
 CREATE INDEX cap_counters_by_seller ON cap_counters (split_part(key, E'\t', 1));
 CREATE INDEX cap_counters_without_seller ON cap_counters (key) WHERE per = 'product' AND strpos(key, E'\t') = 0;
 CREATE INDEX deletions_by_application ON changes (subject_id) WHERE kind = 'application' AND after::text = 'null';
