@@ -88,6 +88,7 @@ export async function startExample(name, variant = 'as written') {
   const spawn = (more) => stoppedAfterTest(startFunctionProcess(bundles, { ...env, ...more }));
   return {
     sql,
+    env,
     redis,
     stopRedis: server.stop,
     connect: () => connect(url),
