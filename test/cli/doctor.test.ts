@@ -6,10 +6,12 @@ import { freePort, LOOPBACK, listen } from '../../tools/local/loopback.js';
 import { startPoller } from '../../tools/local/poller.js';
 import { LOCAL_AWS, sqsClient } from '../../tools/local/queue.js';
 import { startTopic } from '../../tools/local/topic.js';
+import { blocksOf } from '../deploy/manual.js';
 import { realServers, useSystem } from '../support/system.js';
 import { startFront } from './sheets-front.js';
 
 const system = useSystem();
+const guide = blocksOf('docs/deploying.md', 'sh').join('');
 
 /** What each check that failed has found, by its name. */
 function faults(line, env) {
@@ -40,10 +42,12 @@ describe('--deployed', () => {
       return http(method, url, { body, headers });
     });
     onTestFinished(front.stop);
-    return faults(`--deployed --wait ${wait}`, {
-      CHECKLOCK_URL: front.url,
-      CHECKLOCK_TOKEN: await system.issuer.sign('olivia', { operator: true }),
-      CHECKLOCK_REVIEWER_TOKEN: await system.issuer.sign('rita', reviewer),
+    const [, url, operator, other, flags] =
+      /export (\w+)=.*\n(\w+)=OPERATORS_TOKEN (\w+)=OTHER_TOKEN .* doctor (.*)/.exec(guide);
+    return faults(`${flags} --wait ${wait}`, {
+      [url]: front.url,
+      [operator]: await system.issuer.sign('olivia', { operator: true }),
+      [other]: await system.issuer.sign('rita', reviewer),
     });
   }
 
@@ -103,10 +107,9 @@ describe('--stage', () => {
     settings = {},
     database = system.settings.DATABASE_URL,
   }) {
-    const secrets = stored && {
-      '/checklock/trial/database-url': database,
-      '/checklock/trial/upstash-token': system.settings.UPSTASH_REDIS_REST_TOKEN,
-    };
+    // The guide's names, in a stage for which a checkout has no file of settings.
+    const [databaseName, tokenName] = guide.replaceAll('/prod/', '/trial/').match(/(?<=put-parameter .*--name )\S+/g);
+    const secrets = stored && { [databaseName]: database, [tokenName]: system.settings.UPSTASH_REDIS_REST_TOKEN };
     const server = createServer(async (request, response) => {
       const { Names } = request.method === 'POST' ? await json(request) : {};
       const reply = {
