@@ -28,6 +28,12 @@ test('it has every route that API Gateway sends to a deciding function', async (
   expect(deployed.filter((path) => !paths[path]?.post)).toEqual([]);
 });
 
+test('it says what the schemas cannot', async () => {
+  const { paths } = await served();
+
+  expect(paths['/v1/applications/approve'].post.description).toContain('`atomic` is all or nothing');
+});
+
 test('its request schemas carry the limits', async () => {
   const { paths, components } = await served();
   const { schema } = paths['/v1/batches/{id}/applications'].post.requestBody.content['application/json'];

@@ -5,8 +5,9 @@ import * as eventRecords from '../../contract/event-records.js';
 import { idText, LIMITS } from '../../contract/fields.js';
 import * as inputs from '../../contract/inputs.js';
 import { needsRole, type Operation } from '../../contract/operation.js';
-import { OPERATIONS } from '../../contract/operations.js';
+import { OPERATIONS, type OperationId } from '../../contract/operations.js';
 import * as records from '../../contract/records.js';
+import { DESCRIPTIONS } from './descriptions.js';
 import { IDEMPOTENCY_KEY } from './http.js';
 
 /** The document's named schemas: `BatchRecord` is `Batch` there, and `BatchInput` keeps its name. */
@@ -62,6 +63,7 @@ function describe(operationId: string, operation: Operation): object {
   return {
     operationId,
     summary: needsRole(access) ? `${summary} (${CALLERS[access]})` : summary,
+    description: DESCRIPTIONS[operationId as OperationId]?.join('\n\n'),
     ...(access === 'anyone' && { security: [] }),
     parameters: parameters(operation),
     ...(body && { requestBody: { required: !v.is(body, {}), ...json(body) } }),
