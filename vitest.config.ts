@@ -26,7 +26,7 @@ const MODES = {
       {
         name: 'stack',
         include: files(
-          'local/{stack,named-services,example-sale,whole-sale}',
+          'local/{stack,guides,named-services,example-sale,whole-sale}',
           'cli/{commands,defaults,doctor,questions,season}',
           'lock/example*',
           'deploy/{redeploying,template,zips}',

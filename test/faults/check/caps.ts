@@ -3,7 +3,7 @@ import type { Row } from '../history.js';
 import { keyOf, type Tables } from './tables.js';
 import type { Report } from './violation.js';
 
-// The caps of docs/campaigns.md, counted from the applications and never from the product's counters.
+// The caps of docs/rules.md, counted from the applications and never from the product's counters.
 
 /** A cap, for one seller or product. It is `lacking` if the application does not have the field that it counts by. */
 type Place = Pick<Cap, 'scope' | 'id' | 'per' | 'limit'> & { name: string; lacking: boolean };

@@ -4,7 +4,7 @@ import { rowsOf } from './ledger.js';
 import { type Case, isAsSeen, type Ruling, seat } from './ruling.js';
 import type { Report } from './violation.js';
 
-// An operator's moves, deletions and restores, from docs/api.md and not from the product's code.
+// An operator's moves, deletions and restores, from docs/rules.md and not from the product's code.
 
 const DECISION = ['decided_group_id', 'decided_by', 'decided_at', 'decided_revision', 'reason'];
 const NO_DECISION = Object.fromEntries(DECISION.map((column) => [column, null]));

@@ -3,7 +3,7 @@ import { type Count, capsLacking, capsPassed, folded } from './caps.js';
 import { groupBy } from './ledger.js';
 import { changedFields, type Tables } from './tables.js';
 
-// What a load does, from docs/api.md and not from the product's code.
+// What a load does, from docs/rules.md and not from the product's code.
 
 /** Each descriptive field of a load, with its column. */
 const COLUMNS = { title: 'title', sku: 'sku', seller: 'seller', url: 'url', assignedGroupId: 'assigned_group_id' };

@@ -5,7 +5,7 @@ import { correct } from './corrections.js';
 import { type Case, isAsSeen, msOf, quotaOf, type Ruling, seat } from './ruling.js';
 import type { Tables } from './tables.js';
 
-// The rules of docs/api.md, written a second time. Sharing code with the product would let one mistake pass both.
+// The rules of docs/rules.md, written a second time. Sharing code with the product would let one mistake pass both.
 
 const TARGET = { approve: 'approved', reject: 'rejected', revoke: 'pending', withdraw: 'withdrawn' } as const;
 const REVIEWED_BY_DEFAULT = ['*', '!attributes.stock'];

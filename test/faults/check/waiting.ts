@@ -7,7 +7,7 @@ import { inWords, Model, resultOf } from './model.js';
 import { isPast, type Tables } from './tables.js';
 import type { Report } from './violation.js';
 
-// The waiting list, from docs/waiting-list.md and not from the product's code.
+// The waiting list, from docs/rules.md and not from the product's code.
 
 interface Mark {
   user: string;
