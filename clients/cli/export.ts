@@ -52,7 +52,7 @@ async function dealSource(options: Options): Promise<Source> {
   const api = await connect(options);
   // So that a refusal comes before the header is written.
   await api.call('listDeals', { query: { ...query, limit: 1 } });
-  return { records: () => api.list('listDeals', { query }), table: async () => deals(api, query) };
+  return { records: () => api.list('listDeals', { query }), table: () => deals(api, query) };
 }
 
 async function toFile(source: Source, kind: string, file: string, options: Options): Promise<void> {

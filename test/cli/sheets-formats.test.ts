@@ -40,7 +40,7 @@ async function exported(values) {
   return Buffer.concat(pieces);
 }
 
-const attributes = (cells) => cells.map((cell) => asAttribute(cell, {}));
+const attributes = (cells) => cells.map((cell) => asAttribute(cell)).map((value) => value.point ?? value);
 const saying = (words) => ({ said: expect.objectContaining({ text: expect.stringContaining(words) }) });
 
 describe("a workbook's parts", () => {
@@ -117,6 +117,24 @@ describe('cells', () => {
     expect(attributes(await formatted(value, pattern))).toEqual([text]);
   });
 
+  test.each([
+    ['19:59:59.9999999999968050', '20:00:00'],
+    ['1899-12-31T20:00:00', '20:00:00'],
+    ['PT1H30M0.000S', '01:30:00'],
+    ['-P1DT12H', '-36:00:00'],
+    ['2027-12-12T19:59:59.99999979045242400', '2027-12-12T20:00:00'],
+    ['2027-12-31T23:59:59.99999979Z', '2028-01-01'],
+    ['2027-12-12T20:00:00.250+08:00', '2027-12-12T20:00:00.250+08:00'],
+    ['2027-12-12', '2027-12-12'],
+  ])('%s in Strict Open XML is %s', async (value, text) => {
+    expect(attributes(await cellsOf(zip(parts(`<c t="d"><v>${value}</v></c>`))))).toEqual([text]);
+  });
+
+  test('columns may be numbered', async () => {
+    expect(await cellsOf(zip(parts('<c r="0"><v>1</v></c><c r="2"><v>3</v></c>')))).toEqual([1, undefined, 3]);
+    await expect(cellsOf(zip(parts('<c r="1A"><v>1</v></c>')))).rejects.toThrow('is damaged');
+  });
+
   test('midnight is a time where the format shows it', async () => {
     const [cell] = await formatted(46368, 'yyyy-mm-dd h:mm');
     expect(cell).toEqual({ date: '2026-12-12', showsMidnight: true });
@@ -128,7 +146,7 @@ describe('cells', () => {
     ['.5', '.5', 0.5],
     ['-.25', '-.25', -0.25],
     ["'.5", '.5', '.5'],
-    ['",5"', ',5', saying('reads two ways')],
+    ['",5"', ',5', { text: ',5', comma: 0.5 }],
     ['="00123"', '00123', '00123'],
     ['"=""990"""', '990', '990'],
     ['\'="1"', '="1"', '="1"'],
@@ -138,7 +156,7 @@ describe('cells', () => {
     ['2E10', '2E10', '2E10'],
   ])('%s in CSV is the code %j and the attribute %j', async (text, code, attribute) => {
     const [cell] = await cellsOf(Buffer.from(text), 'a.csv');
-    expect([asCode(cell, {}), asAttribute(cell, {})]).toEqual([code, attribute]);
+    expect([asCode(cell, {}), ...attributes([cell])]).toEqual([code, attribute]);
   });
 });
 
@@ -150,7 +168,7 @@ describe('text in an exported workbook', () => {
   });
 
   test('reads back the same, whatever it is', async () => {
-    const unit = fc.constantFrom(...'\'=- \t\r\n015５,.a"', 'E11', 'E+17', '#N/A', '_x000D_');
+    const unit = fc.constantFrom(...'\'=- \t\r\n015５,.a"$%元', 'E11', 'E+17', '#N/A', '_x000D_');
     const values = [...texts, 990, 0.1 + 0.2, ...fc.sample(fc.string({ unit, maxLength: 5 }), 20_000)];
     expect(attributes(await cellsOf(await exported(values)))).toEqual(['a', ...values]);
   });

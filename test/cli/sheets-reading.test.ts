@@ -3,25 +3,17 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openFile } from '../../clients/cli/open-file.js';
 import { exportText } from '../../clients/sheets/formats/escape.js';
-import { APPLICATION_LAYOUT, attributeColumns, readAttributes } from '../../clients/sheets/import/read-applications.js';
 import { readIds } from '../../clients/sheets/import/read-ids.js';
 import { attributeHeader, attributeName } from '../../clients/sheets/table/headers.js';
-import { Table } from '../../clients/sheets/table/table.js';
 import { readTime } from '../../clients/sheets/table/times.js';
-import { asAttribute, asCode, readNumber } from '../../clients/sheets/table/values.js';
+import { asAttribute, asCode } from '../../clients/sheets/table/values.js';
 import { inline, useFiles } from './sheets-files.js';
+import { readApplications } from './sheets-read.js';
 
 const files = useFiles();
 
 const idsIn = async (file) => readIds(await openFile(file), {});
-const read = async (file, options = {}) => {
-  const table = await Table.open(await openFile(file), APPLICATION_LAYOUT, options);
-  const columns = attributeColumns(table);
-  const rows = [];
-  for await (const { row, values } of table.rows()) rows.push({ ...values, ...readAttributes(table, row, columns) });
-  table.faults.throwIfAny();
-  return rows;
-};
+const read = async (file, options) => (await readApplications(file, options)).rows;
 
 describe('text files', () => {
   const clean = 'id,title,sku,unitPrice\n007,"水壺, 2\n""big""",0042,990\n8,27" pan,,12.5\n';
@@ -187,26 +179,6 @@ describe('lists of ids', () => {
 const FAULT = { said: expect.objectContaining({ text: expect.any(String) }) };
 
 test.each([
-  ['007', {}, undefined],
-  ['12345678901234567890', {}, undefined],
-  ['1.234', {}, 1.234],
-  ['1.99E+03', {}, 1990],
-  ['4.71E+12', {}, FAULT],
-  ['１０', {}, 10],
-  ['1,234.5', {}, 1234.5],
-  ['1.234,5', {}, 1234.5],
-  ['12,5', {}, FAULT],
-  ['1,234', {}, FAULT],
-  ['1.234', { semicolons: true }, FAULT],
-  ['1,234', { decimal: 'point' }, 1234],
-  ['1,234', { decimal: 'comma' }, 1.234],
-  ['1.234', { decimal: 'comma' }, 1234],
-  ['12.5', { decimal: 'comma' }, FAULT],
-])('the number in %s with %j is %j', (text, style, number) => {
-  expect(readNumber(text, style)).toEqual(number);
-});
-
-test.each([
   ['2026-11-11 09:30:00 +0800', undefined, '2026-11-11T09:30:00+08:00'],
   ['2026/1/2 9:30 PM UTC', undefined, '2026-01-02T21:30Z'],
   ['25.12.2026 09:30', '+01:00', '2026-12-25T09:30+01:00'],
@@ -235,6 +207,9 @@ test('any exported text or header reads back the same, and starts no formula', (
     'E-2',
     '５',
     '#N/A',
+    '$',
+    '%',
+    '元',
     'a',
     'B',
     '_',
@@ -243,8 +218,8 @@ test('any exported text or header reads back the same, and starts no formula', (
   ];
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 6 }), (text) => {
-      expect(asAttribute(exportText(text, 'attribute', 'csv'), {})).toBe(text);
-      expect(asAttribute(exportText(text, 'attribute', 'xlsx'), {})).toBe(text);
+      expect(asAttribute(exportText(text, 'attribute', 'csv'))).toBe(text);
+      expect(asAttribute(exportText(text, 'attribute', 'xlsx'))).toBe(text);
       expect(asCode(exportText(text, 'text', 'csv'), {})).toBe(text);
       expect(exportText(text, 'text', 'csv')).not.toMatch(/^[=+\-@\s]|^$/);
       expect(attributeName(attributeHeader(text))).toBe(text);

@@ -20,6 +20,7 @@ export async function applications(
   const rows: ExportRow[] = [];
   const ends: ExportRow[] = [];
   for await (const { attributes, ...record } of records) {
+    record.decidedAt = slots.time(record.batchId, record.decidedAt);
     const row: ExportRow = fields.map((name) => record[name as keyof typeof record]);
     row.push(...slots.of(record.batchId));
     for (const [name, value] of Object.entries(attributes)) {

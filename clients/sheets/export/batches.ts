@@ -1,9 +1,10 @@
 import type { BatchRecord } from '../../api/index.js';
 import type { ExportTable } from '../formats/cell.js';
 import { CAP_FIELDS, cellsOf, TIMES } from '../import/batches.js';
-import { columnsOf, rowsOf, timesOf } from './columns.js';
+import { writeTime } from '../table/times.js';
+import { columnsOf, rowsOf, type Slots } from './columns.js';
 
-export function batches(records: AsyncIterable<BatchRecord>, timeZone: string | null): ExportTable {
+export function batches(records: AsyncIterable<BatchRecord>, slots: Slots): ExportTable {
   const fields = ['id', 'name', 'state', 'campaignId', 'channelId'] as const;
   return {
     columns: [
@@ -13,7 +14,7 @@ export function batches(records: AsyncIterable<BatchRecord>, timeZone: string | 
     ],
     rows: rowsOf(records, (batch) => [
       ...fields.map((name) => batch[name]),
-      ...timesOf([batch.startsAt, batch.endsAt, batch.closesAt], timeZone),
+      ...TIMES.map((name) => slots.time(batch.id, batch[name] && writeTime(batch[name], null))),
       cellsOf(batch).reviewedFields,
       ...Object.values(CAP_FIELDS).map((name) => batch.caps[name]),
       batch.etag,

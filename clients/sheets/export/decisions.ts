@@ -12,7 +12,7 @@ export function decisions(records: AsyncIterable<DecisionRecord>, slots: Slots):
       ...columnsOf('text', slots.headers),
     ],
     rows: rowsOf(records, ({ quota, ...record }) => [
-      ...FIELDS.map((name) => record[name]),
+      ...FIELDS.map((name) => (name === 'decidedAt' ? slots.time(record.batchId, record[name]) : record[name])),
       quota?.groupId,
       quota?.limit,
       quota?.used,

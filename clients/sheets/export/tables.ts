@@ -42,15 +42,13 @@ export const RECORDS = {
 };
 
 async function wholeTable(api: Client, kind: ExportKind, filter: Filter, only?: string[]): Promise<ExportTable> {
-  const { campaignId } = filter;
-  const timeZone = campaignId ? (await api.call('getCampaign', { id: campaignId })).timeZone : null;
-  const slots = await readSlots(api, campaignId, timeZone);
+  if (kind === 'groups') return groups(RECORDS.groups(api, filter));
+  const slots = await readSlots(api, batchesUnder(api, filter), Boolean(filter.campaignId));
   return {
     applications: () => applications(RECORDS.applications(api, filter), slots, only),
     quotas: () => quotas(RECORDS.quotas(api, filter), slots),
     decisions: () => decisions(RECORDS.decisions(api, filter), slots),
-    groups: () => groups(RECORDS.groups(api, filter)),
-    batches: () => batches(RECORDS.batches(api, filter), timeZone),
+    batches: () => batches(RECORDS.batches(api, filter), slots),
   }[kind]();
 }
 

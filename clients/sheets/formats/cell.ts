@@ -2,6 +2,8 @@
 export interface DateCell {
   date: string;
   showsMidnight?: true;
+  /** As the workbook stores it, where that is text such as PT1H30M. */
+  written?: string;
 }
 
 /** CSV has only text. A workbook also has numbers, dates and errors such as #N/A. */
@@ -11,6 +13,8 @@ export interface Row {
   /** Where the row starts, as an editor or a spreadsheet numbers it. */
   line: number;
   cells: (Cell | undefined)[];
+  /** By column, the formats of number cells that have one. */
+  formats?: (string | undefined)[];
   hidden?: boolean;
   /** Why the file cannot be read from here on. */
   broken?: string;

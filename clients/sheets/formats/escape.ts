@@ -2,7 +2,7 @@
 // would otherwise be taken for something else, so that a title such as 'Tis the season keeps its own.
 
 import type { ExportColumn } from './cell.js';
-import { isScientific, mayBeRounded, narrowDigits, spelledNumber } from './numbers.js';
+import { isScientific, mayBeRounded, narrowDigits, spelledAmount, spelledNumber } from './numbers.js';
 
 /** Excel also takes the full-width forms for the start of a formula. */
 const FORMULA = /^[=+\-@＝＋－＠]/;
@@ -23,7 +23,7 @@ const needsBothEnds = (text: string): boolean =>
 export const isErrorText = (text: string): boolean => ERROR.test(text);
 
 const isMistakable = (text: string): boolean =>
-  FORMULA.test(text) || ERROR.test(text) || NUMBER_LIKE.test(narrowDigits(text));
+  FORMULA.test(text) || ERROR.test(text) || NUMBER_LIKE.test(narrowDigits(text)) || spelledAmount(text) !== undefined;
 
 export function unescapeText(cell: string): Unescaped {
   const trimmed = cell.trim();
@@ -42,7 +42,7 @@ export function exportText(text: string, holds: ExportColumn['holds'], format: '
     isErrorText(text) ||
     isScientific(text) ||
     mayBeRounded(text) ||
-    (holds === 'attribute' && spelledNumber(text, {}) !== undefined);
+    (holds === 'attribute' && spelledNumber(text) !== undefined);
   if (!mistaken && text !== '' && unescapeText(text).text === text) return text;
   return needsBothEnds(text) ? `'${text}'` : `'${text}`;
 }

@@ -1,3 +1,5 @@
+import { meaningsOf } from './units.js';
+
 /** A spreadsheet keeps this many digits of a number, and turns the rest into zeros. */
 export const KEPT_DIGITS = 15;
 
@@ -10,10 +12,19 @@ const WITH_BARE_EXPONENT = /^-?\d[.,]\d+e(?:[7-9]|[1-9]\d)$/i;
 const BARE_FRACTION = /^-?[.,]\d+$/;
 const WITH_POINT = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[,\u00a0\u202f]\d{3})+)(?:\.\d+)?$/;
 const WITH_COMMA = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.\u00a0\u202f]\d{3})+)(?:,\d+)?$/;
+const PLAIN_WHOLE = /^(?:0|[1-9]\d{0,14})$/;
+const AMOUNT =
+  /^(-?)(?:([\p{L}\p{Sc}]{1,4}(?:\.(?=\s))?)\s?)??(-?)(\d(?:[\d.,'’\s]*\d)?|\.\d+)(?:\s?([\p{L}\p{Sc}%]{1,4}\.?))?$/u;
+const MAX_AMOUNT_CHARS = 40;
+const SPACED = /^[1-9]\d{0,2}(?:[ '’\u00a0\u2009\u202f]\d{3})+(?:[.,]\d+)?$/;
+const IN_LAKHS = /^[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?$/;
+const PHONE = /^(?:\d{3}|\d \d{3})(?: \d{3}){2,}$/;
+
+export type Mark = 'point' | 'comma';
 
 export interface NumberStyle {
   /** The decimal mark, if the user named it. */
-  decimal?: 'point' | 'comma';
+  decimal?: Mark;
   /** Spreadsheets save with semicolons where the comma is the decimal mark. */
   semicolons?: boolean;
 }
@@ -37,26 +48,55 @@ function exactly(digits: string): number | undefined {
   return kept && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
-/** It was cut short, or what it is depends on the decimal mark. */
-type Doubt = 'rounded' | { point?: number; comma?: number };
+/** A number as text, which takes more than its own cell to read. */
+export interface Spelled {
+  text: string;
+  /** Its value with either decimal mark, where it has one. */
+  point?: number;
+  comma?: number;
+  /** It is dressed as people write amounts, and so could also be meant as text. */
+  dressed?: true;
+  /** A currency or `%`. */
+  unit?: string;
+}
 
-/** The number that `text` spells, if any. One with a leading zero, or too long to hold exactly, is no number. */
-export function spelledNumber(written: string, { decimal, semicolons }: NumberStyle): number | Doubt | undefined {
-  const text = narrowDigits(written);
-  if (WITH_EXPONENT.test(text) || WITH_BARE_EXPONENT.test(text)) {
-    const value = Number(text.replace(',', '.'));
-    return Math.abs(value) < SHORTENED_FROM ? value : 'rounded';
-  }
-  const full = BARE_FRACTION.test(text) ? text.replace(/[.,]/, '0$&') : text;
+function readings(digits: string): Pick<Spelled, Mark> | undefined {
+  const full = BARE_FRACTION.test(digits) ? digits.replace(/[.,]/, '0$&') : digits;
   const point = WITH_POINT.test(full) ? exactly(full.replace(/[^\d.-]/g, '')) : undefined;
   const comma = WITH_COMMA.test(full) ? exactly(full.replace(/[^\d,-]/g, '').replace(',', '.')) : undefined;
-  if (point === comma) return point;
+  return point === undefined && comma === undefined ? undefined : { point, comma };
+}
 
-  const named = decimal && { point, comma }[decimal];
-  if (named !== undefined) return named;
-  if (!decimal) {
-    if (comma === undefined || (!semicolons && !text.includes(','))) return point;
-    if (point === undefined && (semicolons || text.includes('.'))) return comma;
+/** Such as NT$1,299, 1 299,50, 1'299.50, １，２９９ or 15%. */
+export function spelledAmount(text: string): Spelled | undefined {
+  if (text.length > MAX_AMOUNT_CHARS) return undefined;
+  const narrow = text.replace(/[！-～￠-￦]/g, (wide) => wide.normalize('NFKC')).replace('−', '-');
+  const [, outer, before, inner, body, after] = AMOUNT.exec(narrow) ?? [];
+  if (!body || (outer && inner)) return undefined;
+  const unit = before ?? after;
+  // NT$45元 says it twice.
+  if (before && after && after !== '元') return undefined;
+  if (!unit && PHONE.test(body)) return undefined;
+  const inLakhs = IN_LAKHS.test(body) && (unit || body.includes('.'));
+  const read = readings(body.replace(SPACED.test(body) ? /[^\d.,]/g : inLakhs ? /,/g : /^$/, ''));
+  if (!read || (unit && !meaningsOf(unit))) return undefined;
+  const scaled = (value: number | undefined): number | undefined =>
+    value && Number(((outer || inner ? -value : value) / (unit === '%' ? 100 : 1)).toPrecision(KEPT_DIGITS));
+  // Where the comma is full-width, it is never the decimal mark.
+  const [point, comma] = [scaled(read.point), text.includes('，') ? undefined : scaled(read.comma)];
+  if (body.replace(/\D/g, '').length > KEPT_DIGITS || (point ?? comma) === undefined) return undefined;
+  return { text, point, comma, dressed: true, unit };
+}
+
+/** The number that `text` spells, if any. One with a leading zero, or too long to hold exactly, is no number. */
+export function spelledNumber(text: string): number | 'rounded' | Spelled | undefined {
+  if (PLAIN_WHOLE.test(text)) return Number(text);
+  const digits = narrowDigits(text);
+  if (WITH_EXPONENT.test(digits) || WITH_BARE_EXPONENT.test(digits)) {
+    const value = Number(digits.replace(',', '.'));
+    return Math.abs(value) < SHORTENED_FROM ? value : 'rounded';
   }
-  return { point, comma };
+  const read = readings(digits);
+  if (!read) return spelledAmount(text);
+  return read.point === read.comma ? read.point : { text, ...read };
 }

@@ -51,7 +51,7 @@ async function readStyles(parts: Parts, part: string | undefined, from1904: bool
   return styles.map(({ numFmtId, xfId = '0' }) => {
     const pattern = custom.get(numFmtId) ?? builtInPattern(Number(numFmtId));
     const text = literal.has(xfId) ? 'literal' : pattern === '@' ? 'formatted' : undefined;
-    return { readNumber: numberReader(pattern, from1904), text };
+    return { readNumber: numberReader(pattern, from1904), text, pattern: pattern === 'General' ? undefined : pattern };
   });
 }
 
@@ -76,8 +76,10 @@ async function* readRows(parts: Parts, part: string, lookups: Lookups, merges: M
         };
         column = -1;
       } else if (tag === 'c') {
-        column = address ? columnIndex(address) : column + 1;
-        if (column >= MAX_COLUMNS) throw new Error(`No sheet has a cell ${address}.`);
+        // Some programs number the columns. From 0 or from 1 is all the same, as the header moves with its cells.
+        column = address ? (address < 'A' ? Number(address) : columnIndex(address)) : column + 1;
+        if (!Number.isInteger(column) || column < 0 || column >= MAX_COLUMNS)
+          throw new Error(`No sheet has a cell ${address}.`);
         cell = { type, value: undefined, inline: undefined, formula: false, style: lookups.styles[Number(style)] };
       } else if (tag === 'f' && cell) {
         cell.formula = true;
@@ -96,6 +98,10 @@ async function* readRows(parts: Parts, part: string, lookups: Lookups, merges: M
       if (tag !== 'c' || !cell) return;
       const value = toCell(cell, lookups.sharedTexts);
       if (value !== undefined) row.cells[column] = value;
+      if (typeof value === 'number' && cell.style?.pattern) {
+        row.formats ??= [];
+        row.formats[column] = cell.style.pattern;
+      }
       cell = undefined;
     },
   };

@@ -1,5 +1,5 @@
 import { format, isDateFormat } from 'numfmt';
-import type { Cell } from './cell.js';
+import type { Cell, DateCell } from './cell.js';
 import { exportText } from './escape.js';
 import { isLooseNumber, KEPT_DIGITS, narrowDigits } from './numbers.js';
 
@@ -7,6 +7,9 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 /** In a format for times, fewer days than this are a length of time, and more are a date. */
 const LONGEST_DURATION = 367;
 const YEAR_10000 = 2_958_466;
+const DAY_SECONDS = 86_400;
+const ISO_TIME = /^(?:(\d{4}-\d\d-\d\d)T|T)?(\d\d):(\d\d)(?::(\d\d(?:\.\d+)?))?(?:Z|([+-]\d\d:\d\d))?$/;
+const ISO_DURATION = /^(-?)P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/;
 
 /**
  * The cell style by which an export marks text that is to be read exactly as it stands. Unlike a property of the
@@ -18,6 +21,7 @@ export const LITERAL_STYLE = 'checklock text';
 export type NumberReader = (value: number) => Cell;
 
 export interface CellStyle {
+  pattern?: string;
   readNumber?: NumberReader;
   /** It is formatted as text, or has the literal style. */
   text?: 'formatted' | 'literal';
@@ -42,12 +46,14 @@ export function builtInPattern(id: number): string {
   return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? 'yyyy-mm-dd' : 'General';
 }
 
+const clock = (days: number): string => (days < 0 ? '-' : '') + format('[hh]:mm:ss', Math.abs(days));
+
 function dateReader(pattern: string, from1904: boolean): NumberReader {
   const codes = pattern.replace(/".*?"|[\\_*].|\[(?!(?:h+|m+|s+)]).*?]/gi, '');
   const [elapsed, showsDay, showsTime] = [codes.includes('['), /[yde]/i.test(codes), /[hs]/i.test(codes)];
   return (value) => {
     const timeOnly = showsTime && (showsDay ? value >= 0 && value < 1 && !from1904 : value < LONGEST_DURATION);
-    if (elapsed || timeOnly) return { date: (value < 0 ? '-' : '') + format('[hh]:mm:ss', Math.abs(value)) };
+    if (elapsed || timeOnly) return { date: clock(value) };
     const days = from1904 ? value + DAYS_FROM_1900_TO_1904 : value;
     if (days < 1 || days >= YEAR_10000) return { error: `holds ${value} in a format for dates, and that is no date.` };
     if (!Number.isInteger(days)) return { date: format('yyyy-mm-dd"T"hh:mm:ss', days) };
@@ -73,6 +79,29 @@ function textCell(text: string, style: CellStyle | undefined): string {
   return style?.text && isLooseNumber(narrowDigits(text).replace(/^'/, '')) ? `'${text}` : text;
 }
 
+const secondsOf = (...parts: (string | undefined)[]): number =>
+  parts.reduce((sum, part) => sum * 60 + Number(part ?? 0), 0);
+
+/** Strict Open XML spells out a binary fraction of a day, so that 20:00 is 19:59:59.9999999999968050. */
+function isoDate(text: string): string {
+  const [duration, minus, days = 0, ...length] = ISO_DURATION.exec(text) ?? [];
+  if (duration) return clock((minus ? -1 : 1) * (Number(days) + secondsOf(...length) / DAY_SECONDS));
+  const [time, day, hours, minutes, seconds, offset = ''] = ISO_TIME.exec(text) ?? [];
+  if (!time) return text.replace(/Z$/, '');
+  const sinceMidnight = secondsOf(hours, minutes, seconds);
+  // A time without a day is also stored on the day before the calendar starts.
+  if (!day || day.startsWith('1899-12-3')) return clock(sinceMidnight / DAY_SECONDS) + offset;
+  const moment = new Date(Date.parse(day) + Math.round(sinceMidnight * 1_000));
+  return (moment.toJSON()?.replace(/(?:\.000)?Z$/, offset) ?? text).replace(/T00:00:00$/, '');
+}
+
+function isoCell(text: string, style: CellStyle | undefined): DateCell {
+  const cell = { date: isoDate(text), written: text.replace(/(?:T00:00:00(?:\.0+)?)?Z?$/, '') };
+  // Whether its format shows a time is the same for any day.
+  const anyDay = style?.readNumber?.(LONGEST_DURATION);
+  return /^[\d-]+$/.test(cell.date) && typeof anyDay === 'object' && 'date' in anyDay ? { ...anyDay, ...cell } : cell;
+}
+
 export function toCell(cell: StoredCell, sharedTexts: string[]): Cell | undefined {
   const { value: stored, inline, formula, style } = cell;
   const type = inline && !stored ? 'inlineStr' : cell.type;
@@ -94,12 +123,8 @@ export function toCell(cell: StoredCell, sharedTexts: string[]): Cell | undefine
       return text === '1' || text === 'true' ? 'TRUE' : 'FALSE';
     case 'e':
       return { error: `holds the error ${text}.` };
-    case 'd': {
-      const date = text.replace(/(?:T00:00:00(?:\.0+)?)?Z?$/, '');
-      // Whether its format shows a time is the same for any day.
-      const anyDay = style?.readNumber?.(LONGEST_DURATION);
-      return /^[\d-]+$/.test(date) && typeof anyDay === 'object' && 'date' in anyDay ? { ...anyDay, date } : { date };
-    }
+    case 'd':
+      return isoCell(text, style);
     default: {
       // A formula's 0.30000000000000004 is 0.3 to whoever looks at the sheet.
       const value = Number(Number(text).toPrecision(KEPT_DIGITS));

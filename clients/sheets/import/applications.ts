@@ -30,6 +30,7 @@ import {
   readRows,
   SLOT_HEADERS,
 } from './read-applications.js';
+import { AttributeReader } from './read-attributes.js';
 
 interface Planned {
   line: number;
@@ -211,8 +212,10 @@ export async function importApplications(
   const questions = new Questions(table.faults.source, options);
   const run = { api, table, columns, questions, options };
 
-  const { rows: givenRows, variantsSkipped } = await readRows(table, columns, known, options.skipVariants);
+  const reader = new AttributeReader(table, columns, known);
+  const { rows: givenRows, variantsSkipped } = await readRows(table, reader, known, options.skipVariants);
   await addMoved(api, known, scope, givenRows);
+  const warnings = reader.settle(givenRows);
   await keepReassignments(api, known, givenRows);
   const planned = givenRows.flatMap((given) => {
     const { line, id, ignoredBatch } = given;
@@ -250,6 +253,7 @@ export async function importApplications(
   return {
     ...sum(trial.answers),
     ...questions.counts(),
+    ...warnings,
     variantsSkipped,
     arriveDecided,
     attributes: [...columns.keys()].sort(),

@@ -8,8 +8,9 @@ import { attributeName, headerKey, REVISION_HEADERS } from '../table/headers.js'
 import type { Field, Layout } from '../table/layout.js';
 import { say } from '../table/messages.js';
 import type { Table, Values } from '../table/table.js';
-import { asAttribute, asCode, asCount, asKeyword, asText, asTime, type CellReader } from '../table/values.js';
+import { asCode, asCount, asKeyword, asText, asTime, type CellReader, withZeros } from '../table/values.js';
 import type { Known, Stored } from './known.js';
+import type { AttributeReader } from './read-attributes.js';
 
 type OwnField = Exclude<keyof ApplicationInput, 'attributes' | 'ifRevision'>;
 export type ApplicationField = OwnField | 'batchId';
@@ -60,11 +61,6 @@ export function applicationLayout(campaignTime?: CellReader, skipHistory = false
   };
 }
 
-const ATTRIBUTE: Field = {
-  read: asAttribute,
-  schema: v.union([field.text(field.LIMITS.chars.attribute, 0), v.number()]),
-};
-
 const REVISION: Field = { read: asCount, schema: field.revision };
 
 /** The columns that are no field, by the name of the attribute that each becomes. */
@@ -84,19 +80,6 @@ export function attributeColumns(table: ApplicationTable, unread: Column[] = [])
     else columns.set(name, column);
   }
   return columns;
-}
-
-/** The attributes whose cells are not blank. */
-export function readAttributes(table: ApplicationTable, row: Row, columns: Map<string, Column>): Attributes {
-  const attributes: Attributes = {};
-  for (const [name, column] of columns) {
-    const value = table.value(row, column, ATTRIBUTE);
-    if (value !== null && value !== undefined) attributes[name] = value;
-  }
-  if (Object.keys(attributes).length > field.LIMITS.attributes) {
-    table.faults.add(row.line, undefined, say('too_many_attributes', { limit: field.LIMITS.attributes }));
-  }
-  return attributes;
 }
 
 export interface GivenRow {
@@ -136,7 +119,7 @@ const withoutZeros = (value: Value | null): string | undefined => /^0+(\d+)$/.ex
 /** The rows that have no fault. */
 export async function readRows(
   table: ApplicationTable,
-  columns: Map<string, Column>,
+  reader: AttributeReader,
   known: Known,
   skipVariants = false,
 ): Promise<{ rows: GivenRow[]; variantsSkipped: number }> {
@@ -150,12 +133,19 @@ export async function readRows(
   function checkZeros(row: Row, given: GivenRow): void {
     const before = known.get(given.id);
     const cells = before
-      ? cellsOver(table, columns, given, before)
+      ? cellsOver(table, reader.columns, given, before)
       : [{ column: table.columns.get('id') as Column, value: given.id, stored: zeroIds.get(given.id) ?? null }];
     for (const { column, value, stored } of cells) {
       if (withoutZeros(stored) !== String(value) || String(row.cells[column.index]).trim().startsWith("'")) continue;
       table.faults.add(row.line, column, say('lost_zeros', { value: String(value), stored: String(stored) }));
     }
+  }
+
+  function showSku({ cells, formats }: Row, { id, values }: GivenRow): void {
+    const index = table.columns.get('sku')?.index ?? -1;
+    const cell = formats && cells[index];
+    if (typeof cell !== 'number' || !values.sku || values.sku === known.get(id)?.sku) return;
+    values.sku = withZeros(cell, formats?.[index]);
   }
 
   for await (const row of table.rawRows()) {
@@ -170,13 +160,14 @@ export async function readRows(
     }
     // Whether it needs a title depends on whether it is known, which the caller finds out.
     const untitled = isBlank(row.cells[table.columns.get('title')?.index ?? -1]) && { title: undefined };
-    const [values, attributes] = [table.values(row, { id, ...untitled }), readAttributes(table, row, columns)];
+    const [values, attributes] = [table.values(row, { id, ...untitled }), reader.read(row, id)];
     const revision = ((revisionColumn && table.value(row, revisionColumn, REVISION)) ?? undefined) as
       | number
       | undefined;
     if (id === undefined) continue;
     if (!earlier) idLines.set(id, line);
     const given = { line, id, values, attributes, revision, ignoredBatch: table.ignoredBatch(row) };
+    showSku(row, given);
     if (revision) checkZeros(row, given);
     if (table.faults.count === faults) rows.push(given);
   }

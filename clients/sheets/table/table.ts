@@ -25,10 +25,10 @@ export class Table<Name extends string> {
   /** Columns with a header that is neither a field nor read-only. */
   readonly others: (Column & { /** The attribute that it was matched to. */ target?: string })[] = [];
   readonly headerLine: number;
+  readonly style: ValueStyle;
   private readonly headers: string[];
   private readonly skipped = new Set<number>();
   private readonly batchColumn: Column | undefined;
-  private readonly style: ValueStyle;
   /** Long numbers that end in zeros, by column; null once another there shows that nothing has been rounded. */
   private readonly suspects = new Map<Column, { line: number; text: string }[] | null>();
 
@@ -107,6 +107,11 @@ export class Table<Name extends string> {
   /** Where `batchId` is neither read nor skipped: the batch that the row was meant for, if it names one. */
   ignoredBatch(row: Row): string {
     return this.text(row, this.batchColumn);
+  }
+
+  /** It is a CSV file as an export writes it, with a column that nobody else has a use for. */
+  isExportedCsv(): boolean {
+    return this.grid.delimiter === ',' && this.headers.includes('channelId');
   }
 
   /** For a column that only the rows show to be needed. */
