@@ -15,7 +15,8 @@ const WORD = String.raw`(?:'[^']*'|"[^"]*"|[^\s'"|&;<>()#])+`;
 const COMMAND = new RegExp(`(?:^|[ (])(checklock|npm(?= (?:run|start|test)\\b))((?: +${WORD})+)`, 'gm');
 
 function commandsIn(text) {
-  const lines = text.replaceAll('\\\n', ' ').replace(/(^| )# .*/gm, '');
+  // Without comments, and without the shell function by which a guide defines the command.
+  const lines = text.replaceAll('\\\n', ' ').replace(/(^| )# .*|^checklock\(\) .*/gm, '');
   return [...lines.matchAll(COMMAND)].map(([, program, rest]) => {
     const words = rest.match(new RegExp(WORD, 'g')).filter((word) => word !== '…');
     return [program, ...words.map((word) => word.replace(/^(['"])(.*)\1$/, '$2'))];
