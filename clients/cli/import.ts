@@ -9,6 +9,7 @@ import { quoted } from '../sheets/table/messages.js';
 import type { SheetFile } from '../sheets/table/read-file.js';
 import { type ApiOptions, connect } from './api.js';
 import { apiCommand } from './command.js';
+import { bare, describeChanges, describeColumns } from './import-changes.js';
 import { openFile } from './open-file.js';
 import { columnOption } from './options.js';
 import { print, showProgress } from './output.js';
@@ -35,6 +36,7 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
   const { created, updated, unchanged, attributes, ignoredColumns, statusKept, membersMoved, membersRemoved } = result;
   return [
     `${dryRun ? 'Would import' : 'Imported'} ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
+    ...(dryRun ? describeChanges(result) : []),
     describeDecided(result.arriveDecided),
     result.valuesCleared &&
       `Stored values ${dryRun ? 'that would be ' : ''}erased by a blank cell: ${result.valuesCleared}.`,
@@ -47,10 +49,11 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
       `${dryRun ? 'Would go' : 'Went'} back to pending, as a reviewed field changes: ${result.reopened}.`,
     result.editedAfterDecision &&
       `${dryRun ? 'Would be edited' : 'Edited'} after their decision, which stays: ${result.editedAfterDecision}.`,
-    attributes?.length && `Columns taken as attributes: ${attributes.join(', ')}.`,
+    attributes?.length && `Columns taken as attributes: ${attributes.map(bare).join(', ')}.`,
     result.notNumbersCount && `Warning: cells that stay text in a column of numbers: ${result.notNumbersCount}.`,
     ...(result.notNumbers ?? []).map(({ line, header, value }) => `  line ${line} (${header}): ${quoted(value)}`),
-    ignoredColumns?.length && `Columns passed over: ${ignoredColumns.join(', ')}.`,
+    ignoredColumns?.length && `Columns passed over: ${ignoredColumns.map(bare).join(', ')}.`,
+    ...describeColumns(result),
     statusKept && `Known applications that keep a status other than the file's: ${statusKept}.`,
     membersMoved && `Members moved from another group: ${membersMoved}.`,
     membersRemoved && `Members removed, as the file does not list them: ${membersRemoved}.`,
@@ -85,7 +88,7 @@ function importOf(kind: string, columns: string, intos: [Into, ...Into[]], run: 
     `import ${kind} sale.xlsx ${target} --sheet ${kind}`,
   ])
     .argument('<file>', 'a CSV, TSV or .xlsx file')
-    .option('--dry-run', 'check the file and count what would change')
+    .option('--dry-run', 'check the file and list what would change')
     .option('--encoding <name>', 'of a text file that is not UTF-8, such as big5, gb18030 or utf-16le')
     .option('--sheet <name>', 'the sheet to read, where several fit')
     .addOption(columnOption())

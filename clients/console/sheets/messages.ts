@@ -1,10 +1,15 @@
-import { type Message, quoted as q, type Wording } from '../../sheets/table/messages.js';
+import { candidate, type Message, quoted as q, type Unfound, type Wording } from '../../sheets/table/messages.js';
 import { importTexts } from '../import/texts.js';
 import { commonTexts } from '../language/common.js';
 import { type Language, n } from '../language/translated.js';
 
 const TIME = '2026-11-11T09:30:00+08:00';
 const list = (texts: string[], between = ', '): string => texts.map(q).join(between);
+
+const inRows = (rows: number): string => (rows > 1 ? `（共 ${n(rows)} 列）` : '');
+const suchAs = (nearest: string[]): string => (nearest.length > 0 ? `，例如 ${list(nearest, '、')}` : '');
+const unfound = (v: Unfound, what: string): string =>
+  `${q(v.value)}${inRows(v.rows)}。請填寫${what}${suchAs(v.nearest)}。`;
 
 /** Fields as the choices beside each column name them. */
 function fields(names: string[], language: Language): string[] {
@@ -25,7 +30,12 @@ const en: Partial<Wording> = {
   too_many_names: (v) =>
     `These applications have more than ${v.limit} different details, too many for a column each. Filter the list, or get them all with checklock export --json.`,
   which_group: () => 'reads several ways. Match it to the assigned group, or leave it out.',
-  not_in_grid: (v) => `is the ID or name of no one ${v.of} of this campaign. Rename it, or leave it out.`,
+  may_be_field: (v) =>
+    v.field === 'batchId'
+      ? `names batches. Import into the whole campaign and match it to the batch, leave it out, or name it attributes.${v.name}.`
+      : `names groups. Match it to the assigned group, leave it out, or name it attributes.${v.name}.`,
+  not_in_grid: (v) =>
+    `names no ${v.of} of this campaign. Write a name or an ID${v.nearest.length > 0 ? `, such as ${list(v.nearest, ' or ')}` : ''}, or leave it out.`,
   variant_row: (v) =>
     `${q(v.value)} is a duplicate of row ${v.line}, without a title. Give it an ID and a title of its own, or leave out variants.`,
   too_many_attributes: (v) => `has more than ${v.limit} details. Leave some columns out.`,
@@ -58,7 +68,12 @@ const zh: Wording = {
   bad_attribute_name: (v) => `不能作為屬性名稱：${v.why.zh}`,
   which_group: () => '意思不明確。請對應到指派的小組，或略過這一欄。',
   which_revision: () => '意思不明確。若來自匯出檔，請保留旁邊的 decidedRevision 欄；否則請改名為 attributes.revision。',
-  not_in_grid: (v) => `無法對應到這個活動中唯一的${v.of === 'group' ? '小組' : '檔期'}。請改名，或略過這一欄。`,
+  may_be_field: (v) =>
+    v.field === 'batchId'
+      ? `填的是檔期。請匯入整個活動並對應到檔期、略過這一欄，或改名為 attributes.${v.name}。`
+      : `填的是小組。請對應到指派的小組、略過這一欄，或改名為 attributes.${v.name}。`,
+  not_in_grid: (v) =>
+    `不是這個活動的${v.of === 'group' ? '小組' : '檔期'}。請填寫名稱或編號${suchAs(v.nearest)}，或略過這一欄。`,
 
   unreadable: (v) => `無法讀取：${v.why}`,
   refused: (v) => v.why,
@@ -87,8 +102,11 @@ const zh: Wording = {
   not_marked: (v) => `${q(v.value)} 沒有像第 ${v.line} 列一樣標為 ${q(v.status)}。請一併標記，或刪除該列。`,
   other_case: (v) => `${q(v.value)} 沒有對應的屬性，這個檔期的報名使用的是 ${q(v.stored)}。`,
   too_many_attributes: (v) => `屬性超過 ${v.limit} 個的上限，請略過部分欄位。`,
-  no_group: (v) => `頻道 ${q(v.channelId)} 沒有小組 ${q(v.groupId)}。`,
-  no_batch: (v) => `活動 ${q(v.campaignId)} 沒有檔期 ${q(v.batchId)}。`,
+  no_group: (v) => `頻道 ${q(v.channelId)} 沒有小組 ${unfound(v, '小組的名稱或編號')}`,
+  no_batch: (v) => `活動 ${q(v.campaignId)} 沒有檔期 ${unfound(v, '檔期的名稱、開始時間或編號')}`,
+  several_named: (v) =>
+    `${q(v.value)}${inRows(v.rows)}符合 ${n(v.count)} 個對象：${v.fits.map(candidate).join('、')}。請改填編號${v.fits[0]?.path ? '或完整路徑' : ''}。`,
+  needs_group_id: (v) => `${q(v.value)} 必須是小組編號，因為您的角色無法讀取小組名稱。`,
   needs_batch: (v) => `必須填寫，因為 ${q(v.value)} 是這個活動的新報名。`,
   in_other_channel: (v) => `${q(v.value)} 屬於頻道 ${q(v.channelId)}。`,
   in_other_campaign: (v) => `${q(v.value)} 屬於活動 ${q(v.campaignId)}。`,
@@ -100,7 +118,7 @@ const zh: Wording = {
   repeated_member: (v) => `${q(v.value)} 與第 ${v.line} 列重複。每位使用者只能屬於一個小組。`,
   too_many_members: (v) => `${q(v.groupId)} 超過 ${n(v.limit)} 位成員的上限。`,
   cycle: (v) => `這會使 ${q(v.groupId)} 成為自己的下層小組。`,
-  no_parent: (v) => `檔案與頻道 ${q(v.channelId)} 都沒有小組 ${q(v.groupId)}。`,
+  no_parent: (v) => `檔案與頻道 ${q(v.channelId)} 都沒有小組 ${unfound(v, '小組的名稱或編號')}`,
 
   names_batch: (v) => `${q(v.value)} 填寫的檔期是 ${q(v.batchId)}。`,
   arrives_decided: (v) =>

@@ -6,6 +6,8 @@ import { say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table } from '../table/table.js';
 import { asZonedTime } from '../table/values.js';
+import { listChanges, storedAttributes } from './application-changes.js';
+import { keepUnmatched, resolveNames } from './application-names.js';
 import {
   headersOf,
   type ImportOptions,
@@ -61,10 +63,7 @@ function batchOf(
   const batchId = named ?? before?.batchId;
   if (batchId && batches.has(batchId)) return batchId;
   if (named === undefined) throw table.missing('batchId');
-  const message = named
-    ? say('no_batch', { campaignId: campaign.id, batchId: named })
-    : say('needs_batch', { value: id });
-  table.fault(line, 'batchId', message);
+  table.fault(line, 'batchId', say('needs_batch', { value: id }));
   return undefined;
 }
 
@@ -205,17 +204,22 @@ export async function importApplications(
 ): Promise<ImportResult> {
   const scope = await readScope(api, target);
   const layout = applicationLayout(scope.campaign && asZonedTime(scope.campaign), options.skipHistory);
-  const table = await Table.open(file, layout, options);
   const [{ operator }, known] = await Promise.all([api.call('getMe'), addKnown(api, new Map(), target)]);
+  const stored = storedAttributes(known);
+  const table = await Table.open(file, layout, { ...options, stored });
   const slotColumns = scope.campaign ? SLOT_HEADERS.flatMap((header) => table.other(header) ?? []) : [];
   const columns = attributeColumns(table, slotColumns);
+  const newColumns = new Map([...columns].filter(([name]) => !stored.has(name)));
+  const newAttributes = known.size > 0 ? [...newColumns.keys()].sort() : undefined;
   const questions = new Questions(table.faults.source, options);
   const run = { api, table, columns, questions, options };
 
   const reader = new AttributeReader(table, columns, known);
-  const { rows: givenRows, variantsSkipped } = await readRows(table, reader, known, options.skipVariants);
-  await addMoved(api, known, scope, givenRows);
-  const warnings = reader.settle(givenRows);
+  const { rows: read, variantsSkipped } = await readRows(table, reader, known, options.skipVariants);
+  await addMoved(api, known, scope, read);
+  const warnings = reader.settle(read);
+  const givenRows = await resolveNames({ api, table, operator }, scope, known, read, newColumns);
+  keepUnmatched(table, known, givenRows);
   await keepReassignments(api, known, givenRows);
   const planned = givenRows.flatMap((given) => {
     const { line, id, ignoredBatch } = given;
@@ -235,10 +239,8 @@ export async function importApplications(
   const { rows, trial } = await settleConflicts(run, await settleDeleted(run, scope.channelId, planned));
   const someErased = trial.answers.some((answer) => answer?.erased);
   const erased = await findErased(api, someErased ? rows.filter(({ before }) => !before) : []);
-  const arriveDecided = askOfRows(
-    run,
-    rows.filter(({ line }) => !erased.has(line)),
-  );
+  const taken = rows.filter(({ line }) => !erased.has(line));
+  const arriveDecided = askOfRows(run, taken);
 
   // What the API refuses under one reading it may take under the other.
   if (questions.open().length === 0) {
@@ -256,6 +258,9 @@ export async function importApplications(
     ...warnings,
     variantsSkipped,
     arriveDecided,
+    changes: options.dryRun ? await listChanges(api, scope, taken) : undefined,
+    newAttributes,
+    likelyColumns: table.likely.filter(({ field }) => field in layout.fields),
     attributes: [...columns.keys()].sort(),
     ignoredColumns: headersOf(slotColumns),
   };

@@ -10,11 +10,14 @@ import type { SheetFile } from '../table/read-file.js';
 import { Table, type Values } from '../table/table.js';
 import { writeTime, type Zoned } from '../table/times.js';
 import { asCode, asCount, asKeyword, asText, asZonedTime } from '../table/values.js';
+import { BATCH_WORDS } from '../table/words.js';
+import { Changes } from './changes.js';
 import {
   byId,
   headersOf,
   type ImportOptions,
   type ImportResult,
+  type RowChange,
   readRemoved,
   refusalsOf,
   sendSteps,
@@ -74,6 +77,8 @@ export function batchLayout(zoned: Zoned): Layout<BatchField> {
   return {
     fields: { ...fields, etag: { read: asText, schema: field.name } },
     needs,
+    words: BATCH_WORDS,
+    shares: ['id', 'name', 'startsAt'],
     readOnly: ['campaignId', 'channelId'],
   };
 }
@@ -171,6 +176,7 @@ export async function importBatches(
   const stored = byId(await api.all('listBatches', { query: { archived: 'true' } }));
   const lines = new Map<string, number>();
   const changes: Change[] = [];
+  const listed = new Changes();
   const questions = new Questions(table.faults.source, options);
   let removed: Set<string> | undefined;
   for await (const { row, values } of table.rows()) {
@@ -183,6 +189,9 @@ export async function importBatches(
       table.fault(line, 'id', say('in_other_campaign', { value, campaignId: before.campaignId }));
       continue;
     }
+
+    // What nobody matched is filled for new batches alone.
+    for (const name of before ? table.implied : []) delete values[name as BatchField];
 
     if (!before && values.etag) {
       removed ??= await readRemoved(api, 'batch');
@@ -222,6 +231,17 @@ export async function importBatches(
     const state = values.state && (differing.state || !sameDeadline) ? after.state : undefined;
     const body = { ...differing, channelId: campaign.channelId, state, caps: difference(before?.caps, after.caps) };
     changes.push({ line, id: value, before, body });
+    const bare = { ...applyRow({ id: value }, undefined, campaign), name: '' };
+    const fields: RowChange['fields'] = cellsChanged(before ?? bare, after, campaign).map(
+      ({ header, stored, file }) => ({
+        name: header,
+        before: before ? stored : null,
+        after: file,
+      }),
+    );
+    if (before && differing.campaignId)
+      fields.push({ name: 'campaignId', before: before.campaignId, after: campaignId });
+    listed.add({ line, id: value, name: (before ?? after).name, created: !before, fields });
   }
   // What the API refuses under one reading it may take under the other.
   if (questions.open().length === 0) await tryChanges(api, table, changes, options);
@@ -237,5 +257,13 @@ export async function importBatches(
   const created = changes.filter(({ before }) => !before).length;
   const counts = questions.counts();
   const [updated, unchanged] = [changes.length - created, lines.size - changes.length - counts.conflictsSkipped];
-  return { created, updated, unchanged, ...counts, ignoredColumns: headersOf(table.others) };
+  return {
+    created,
+    updated,
+    unchanged,
+    ...counts,
+    changes: options.dryRun ? listed.list() : undefined,
+    likelyColumns: table.likely,
+    ignoredColumns: headersOf(table.others),
+  };
 }

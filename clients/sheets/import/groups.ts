@@ -5,17 +5,26 @@ import { FileError } from '../table/faults.js';
 import { type Difference, say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table } from '../table/table.js';
+import { Changes, fieldsChanged } from './changes.js';
 import {
   headersOf,
   type ImportOptions,
   type ImportResult,
   listGroups,
+  type RowChange,
   readRemoved,
   type Step,
   sendSteps,
 } from './importing.js';
 import { Questions } from './questions.js';
-import { type GivenGroup, GROUP_LAYOUT, type GroupField, type GroupTable, readGroups } from './read-groups.js';
+import {
+  type GivenGroup,
+  GROUP_LAYOUT,
+  type GroupField,
+  type GroupTable,
+  readGroups,
+  resolveParents,
+} from './read-groups.js';
 
 type Stored = Map<string, GroupRecord>;
 
@@ -40,21 +49,24 @@ function check(table: GroupTable, given: Map<string, GivenGroup>, all: Stored, c
     if (before && before.channelId !== channelId)
       table.fault(line, 'id', say('in_other_channel', { value: id, channelId: before.channelId }));
     if (parentId && !given.has(parentId) && all.get(parentId)?.channelId !== channelId) {
-      table.fault(line, 'parentId', say('no_parent', { channelId, groupId: parentId }));
+      table.fault(line, 'parentId', say('no_parent', { channelId, value: parentId, rows: 1, nearest: [] }));
     }
   }
 }
 
+function only(these: string[], those: string[]): string | null {
+  const others = new Set(those);
+  return these.filter((id) => !others.has(id)).join(', ') || null;
+}
+
 function differences(table: GroupTable, group: GivenGroup, before: GroupRecord): Difference[] {
-  const only = (these: string[], those: Set<string>): string | null =>
-    these.filter((id) => !those.has(id)).join(', ') || null;
   return [
     { header: 'name', stored: before.name, file: group.name ?? null },
     { header: 'parentId', stored: before.parentId, file: group.parentId ?? null },
     {
       header: 'userId',
-      stored: only(before.members, new Set(group.members)),
-      file: only(group.members, new Set(before.members)),
+      stored: only(before.members, group.members),
+      file: only(group.members, before.members),
     },
   ].filter(({ header, stored, file }) => table.columns.has(header as GroupField) && stored !== file);
 }
@@ -106,6 +118,19 @@ function settle(
   return questions;
 }
 
+/** A group's `userId` has the members who leave it as before, and those who join as after. */
+function listChanges(given: Map<string, GivenGroup>, stored: Stored): RowChange[] {
+  const changes = new Changes();
+  for (const { id, line, name, parentId, members } of given.values()) {
+    const before = stored.get(id);
+    const fields = fieldsChanged(before, { name, parentId });
+    const [leave, join] = [only(before?.members ?? [], members), only(members, before?.members ?? [])];
+    if (leave || join) fields.push({ name: 'userId', before: leave, after: join });
+    changes.add({ line, id, name: before?.name ?? name ?? undefined, created: !before, fields });
+  }
+  return changes.list();
+}
+
 /** In a flash sale only a leaf needs a quota, so a change to the tree changes what a group may approve. */
 function leavesChanged(before: GroupRecord[], given: GivenGroup[]): Partial<ImportResult> {
   const parentOf = new Map(before.map(({ id, parentId }) => [id, parentId]));
@@ -130,6 +155,8 @@ export async function importGroups(
   const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
   if (unlisted) throw new FileError(say('group_too_large', { groupId: unlisted.id }));
   const given = await readGroups(table);
+  const inChannel = [...stored.values()].filter((group) => group.channelId === channelId);
+  resolveParents(table, given, inChannel, channelId);
   const someGone = [...given.values()].some(({ id, etags }) => etags.size > 0 && !stored.has(id));
   const questions = settle(table, given, stored, someGone ? await readRemoved(api, 'group') : new Set(), options);
   // After the answers, which may leave out a parent.
@@ -138,7 +165,6 @@ export async function importGroups(
   table.faults.throwIfAny();
   questions.throwIfOpen();
 
-  const inChannel = [...stored.values()].filter((group) => group.channelId === channelId);
   const groupOf = new Map(inChannel.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
   const bound = new Map(ordered.flatMap(({ id, members }) => members.map((userId) => [userId, id] as const)));
   const counts = { created: 0, updated: 0, unchanged: 0, membersRemoved: 0 };
@@ -176,6 +202,8 @@ export async function importGroups(
     ...counts,
     ...questions.counts(),
     ...(kind === 'flash_sale' && leavesChanged(inChannel, ordered)),
+    changes: options.dryRun ? listChanges(given, stored) : undefined,
+    likelyColumns: table.likely,
     membersMoved: moves.length,
     ignoredColumns: headersOf(table.others),
   };

@@ -1,6 +1,8 @@
 import { ApiError, type CampaignRecord, type Client, type GroupRecord, type SummaryRecord } from '../../api/index.js';
 import type { Column } from '../table/faults.js';
+import type { Likely } from '../table/layout.js';
 import type { ReadOptions } from '../table/table.js';
+import { Names } from './names.js';
 import type { Answers } from './questions.js';
 
 export interface ImportOptions extends ReadOptions, Answers {
@@ -39,6 +41,8 @@ export interface ImportResult extends Counts {
   changes?: RowChange[];
   /** Those of `attributes` that no stored application of the target has, if it has any applications. */
   newAttributes?: string[];
+  /** Columns that were not read as the field which their header suggests. */
+  likelyColumns?: Likely[];
   /** The names of the attributes that other columns became. */
   attributes?: string[];
   /** Known applications whose status in the file is not the one that they keep. */
@@ -106,6 +110,18 @@ export async function readScope(api: Client, target: Target): Promise<Scope> {
   const campaign = await api.call('getCampaign', { id: target.campaignId });
   const { batches } = await api.call('getCampaignSummary', { id: campaign.id, query: { archived: 'true' } });
   return { channelId: campaign.channelId, batches: byId(batches), campaign };
+}
+
+/** One batch is named among those of its campaign, so that a name which fits another too is not taken for it. */
+export async function batchNames(api: Client, { batches, campaign }: Scope): Promise<Names> {
+  const own = [...batches.values()];
+  const campaignId = own[0]?.campaignId;
+  if (campaign || !campaignId) return Names.ofBatches(own, campaign ?? { id: '', timeZone: null });
+  const [all, its] = await Promise.all([
+    api.all('listBatches', { query: { campaignId, archived: 'true' } }),
+    api.call('getCampaign', { id: campaignId }),
+  ]);
+  return Names.ofBatches(all, its);
 }
 
 export interface Refusal<Row> {

@@ -43,7 +43,7 @@ export async function inspect(
   const noAttributes = [...(layout.readOnly ?? []), ...revisions, ...(options.acrossBatches ? SLOT_HEADERS : [])];
   const columns = headers.flatMap((header, index) => {
     const targets = matcher.targets(header);
-    const unread = matcher.skips(header) || noAttributes.map(headerKey).includes(headerKey(header));
+    const unread = matcher.skips(header) || noAttributes.map(headerKey).includes(headerKey(matcher.meaning(header)));
     if (layout.attributes && targets.length === 0 && !unread) targets.push(ATTRIBUTE_PREFIX + attributeName(header));
     const samples = below.slice(0, SAMPLES).map(({ cells }) => headerOf(cells[index]));
     return header === '' ? [] : { index, header, targets, samples };

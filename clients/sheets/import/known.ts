@@ -5,7 +5,7 @@ import { ONLY_IF_NEW, tryLoads } from './loads.js';
 
 export type Stored = Pick<
   ApplicationRecord,
-  'batchId' | 'revision' | 'title' | 'sku' | 'seller' | 'url' | 'assignedGroupId' | 'attributes'
+  'batchId' | 'status' | 'revision' | 'title' | 'sku' | 'seller' | 'url' | 'assignedGroupId' | 'attributes'
 >;
 type Row = { line: number; id: string; revision?: number; values: { assignedGroupId?: unknown } };
 export type Known = Map<string, Stored>;
@@ -18,9 +18,9 @@ export async function addKnown(
   wanted?: Set<string>,
 ): Promise<Known> {
   for await (const each of api.list('findApplications', { query })) {
-    const { id, batchId, revision, title, sku, seller, url, assignedGroupId, attributes } = each;
+    const { id, batchId, status, revision, title, sku, seller, url, assignedGroupId, attributes } = each;
     if (wanted?.has(id) === false) continue;
-    known.set(id, { batchId, revision, title, sku, seller, url, assignedGroupId, attributes });
+    known.set(id, { batchId, status, revision, title, sku, seller, url, assignedGroupId, attributes });
   }
   return known;
 }

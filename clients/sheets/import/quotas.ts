@@ -1,14 +1,16 @@
-import { id, LIMITS } from '../../../shared/contract/fields.js';
+import { LIMITS } from '../../../shared/contract/fields.js';
 import { QuotaInput } from '../../../shared/contract/inputs.js';
 import type { Client } from '../../api/index.js';
 import type { Column } from '../table/faults.js';
-import { headerKey } from '../table/headers.js';
 import type { Field, Layout } from '../table/layout.js';
-import { say } from '../table/messages.js';
+import { type Message, say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table } from '../table/table.js';
-import { asCode, asCount } from '../table/values.js';
+import { asCount } from '../table/values.js';
+import { QUOTA_WORDS } from '../table/words.js';
+import { Changes } from './changes.js';
 import {
+  batchNames,
   headersOf,
   type ImportOptions,
   type ImportResult,
@@ -19,25 +21,28 @@ import {
   sendSteps,
   type Target,
 } from './importing.js';
+import { BATCH_NAME, batchText, GROUP_NAME, Names } from './names.js';
 import { Questions } from './questions.js';
 
 type QuotaField = 'batchId' | 'groupId' | 'limit' | 'exportedLimit';
 type QuotaTable = Table<QuotaField>;
-type Named = Map<string, { id: string; name: string }>;
 
-const ID: Field = { read: asCode, schema: id, required: true };
 const LIMIT: Field = { read: asCount, schema: QuotaInput.entries.limit };
-const fields = { groupId: ID, limit: { ...LIMIT, required: true }, exportedLimit: LIMIT };
+const fields = {
+  groupId: { ...GROUP_NAME, required: true },
+  limit: { ...LIMIT, required: true },
+  exportedLimit: LIMIT,
+};
 
 export function quotaLayout(acrossBatches: boolean): Layout<QuotaField> {
   const layout = acrossBatches
     ? {
-        fields: { batchId: ID, ...fields },
+        fields: { batchId: { ...BATCH_NAME, required: true }, ...fields },
         needs: [['batchId', 'groupId', 'limit'], ['batchId'], ['groupId']],
         readOnly: ['used', 'startsAt', 'endsAt'],
       }
     : { fields, needs: [['groupId', 'limit']], readOnly: ['batchId', 'used'] };
-  return layout as Layout<QuotaField>;
+  return { ...(layout as Layout<QuotaField>), words: QUOTA_WORDS };
 }
 
 /** A part is missing where its cell is at fault. */
@@ -54,15 +59,19 @@ type Change = Pick<Given, 'line' | 'column'> & {
   quota: { batchId: string; groupId: string; limit: number; ifLimit: number | null };
 };
 
-/** A grid's columns by the id that each stands for. A header is an id or, in any case and spacing, one id or name. */
-function gridColumns(table: QuotaTable, of: 'group' | 'batch', named: Named): Map<string, Column> {
+/** A grid's columns by the id that each stands for. */
+function gridColumns(table: QuotaTable, of: 'group' | 'batch', names: Names): Map<string, Column> {
   const columns = new Map<string, Column>();
+  const explain = (header: string, text: string): Message => {
+    const said = names.explain(text);
+    const isUnknown = said.code === 'no_group' || said.code === 'no_batch';
+    return isUnknown ? say('not_in_grid', { header, of, nearest: said.values.nearest }) : said;
+  };
   for (const column of table.others) {
-    const { header } = column;
-    const like = [...named.values()].filter(({ id, name }) => [id, name].map(headerKey).includes(headerKey(header)));
-    const found = named.has(header) ? header : like.length === 1 ? like[0]?.id : undefined;
+    const text = batchText(table.headerCells[column.index]);
+    const found = names.find(text);
     const earlier = found && columns.get(found);
-    if (!found) table.faults.add(table.headerLine, column, say('not_in_grid', { header, of }));
+    if (!found) table.faults.add(table.headerLine, column, explain(column.header, text));
     else if (earlier) table.repeatsColumn(column, earlier);
     else columns.set(found, column);
   }
@@ -92,19 +101,22 @@ export async function importQuotas(
   target: Target,
   options: ImportOptions,
 ): Promise<ImportResult> {
-  const { channelId, batches, campaign } = await readScope(api, target);
+  const scope = await readScope(api, target);
+  const { channelId, batches, campaign } = scope;
   const groups = await listGroups(api, { channelId });
+  const names = { group: Names.ofGroups([...groups.values()], channelId), batch: await batchNames(api, scope) };
   const table = await Table.open(file, quotaLayout(Boolean(campaign)), options);
   const missing = (['batchId', 'groupId', 'limit'] as const).filter((name) => !table.columns.has(name));
   const isGrid = campaign && missing.length === 2 && table.others.length > 0;
   if (campaign && !isGrid && missing.length > 0) throw table.missing(...missing);
   const across = table.columns.has('batchId') ? 'group' : 'batch';
-  const grid = isGrid ? gridColumns(table, across, across === 'group' ? groups : batches) : undefined;
+  const grid = isGrid ? gridColumns(table, across, names[across]) : undefined;
 
   const counts = { created: 0, updated: 0, unchanged: 0 };
   const questions = new Questions(table.faults.source, options);
   const lines = new Map<string, number>();
   const changes: Change[] = [];
+  const listed = new Changes();
   const removed = new Map<string, Set<string>>();
   const add = async (given: Given): Promise<void> => {
     const { line, column, batchId, groupId, limit, exportedLimit } = given;
@@ -122,7 +134,7 @@ export async function importQuotas(
       questions.add('conflicts', line, undefined, say('changed_since', { value, differences }));
       if (options.conflicts !== 'overwrite') return;
     }
-    if (!before && typeof exportedLimit === 'number' && batches.has(batchId)) {
+    if (!before && typeof exportedLimit === 'number') {
       if (!removed.has(batchId)) removed.set(batchId, await readRemoved(api, 'quota', batchId));
       if (removed.get(batchId)?.has(`${batchId}/${groupId}`)) {
         questions.add('conflicts', line, undefined, say('deleted', { value }));
@@ -130,18 +142,22 @@ export async function importQuotas(
       }
     }
     counts[!before ? 'created' : before.limit === limit ? 'unchanged' : 'updated']++;
-    if (before?.limit === limit || !groups.has(groupId) || !batches.has(batchId) || earlier) return;
+    if (before?.limit === limit || earlier) return;
+    const name = [campaign && batches.get(batchId)?.name, groups.get(groupId)?.name].filter(Boolean).join(' · ');
+    const fields = [{ name: 'limit', before: before?.limit ?? null, after: limit }];
+    listed.add({ line, id: value, name, created: !before, fields });
     changes.push({ line, column, quota: { batchId, groupId, limit, ifLimit: before?.limit ?? null } });
   };
 
   for await (const { row, values } of table.rows()) {
+    for (const of of ['group', 'batch'] as const) {
+      const text = values[`${of}Id`];
+      if (text) values[`${of}Id`] = names[of].resolve(String(text), row.line, table.columns.get(`${of}Id`));
+    }
     const given = { ...target, ...values, line: row.line, column: table.columns.get('limit') } as Given;
     const { line, batchId, groupId } = given;
-    if (groupId && !groups.has(groupId)) table.fault(line, 'groupId', say('no_group', { channelId, groupId }));
-    if (campaign && batchId && !batches.has(batchId)) {
-      table.fault(line, 'batchId', say('no_batch', { campaignId: campaign.id, batchId }));
-    }
-    const named = campaign ? batchId : table.ignoredBatch(row);
+    const ignored = batchText(table.ignoredBatch(row));
+    const named = campaign ? batchId : (names.batch.find(ignored) ?? ignored);
     if (named && named !== batchId) {
       questions.add('batch', line, undefined, say('names_batch', { value: groupId ?? '', batchId: named }));
       continue;
@@ -154,6 +170,7 @@ export async function importQuotas(
       if (typeof limit === 'number') await add({ ...given, column, limit, [`${across}Id`]: id });
     }
   }
+  for (const each of Object.values(names)) each.report(table.faults);
   const requests = inRequests(changes);
   for (const some of requests) {
     // Without `ifLimit`: a colleague's change meanwhile is no fault of the file.
@@ -172,5 +189,10 @@ export async function importQuotas(
     send: () => api.call('putQuotas', { body: { quotas: some.map(({ quota }) => quota) } }),
   }));
   if (!options.dryRun) await sendSteps(steps, 'new and changed quotas', options);
-  return { ...counts, ...questions.counts(), ignoredColumns: grid ? [] : headersOf(table.others) };
+  return {
+    ...counts,
+    ...questions.counts(),
+    changes: options.dryRun ? listed.list() : undefined,
+    ignoredColumns: grid ? [] : headersOf(table.others),
+  };
 }

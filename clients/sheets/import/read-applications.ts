@@ -9,7 +9,9 @@ import type { Field, Layout } from '../table/layout.js';
 import { say } from '../table/messages.js';
 import type { Table, Values } from '../table/table.js';
 import { asCode, asCount, asKeyword, asText, asTime, type CellReader, withZeros } from '../table/values.js';
+import { APPLICATION_WORDS } from '../table/words.js';
 import type { Known, Stored } from './known.js';
+import { BATCH_NAME, batchText, GROUP_NAME } from './names.js';
 import type { AttributeReader } from './read-attributes.js';
 
 type OwnField = Exclude<keyof ApplicationInput, 'attributes' | 'ifRevision'>;
@@ -28,9 +30,9 @@ export const APPLICATION_LAYOUT: Layout<OwnField> = {
     sku: { read: asCode, schema: entries.sku },
     seller: { read: asText, schema: entries.seller },
     url: { read: asText, schema: entries.url },
-    assignedGroupId: { read: asCode, schema: entries.assignedGroupId },
+    assignedGroupId: GROUP_NAME,
     status: { read: asKeyword, schema: entries.status },
-    chargedGroupId: { read: asCode, schema: entries.chargedGroupId },
+    chargedGroupId: GROUP_NAME,
     decidedBy: { read: asCode, schema: entries.decidedBy },
     decidedAt: { read: asTime, schema: entries.decidedAt },
     reason: { read: asText, schema: entries.reason },
@@ -48,14 +50,14 @@ export const SLOT_HEADERS = ['startsAt', 'endsAt'];
 /** With the campaign's reader of times, it is the layout of a file across batches. Known ids need no title. */
 export function applicationLayout(campaignTime?: CellReader, skipHistory = false): Layout<ApplicationField> {
   const { fields: own, needs, readOnly = [] } = APPLICATION_LAYOUT;
-  const all = campaignTime
-    ? { ...own, decidedAt: { ...own.decidedAt, read: campaignTime }, batchId: { read: asCode, schema: field.id } }
-    : own;
+  const all = campaignTime ? { ...own, decidedAt: { ...own.decidedAt, read: campaignTime }, batchId: BATCH_NAME } : own;
   const unread = skipHistory ? HISTORY : [];
   const fields = Object.fromEntries(Object.entries(all).filter(([name]) => !unread.includes(name)));
   return {
     fields: fields as Record<ApplicationField, Field>,
     needs: [...needs, ['id']],
+    words: APPLICATION_WORDS,
+    shares: ['id', 'title', 'sku'],
     readOnly: [...readOnly, ...unread],
     attributes: true,
   };
@@ -166,7 +168,7 @@ export async function readRows(
       | undefined;
     if (id === undefined) continue;
     if (!earlier) idLines.set(id, line);
-    const given = { line, id, values, attributes, revision, ignoredBatch: table.ignoredBatch(row) };
+    const given = { line, id, values, attributes, revision, ignoredBatch: batchText(table.ignoredBatch(row)) };
     showSku(row, given);
     if (revision) checkZeros(row, given);
     if (table.faults.count === faults) rows.push(given);

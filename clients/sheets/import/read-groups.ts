@@ -1,8 +1,11 @@
 import * as field from '../../../shared/contract/fields.js';
+import type { GroupRecord } from '../../api/index.js';
 import type { Layout } from '../table/layout.js';
 import { say } from '../table/messages.js';
 import type { Table } from '../table/table.js';
 import { asCode, asText } from '../table/values.js';
+import { GROUP_WORDS } from '../table/words.js';
+import { GROUP_NAME, Names } from './names.js';
 
 export type GroupField = 'id' | 'name' | 'parentId' | 'userId' | 'etag';
 export type GroupTable = Table<GroupField>;
@@ -11,11 +14,12 @@ export const GROUP_LAYOUT: Layout<GroupField> = {
   fields: {
     id: { read: asCode, schema: field.id, required: true, aliases: ['groupId'] },
     name: { read: asText, schema: field.name },
-    parentId: { read: asCode, schema: field.id },
+    parentId: GROUP_NAME,
     userId: { read: asCode, schema: field.userId },
     etag: { read: asText, schema: field.name },
   },
   needs: [['id', 'name']],
+  words: GROUP_WORDS,
   readOnly: ['channelId'],
 };
 
@@ -60,4 +64,34 @@ export async function readGroups(table: GroupTable): Promise<Map<string, GivenGr
   }
   for (const { line, name } of groups.values()) if (name === null) table.fault(line, 'name', say('blank'));
   return groups;
+}
+
+const MAX_PASSES = 20;
+
+/** Puts ids where parents are named, by the tree as the file leaves it. A path may rest on another row's parent. */
+export function resolveParents(
+  table: GroupTable,
+  given: Map<string, GivenGroup>,
+  stored: GroupRecord[],
+  channelId: string,
+): void {
+  const tree = new Map<string, Pick<GivenGroup, 'id' | 'parentId'> & { name: string }>(
+    stored.map((group) => [group.id, group]),
+  );
+  for (const { id, name } of given.values()) tree.set(id, { ...tree.get(id), id, name: name ?? id });
+  const read = (): Names => Names.ofGroups([...tree.values()], channelId, 'no_parent');
+  let names = read();
+  for (let pass = 0, moved = true; moved && pass < MAX_PASSES; pass++) {
+    moved = false;
+    for (const { id, parentId: text } of given.values()) {
+      const [group, parentId] = [tree.get(id), text && names.find(text)];
+      if (!group || !parentId || parentId === group.parentId) continue;
+      group.parentId = parentId;
+      moved = true;
+    }
+    if (moved) names = read();
+  }
+  for (const group of given.values())
+    group.parentId &&= names.resolve(group.parentId, group.line, table.columns.get('parentId'));
+  names.report(table.faults);
 }

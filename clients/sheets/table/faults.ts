@@ -60,11 +60,13 @@ export class Faults {
 
   constructor(readonly source: string) {}
 
-  add(line: number, column: Column | undefined, message: Message): void {
+  /** A message that takes work is made only if it is listed. */
+  add(line: number, column: Column | undefined, message: Message | (() => Message)): void {
     this.count++;
     const listed = this.byColumn.get(column?.index ?? -1) ?? [];
     if (listed.length >= MAX_LISTED_PER_COLUMN) return;
-    this.byColumn.set(column?.index ?? -1, [...listed, { ...message, line, column }]);
+    const said = typeof message === 'function' ? message() : message;
+    this.byColumn.set(column?.index ?? -1, [...listed, { ...said, line, column }]);
   }
 
   throwIfAny(): void {

@@ -17,6 +17,17 @@ type Valued = { value: string };
 export type Difference = { header: string } & Record<'file' | 'stored', string | number | null>;
 type Headers = { headers: string[] };
 
+/** A group with its path, or a batch with its start. */
+export type Candidate = { id: string; name: string; path?: string; startsAt?: string };
+/** A value that names nothing, how many rows have it, and what comes closest. */
+export type Unfound = Valued & { rows: number; nearest: string[] };
+
+const inRows = (rows: number): string => (rows > 1 ? ` (in ${rows} rows)` : '');
+const unfound = (v: Unfound, what: string): string =>
+  `${quoted(v.value)}${inRows(v.rows)}. Write ${what}${v.nearest.length > 0 ? `, such as ${list(v.nearest, ' or ')}` : ''}.`;
+export const candidate = ({ id, name, path, startsAt }: Candidate): string =>
+  `${quoted(path ?? name)} (${[id, startsAt].filter(Boolean).join(', ')})`;
+
 /** The English for each code. Another language needs a table of the type `Wording`. */
 const ENGLISH = {
   // A whole file.
@@ -55,8 +66,12 @@ const ENGLISH = {
   which_group: () => 'reads several ways. Name it assignedGroupId, chargedGroupId or attributes.groupId.',
   which_revision: () =>
     'reads two ways. If it is from an export, keep the column decidedRevision beside it. If not, name it attributes.revision.',
-  not_in_grid: (v: { header: string; of: 'group' | 'batch' }) =>
-    `is the id or name of no one ${v.of} of this campaign. To leave it out, add --skip ${quoted(v.header)}.`,
+  may_be_field: (v: { header: string; field: string; name: string }) =>
+    v.field === 'batchId'
+      ? `names batches. To send each row to its own, use --campaign with --column batchId=${quoted(v.header)}. To keep it as an attribute, name it attributes.${v.name}.`
+      : `names groups. To assign the rows to them, add --column ${v.field}=${quoted(v.header)}. To keep it as an attribute, name it attributes.${v.name}.`,
+  not_in_grid: (v: { header: string; of: 'group' | 'batch'; nearest: string[] }) =>
+    `names no ${v.of} of this campaign. Write a name or an id${v.nearest.length > 0 ? `, such as ${list(v.nearest, ' or ')}` : ''}. To leave it out, add --skip ${quoted(v.header)}.`,
 
   // A row or a cell.
   unreadable: (v: { why: string }) => v.why,
@@ -94,8 +109,14 @@ const ENGLISH = {
     `${quoted(v.value)} matches nothing: the batch's applications have ${quoted(v.stored)}.`,
   too_many_attributes: (v: { limit: number }) =>
     `is over the limit of ${v.limit} attributes. Leave columns out with --skip.`,
-  no_group: (v: { channelId: string; groupId: string }) => `channel "${v.channelId}" has no group "${v.groupId}".`,
-  no_batch: (v: { campaignId: string; batchId: string }) => `campaign "${v.campaignId}" has no batch "${v.batchId}".`,
+  no_group: (v: Unfound & { channelId: string }) =>
+    `channel "${v.channelId}" has no group ${unfound(v, "a group's name or id")}`,
+  no_batch: (v: Unfound & { campaignId: string }) =>
+    `campaign "${v.campaignId}" has no batch ${unfound(v, "a batch's name, start or id")}`,
+  several_named: (v: Valued & { rows: number; count: number; fits: Candidate[] }) =>
+    `${quoted(v.value)}${inRows(v.rows)} fits ${v.fits.map(candidate).join(' and ')}` +
+    `${v.count > v.fits.length ? ` and ${v.count - v.fits.length} more` : ''}. Write the id${v.fits[0]?.path ? ' or the path' : ''}.`,
+  needs_group_id: (v: Valued) => `${quoted(v.value)} must be a group's id, since your role cannot read their names.`,
   needs_batch: (v: Valued) => `is needed, because "${v.value}" is new to the campaign.`,
   in_other_channel: (v: Valued & { channelId: string }) => `"${v.value}" is in channel "${v.channelId}".`,
   in_other_campaign: (v: Valued & { campaignId: string }) => `"${v.value}" is in campaign "${v.campaignId}".`,
@@ -112,8 +133,8 @@ const ENGLISH = {
   too_many_members: (v: { groupId: string; limit: number }) =>
     `"${v.groupId}" is over the limit of ${v.limit} members.`,
   cycle: (v: { groupId: string }) => `this would put "${v.groupId}" below itself.`,
-  no_parent: (v: { channelId: string; groupId: string }) =>
-    `neither the file nor channel "${v.channelId}" has a group "${v.groupId}".`,
+  no_parent: (v: Unfound & { channelId: string }) =>
+    `neither the file nor channel "${v.channelId}" has a group ${unfound(v, "a group's name or id")}`,
 
   // A case of a question.
   names_batch: (v: Valued & { batchId: string }) => `"${v.value}" is for batch ${quoted(v.batchId)}.`,

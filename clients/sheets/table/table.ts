@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { explainIssue } from '../../../shared/contract/parse.js';
-import type { Value } from '../formats/cell.js';
+import type { Cell, Value } from '../formats/cell.js';
 import { columnLetters, type Grid, isBlank, type Row } from '../formats/cell.js';
 import { unescapeText } from '../formats/escape.js';
 import { mayBeRounded } from '../formats/numbers.js';
 import { CellFault, type Column, Faults, FileError } from './faults.js';
 import { headerKey } from './headers.js';
-import { type Field, headerOf, type Layout, Matcher, type Matching, readHeads } from './layout.js';
+import { type Field, headerOf, type Layout, type Likely, Matcher, type Matching, readHeads } from './layout.js';
 import { type Message, quoted, say } from './messages.js';
 import { type FileOptions, readGrids, type SheetFile } from './read-file.js';
 import { asCode, type ValueStyle } from './values.js';
@@ -26,6 +26,10 @@ export class Table<Name extends string> {
   readonly others: (Column & { /** The attribute that it was matched to. */ target?: string })[] = [];
   readonly headerLine: number;
   readonly style: ValueStyle;
+  readonly headerCells: Row['cells'];
+  readonly likely: Likely[];
+  /** Fields that are filled from a column which was matched to another. */
+  readonly implied: Set<string>;
   private readonly headers: string[];
   private readonly skipped = new Set<number>();
   private readonly batchColumn: Column | undefined;
@@ -43,6 +47,9 @@ export class Table<Name extends string> {
     this.faults = new Faults(grid.sheet ? `${file}, sheet ${quoted(grid.sheet)},` : file);
     this.style = { decimal: options.decimal, utcOffset: options.utcOffset, semicolons: grid.delimiter === ';' };
     this.headerLine = header.line;
+    this.headerCells = header.cells;
+    this.likely = matcher.likely;
+    this.implied = matcher.implied;
     this.headers = Array.from(header.cells, headerOf);
     const readOnly = layout.readOnly?.map(headerKey) ?? [];
     for (const [index, text] of this.headers.entries()) {
@@ -55,9 +62,10 @@ export class Table<Name extends string> {
         else this.others.push({ ...column, target: name });
       }
       if (text === '' || targets.length > 0) continue;
+      const key = headerKey(matcher.meaning(text));
       if (matcher.skips(text)) this.skipped.add(index);
-      else if (!readOnly.includes(headerKey(text))) this.others.push(column);
-      else if (headerKey(text) === headerKey('batchId')) this.batchColumn = column;
+      else if (!readOnly.includes(key)) this.others.push(column);
+      else if (key === headerKey('batchId')) this.batchColumn = column;
     }
   }
 
@@ -105,8 +113,8 @@ export class Table<Name extends string> {
   }
 
   /** Where `batchId` is neither read nor skipped: the batch that the row was meant for, if it names one. */
-  ignoredBatch(row: Row): string {
-    return this.text(row, this.batchColumn);
+  ignoredBatch({ cells }: Row): Cell | undefined {
+    return this.batchColumn && cells[this.batchColumn.index];
   }
 
   /** It is a CSV file as an export writes it, with a column that nobody else has a use for. */
