@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
 import { CompositeEngine, TemplateContent } from '@aws/cloudformation-validate';
 import { describe, expect, test } from 'vitest';
 import { CAUSES, OUTCOMES } from '../../shared/contract/command.js';
-import { readSettings } from '../../shared/platform/settings.js';
+import { readConfig, readSettings } from '../../shared/platform/settings.js';
 import { functionNames } from '../../tools/build/functions.js';
 import { usePackaged } from './packaged.js';
 
@@ -263,5 +264,17 @@ describe('with every option, and secrets left lying in the settings', () => {
       DATABASE_URL: 'secretsmanager:/checklock/prod/database-url',
       SOLR_URL: 'secretsmanager:/checklock/prod/solr-url',
     });
+  });
+});
+
+describe('with the file of settings that the guide copies', () => {
+  const [, file] = /^cp (\S+) \.env\.prod$/m.exec(readFileSync('docs/deploying.md', 'utf8'));
+  const { templateText, lambda } = usePackaged(parseEnv(readFileSync(file, 'utf8')));
+
+  test('the template is valid, and no required setting is missing', () => {
+    expect(faultsIn(templateText())).toEqual([]);
+    const { Variables } = lambda('api').Properties.Environment;
+    const resolved = { DATABASE_URL: 'postgres://db/x', SQS_QUEUE_URL: 'https://sqs.example.com/q' };
+    expect(readConfig({ ...Variables, ...resolved }).JWT_ROLES_CLAIM).toBe('groups');
   });
 });
