@@ -130,6 +130,12 @@ describe('cells', () => {
     expect(attributes(await cellsOf(zip(parts(`<c t="d"><v>${value}</v></c>`))))).toEqual([text]);
   });
 
+  test('a number has its format beside it, a built-in one too', async () => {
+    const styles = { 'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="2"/></cellXfs></styleSheet>' };
+    const [grid] = await readGrids({ name: 'a.xlsx', bytes: zip(parts('<c><v>12.1</v></c>', styles)) });
+    expect((await grid.rows().next()).value).toMatchObject({ cells: [12.1], formats: ['0.00'] });
+  });
+
   test('columns may be numbered', async () => {
     expect(await cellsOf(zip(parts('<c r="0"><v>1</v></c><c r="2"><v>3</v></c>')))).toEqual([1, undefined, 3]);
     await expect(cellsOf(zip(parts('<c r="1A"><v>1</v></c>')))).rejects.toThrow('is damaged');

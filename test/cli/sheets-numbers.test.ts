@@ -147,7 +147,7 @@ test('records in any locale read back equal, or are refused', { timeout: 120_000
   const record = fc.record({
     sku: fc.stringMatching(/^0\d{1,6}$/),
     price: fc.oneof(scaled(1, 9_999, 1), scaled(-99_999, 999_999_999, 100)),
-    weight: scaled(1, 20_000, 1_000),
+    weight: fc.oneof(scaled(1, 20_000, 1_000), scaled(1, 50, 10)),
     stock: scaled(0, 3_000, 1),
     discount: scaled(0, 1_000, 1_000),
     size: fc.constantFrom('XL', '1-2', '3M', '10x20', '5 kg'),

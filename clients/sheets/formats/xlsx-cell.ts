@@ -39,6 +39,7 @@ export interface StoredCell {
 
 /** Formats that have a number and no pattern in the file. 27 to 36 and 50 to 58 are East Asian dates and times. */
 export function builtInPattern(id: number): string {
+  if (id === 2) return '0.00';
   if (id === 49) return '@';
   if (id === 46) return '[h]:mm:ss';
   if (id === 22) return 'yyyy-mm-dd hh:mm';

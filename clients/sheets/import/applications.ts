@@ -31,6 +31,7 @@ import {
   type GivenRow,
   readRows,
   SLOT_HEADERS,
+  showSkus,
 } from './read-applications.js';
 import { AttributeReader } from './read-attributes.js';
 
@@ -217,6 +218,7 @@ export async function importApplications(
   const reader = new AttributeReader(table, columns, known);
   const { rows: read, variantsSkipped } = await readRows(table, reader, known, options.skipVariants);
   await addMoved(api, known, scope, read);
+  showSkus(read, known);
   const warnings = reader.settle(read);
   const givenRows = await resolveNames({ api, table, operator }, scope, known, read, newColumns);
   keepUnmatched(table, known, givenRows);

@@ -92,6 +92,13 @@ export interface GivenRow {
   /** At which it was exported. */
   revision: number | undefined;
   ignoredBatch: string;
+  /** A SKU in a number cell, as its format shows it. */
+  shownSku?: string;
+}
+
+/** 90.75 in the format 0.000 is the SKU 90.750, unless it is stored without that zero. */
+export function showSkus(rows: GivenRow[], known: Known): void {
+  for (const { id, values, shownSku } of rows) if (shownSku && values.sku !== known.get(id)?.sku) values.sku = shownSku;
 }
 
 /** Each cell of a row that describes its application, beside what is stored there. Null is blank, or nothing. */
@@ -127,6 +134,7 @@ export async function readRows(
 ): Promise<{ rows: GivenRow[]; variantsSkipped: number }> {
   const revisionColumn = table.other('decidedRevision') && table.other('revision');
   const zeroIds = new Map([...known.keys()].map((id) => [withoutZeros(id), id]));
+  const skuIndex = table.columns.get('sku')?.index ?? -1;
   const idLines = new Map<string, number>();
   const rows: GivenRow[] = [];
   let variantsSkipped = 0;
@@ -141,13 +149,6 @@ export async function readRows(
       if (withoutZeros(stored) !== String(value) || String(row.cells[column.index]).trim().startsWith("'")) continue;
       table.faults.add(row.line, column, say('lost_zeros', { value: String(value), stored: String(stored) }));
     }
-  }
-
-  function showSku({ cells, formats }: Row, { id, values }: GivenRow): void {
-    const index = table.columns.get('sku')?.index ?? -1;
-    const cell = formats && cells[index];
-    if (typeof cell !== 'number' || !values.sku || values.sku === known.get(id)?.sku) return;
-    values.sku = withZeros(cell, formats?.[index]);
   }
 
   for await (const row of table.rawRows()) {
@@ -168,8 +169,16 @@ export async function readRows(
       | undefined;
     if (id === undefined) continue;
     if (!earlier) idLines.set(id, line);
-    const given = { line, id, values, attributes, revision, ignoredBatch: batchText(table.ignoredBatch(row)) };
-    showSku(row, given);
+    const given: GivenRow = {
+      line,
+      id,
+      values,
+      attributes,
+      revision,
+      ignoredBatch: batchText(table.ignoredBatch(row)),
+    };
+    const sku = row.cells[skuIndex];
+    if (typeof sku === 'number' && values.sku) given.shownSku = withZeros(sku, row.formats?.[skuIndex]);
     if (revision) checkZeros(row, given);
     if (table.faults.count === faults) rows.push(given);
   }
