@@ -24,7 +24,8 @@ export function describeChanges({ changes = [], created, updated }: ImportResult
   const someNew = changes.filter((change) => change.created).slice(0, MAX_NEW_ROWS);
   const listed = changes.filter((change) => !change.created || someNew.includes(change));
   const more = created + updated - listed.length;
-  return [...listed.flatMap(describeRow), ...(more > 0 ? [`  and ${more} more.`] : [])];
+  if (listed.length === 0) return [];
+  return ['Rows that would change:', ...listed.flatMap(describeRow), ...(more > 0 ? [`  and ${more} more.`] : [])];
 }
 
 export function describeColumns({ newAttributes = [], likelyColumns = [] }: ImportResult): string[] {

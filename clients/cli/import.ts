@@ -35,8 +35,9 @@ function describeDecided({ approved = 0, rejected = 0, withdrawn = 0, uncharged 
 function describe(kind: string, result: ImportResult, dryRun: boolean): string[] {
   const { created, updated, unchanged, attributes, ignoredColumns, statusKept, membersMoved, membersRemoved } = result;
   return [
-    `${dryRun ? 'Would import' : 'Imported'} ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
+    // First, so that a long list does not push the counts and warnings off the screen.
     ...(dryRun ? describeChanges(result) : []),
+    `${dryRun ? 'Would import' : 'Imported'} ${kind}: ${created} created, ${updated} updated, ${unchanged} unchanged.`,
     describeDecided(result.arriveDecided),
     result.valuesCleared &&
       `Stored values ${dryRun ? 'that would be ' : ''}erased by a blank cell: ${result.valuesCleared}.`,
