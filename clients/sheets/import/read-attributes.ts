@@ -13,6 +13,7 @@ import type { ImportResult } from './importing.js';
 import type { Known, Stored } from './known.js';
 
 const MAX_WARNINGS = 100;
+const MAX_REMEMBERED = 10_000;
 const SCHEMA = v.union([field.text(field.LIMITS.chars.attribute, 0), v.number()]);
 
 type Cells = Pick<Table<string>, 'faults' | 'style' | 'value' | 'isExportedCsv'>;
@@ -34,6 +35,8 @@ class AttributeColumn implements Field {
   readonly numbers: NumberColumn;
   /** The rows that hold their cell's text until the whole column has been seen. */
   readonly waiting: Place[] = [];
+  /** Prices repeat, and taking one apart is slow. */
+  readonly remembered = new Map<Cell, Spelled>();
   /** The number formats whose currency has been checked. */
   readonly formats = new Set<string>();
   /** The row that is being read. */
@@ -48,7 +51,7 @@ class AttributeColumn implements Field {
   }
 
   readonly read = (cell: Cell): Value | CellFault => {
-    const value = asAttribute(cell);
+    const value = this.remembered.get(cell) ?? asAttribute(cell);
     if (value instanceof CellFault) return value;
     if (typeof value !== 'object') {
       // Text behind an apostrophe says nothing against numbers beside it.
@@ -56,8 +59,10 @@ class AttributeColumn implements Field {
       return value;
     }
     const number = this.numbers.read(value);
-    if (number === undefined) this.waiting.push(this.place as Place);
-    return number ?? value.text;
+    if (number !== undefined) return number;
+    this.waiting.push(this.place as Place);
+    if (this.remembered.size < MAX_REMEMBERED) this.remembered.set(value.text, value);
+    return value.text;
   };
 }
 
@@ -97,11 +102,12 @@ export class AttributeReader {
   /** Gives the waiting cells their values, and lists the text that is left in columns of numbers. */
   settle(rows: Place[]): Pick<ImportResult, 'notNumbers' | 'notNumbersCount'> {
     const { table, known } = this;
-    for (const { name, column, numbers, waiting } of this.readers) {
+    for (const { name, column, numbers, waiting, remembered } of this.readers) {
       for (const { attributes } of known.values()) numbers.addStored(own(attributes, name));
       for (const { line, id, attributes } of waiting.splice(0)) {
         const stored = own(known.get(id ?? '')?.attributes, name);
-        const value = numbers.settle(spelledNumber(attributes[name] as string) as Spelled, line, stored);
+        const text = attributes[name] as string;
+        const value = numbers.settle(remembered.get(text) ?? (spelledNumber(text) as Spelled), line, stored);
         if (value instanceof CellFault) table.faults.add(line, column, value.said);
         else attributes[name] = value;
       }
