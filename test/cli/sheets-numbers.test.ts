@@ -19,6 +19,14 @@ async function column(cells, { form = 'csv', stored = [], ...options } = {}) {
 }
 const cellsIn = (text) => text.split(' | ');
 
+test.each(['Shoe size', '尺碼'])('in the column %s, EUR 38 is no price and XL is no mistake', async (header) => {
+  const cells = ['EUR 38', 'EUR 39', '40', 'XL'];
+  const file = await write('csv', [['id', 'title', header], ...cells.map((cell, at) => [`a${at}`, 'Boot', cell])]);
+  const { rows, notNumbers } = await readApplications(file, {}, {});
+  expect(rows.map((row) => row.shoeSize ?? row[header])).toEqual(['EUR 38', 'EUR 39', 40, 'XL']);
+  expect(notNumbers).toBeUndefined();
+});
+
 describe.each(['csv', 'xlsx'])('a column in %s', (form) => {
   test.each([
     ['NT$1,299 | $45 | 1299元 | 20 | TWD 5 | NT$7元', [1299, 45, 1299, 20, 5, 7]],

@@ -14,6 +14,8 @@ import type { Known, Stored } from './known.js';
 
 const MAX_WARNINGS = 100;
 const MAX_REMEMBERED = 10_000;
+/** There, EUR 38 is no price, and XL is no mistake. */
+const SIZES = /size|尺[寸碼码]/i;
 const SCHEMA = v.union([field.text(field.LIMITS.chars.attribute, 0), v.number()]);
 
 type Cells = Pick<Table<string>, 'faults' | 'style' | 'value' | 'isExportedCsv'>;
@@ -58,6 +60,7 @@ class AttributeColumn implements Field {
       if (typeof cell !== 'string' || !cell.startsWith("'")) this.numbers.add(value);
       return value;
     }
+    if (value.unit && SIZES.test(this.name)) return value.text;
     const number = this.numbers.read(value);
     if (number !== undefined) return number;
     this.waiting.push(this.place as Place);
@@ -113,7 +116,7 @@ export class AttributeReader {
       }
     }
 
-    const numeric = this.readers.filter(({ numbers }) => numbers.holdsNumbers);
+    const numeric = this.readers.filter(({ name, numbers }) => numbers.holdsNumbers && !SIZES.test(name));
     const notNumbers: ImportResult['notNumbers'] = [];
     let notNumbersCount = 0;
     for (const { line, attributes } of rows) {
