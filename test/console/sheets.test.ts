@@ -1,31 +1,12 @@
 import { expect, test } from 'vitest';
 import { barrier } from '../support/barrier.js';
 import { interfere, loseReply, seriousAxeFindings, useConsole } from './console.js';
-import { chooseFile, exported } from './sheets.js';
+import { chooseFile, exported, newSeason } from './sheets.js';
 
 const { call, newSale, view, asReader } = useConsole();
 const countsOf = async (id) => (await call('GET', `/v1/application-counts?campaignId=${id}`)).counts;
 
-/** A campaign of the sale's batch, and of a second with a limit of 3. */
-async function season(options) {
-  const sale = await newSale({ limit: 5, ...options });
-  const { id } = sale;
-  await call('PUT', `/v1/campaigns/${id}`, { channelId: id, name: `Season ${id}`, timeZone: 'Asia/Taipei' });
-  await call('PUT', `/v1/batches/${id}`, {
-    campaignId: id,
-    startsAt: '2099-12-12T12:00:00+08:00',
-    reviewedFields: ['attributes.price'],
-  });
-  await call('PUT', `/v1/batches/${id}b`, {
-    channelId: id,
-    campaignId: id,
-    name: 'Evening',
-    startsAt: '2099-12-12T20:00:00+08:00',
-  });
-  await call('PUT', `/v1/batches/${id}b/quotas/${id}`, { limit: 3 });
-  return sale;
-}
-
+const season = (options?) => newSeason({ call, newSale }, options);
 const openView = (name, id) => view(`view=${name}&campaign=${id}&batch=${id}`);
 const store = (page) => page.getByRole('button', { name: /^Import [\d,]+ new/ }).click();
 

@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { ApplicationRecord } from '../../api/index.js';
 import { OrderFound } from '../find/order-buttons.js';
+import { Button } from '../parts/basics.js';
 import { tickOf } from '../review/use-selection.js';
 import type { ImportTask } from '../sheets/worker.js';
 import { useSession, useTexts } from '../state/session.js';
-import { hrefOf } from '../state/view.js';
 import type { World } from '../state/world.js';
+import { CreatedList } from './created-list.js';
 import { importTexts } from './texts.js';
 
 /** The way back from a wrong import: the applications that it created, and no others. */
@@ -20,6 +22,7 @@ export function Created({
 }): JSX.Element | null {
   const { api } = useSession();
   const t = useTexts(importTexts);
+  const [open, setOpen] = useState(false);
   const batch = into.type === 'batch' ? world.batches.find(({ id }) => id === into.id) : undefined;
   const channelId = (batch ?? world.campaigns.find(({ id }) => id === into.id))?.channelId;
   if (!channelId) return null;
@@ -30,16 +33,20 @@ export function Created({
     const created = new Set(ids);
     return (await api.all('findApplications', { query })).filter(({ id }) => created.has(id));
   }
-  const list = batch ? { view: 'review', batch: batch.id } : { view: 'find', campaign: into.id };
   return (
-    <div class="created">
-      <span>{t.wrongImport}</span>
-      {(['move', 'delete'] as const).map((verb) => (
-        <OrderFound key={verb} verb={verb} world={world} place={place} find={find} tick={(row) => tickOf(row, world)}>
-          {t.actions[verb]}
-        </OrderFound>
-      ))}
-      <a href={hrefOf({ ...list, status: 'all' })}>{t.openList}</a>
-    </div>
+    <>
+      <div class="created">
+        <span>{t.wrongImport}</span>
+        {(['move', 'delete'] as const).map((verb) => (
+          <OrderFound key={verb} verb={verb} world={world} place={place} find={find} tick={(row) => tickOf(row, world)}>
+            {t.actions[verb]}
+          </OrderFound>
+        ))}
+        <Button kind="quiet" onClick={() => setOpen(!open)}>
+          {open ? t.closeList : t.openList}
+        </Button>
+      </div>
+      {open && <CreatedList ids={ids} world={world} />}
+    </>
   );
 }

@@ -6,13 +6,16 @@ import { reread } from '../state/queries.js';
 import type { Session } from '../state/session.js';
 import { keep, readKept } from '../state/use-kept.js';
 
+/** What the operator made of a column, by its header. Empty leaves it out. */
+export type Choices = Map<string, string>;
+
 export interface Draft {
   kind: ImportKind;
   into?: ImportTask['into'];
   file?: File;
   options: ImportTask['options'];
-  /** What the operator made of a column, by its header. Empty leaves it out. */
-  choices: Map<string, string>;
+  /** Missing until one is made for this file. The remembered ones count meanwhile. */
+  choices?: Choices;
 }
 
 /** The latest dry run or import of the draft. It is under way until it has a result or a failure. */
@@ -36,7 +39,7 @@ interface State {
 
 // Outside any view, so that an import goes on, and its draft stays, while the operator is in another.
 let state: State = {
-  draft: { kind: 'applications', options: {}, choices: new Map() },
+  draft: { kind: 'applications', options: {} },
   unfinished: readKept('unfinishedImport', 'sessionStorage'),
 };
 let checking: AbortController | undefined;

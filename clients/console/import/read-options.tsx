@@ -18,7 +18,7 @@ export function ReadOptions({ draft: { kind, options }, sheets }: { draft: Draft
   const set = (changes: Draft['options']): void => edit({ options: { ...options, ...changes } });
   /** For what changes the headers or the fields, and so outdates the operator's matches. */
   const setAnew = (changes: Draft['options']): void =>
-    edit({ options: { ...options, ...changes }, choices: new Map() });
+    edit({ options: { ...options, ...changes }, choices: undefined });
   const select = (
     name: 'encoding' | 'sheet' | 'decimal',
     entries: [string, string][],

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { CampaignRecord } from '../../api/index.js';
 import type { ImportResult } from '../../sheets/import/importing.js';
 import { Button, figure } from '../parts/basics.js';
@@ -15,10 +15,12 @@ interface Props {
   partly: boolean;
   /** Of the batch that it goes into. */
   campaign: CampaignRecord | undefined;
+  /** More about the result of a dry run. */
+  children: ComponentChildren;
 }
 
 /** What a dry run or an import is doing or came to, and the step after it. */
-export function Report({ run, partly, campaign }: Props): JSX.Element {
+export function Report({ run, partly, campaign, children }: Props): JSX.Element {
   const session = useSession();
   const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
   const { task, what, dryRun, progress, result, failure } = run;
@@ -66,6 +68,8 @@ export function Report({ run, partly, campaign }: Props): JSX.Element {
       </h3>
       <p class="muted">{what}</p>
       <Counts result={result} />
+      <NotNumbers result={result} />
+      {children}
       <footer>
         {!dryRun && <Button onClick={({ detail }) => detail < 2 && dismissImport()}>{t.another}</Button>}
         {dryRun && changes > 0 && (
@@ -74,6 +78,25 @@ export function Report({ run, partly, campaign }: Props): JSX.Element {
           </Button>
         )}
       </footer>
+    </>
+  );
+}
+
+function NotNumbers({
+  result: { notNumbers = [], notNumbersCount: count },
+}: {
+  result: ImportResult;
+}): JSX.Element | null {
+  const t = useTexts(importTexts);
+  if (!count) return null;
+  const listed = notNumbers.map(({ line, header, value }) => ({ line, column: header, text: value }));
+  return (
+    <>
+      <p class="notice">{t.notNumbers(count)}</p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard */}
+      <section class="listed" aria-label={t.notNumbers(count)} tabIndex={0}>
+        <PlaceList places={{ count, listed }} heading={t.found} />
+      </section>
     </>
   );
 }

@@ -1,46 +1,44 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CampaignRecord } from '../../api/index.js';
+import type { Inspection } from '../../sheets/import/inspect.js';
 import { Button, Dismiss, Empty } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
 import { inWorker } from '../sheets/in-worker.js';
 import { sheetTexts } from '../sheets/texts.js';
 import type { ImportKind, ImportTask } from '../sheets/worker.js';
-import { useLoaded } from '../state/queries.js';
+import { type Read, useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
-import { useView } from '../state/view.js';
 import type { ViewProps } from '../state/world.js';
-import { ColumnMatches, matchingOf } from './column-matches.js';
+import { Changes } from './changes.js';
+import { ColumnMatches } from './column-matches.js';
 import { Created } from './created.js';
-import { type Draft, dismissImport, edit, isStoring, start, useImport } from './import-state.js';
+import { INTO, isSame, type Place, useDestination } from './destination.js';
+import { type Choices, type Draft, dismissImport, edit, isStoring, start, useImport } from './import-state.js';
+import { keyOf, type Matches, matchingOf, useMatches } from './matches.js';
+import { NewColumns } from './new-columns.js';
 import { ReadOptions } from './read-options.js';
 import { Report } from './report.js';
+import { Templates } from './templates.js';
 import { importTexts } from './texts.js';
 
-const INTO: Record<ImportKind, ImportTask['into']['type'][]> = {
-  applications: ['campaign', 'batch'],
-  quotas: ['campaign', 'batch'],
-  groups: ['channel'],
-  batches: ['campaign'],
-};
-
 export function Import({ world, sale }: ViewProps): JSX.Element {
+  const session = useSession();
   const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
-  const { params } = useView();
-  const { draft, run, unfinished, created } = useImport();
+  const { draft, run: latest, unfinished, created } = useImport();
   const { kind, file, options } = draft;
-  const lists = { campaign: world.campaigns, batch: world.batches, channel: world.channels };
-  const places = INTO[kind].flatMap((type) => lists[type].map(({ id, name }) => ({ type, id, name })));
-  const inAddress = {
-    campaign: params.campaign ?? sale?.campaign?.id,
-    batch: sale?.batch.id,
-    channel:
-      params.channel ?? world.campaigns.find(({ id }) => id === params.campaign)?.channelId ?? sale?.batch.channelId,
-  };
-  const into =
-    places.find(({ type, id }) => type === draft.into?.type && id === draft.into.id) ??
-    places.find(({ type, id }) => inAddress[type] === id) ??
-    places[0];
+  const { places, into, choose } = useDestination({ world, sale }, draft);
+  const elsewhere = latest && !isSame(latest.task.into, into);
+  // A dry run speaks only for the place that it checked, and its button would store there.
+  const run = elsewhere && latest.dryRun ? undefined : latest;
+
+  const task = file && into && { file, kind, into, options };
+  const { inspection, matches } = useMatches(world.me.userId, draft, task);
+  function check(choices: Choices): void {
+    if (!task) return;
+    const what = t.importOf(task.file.name, task.into.name);
+    void start(session, { task: { ...task, options: { ...options, ...matchingOf(choices) } }, what, dryRun: true });
+  }
   const campaignOf = (batchId: string): CampaignRecord | undefined =>
     world.campaigns.find(({ id }) => id === world.batches.find((batch) => batch.id === batchId)?.campaignId);
 
@@ -67,7 +65,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
                   key={each}
                   type="button"
                   aria-pressed={each === kind}
-                  onClick={() => edit({ kind: each, choices: new Map() })}
+                  onClick={() => edit({ kind: each, choices: undefined })}
                 >
                   {t.kinds[each]}
                 </button>
@@ -78,7 +76,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
                 {t.into}
                 <select
                   value={places.indexOf(into)}
-                  onChange={(event) => edit({ into: places[Number(event.currentTarget.value)], choices: new Map() })}
+                  onChange={(event) => choose(places[Number(event.currentTarget.value)] as Place)}
                 >
                   {INTO[kind].map((type) => (
                     <optgroup key={type} label={t.places[type]}>
@@ -99,20 +97,14 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
           <p class="muted">
             {t.needs[kind]} {into?.type === 'campaign' && kind !== 'batches' && t.needsBatch}
           </p>
+          {into && <Templates kind={kind} into={into} />}
           {into ? (
-            <DropZone file={file} onFile={(chosen) => edit({ file: chosen, into, choices: new Map(), options: {} })} />
+            <DropZone file={file} onFile={(chosen) => edit({ file: chosen, into, choices: undefined, options: {} })} />
           ) : (
             <Empty title={t.nowhere}>{t.nowhereHint}</Empty>
           )}
         </section>
-        {file && into && (
-          <Matching
-            task={{ file, kind, into, options }}
-            draft={draft}
-            what={t.importOf(file.name, into.name)}
-            checked={Boolean(run)}
-          />
-        )}
+        {task && <Matching {...{ task, draft, inspection, matches, check }} checked={Boolean(run)} />}
       </fieldset>
       {run && (
         <section
@@ -122,7 +114,13 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
           tabIndex={-1}
           ref={focus}
         >
-          <Report run={run} partly={unfinished === run.what} campaign={campaignOf(run.task.into.id)} />
+          {elsewhere && !run.result && <p class="notice">{run.what}</p>}
+          <Report run={run} partly={unfinished === run.what} campaign={campaignOf(run.task.into.id)}>
+            {run.dryRun && inspection.data && matches && (
+              <NewColumns run={run} inspection={inspection.data} matches={matches} check={check} />
+            )}
+            {run.dryRun && run.result && <Changes run={run} result={run.result} world={world} />}
+          </Report>
           {created && !run.dryRun && !isStoring(run) && <Created ids={created} into={run.task.into} world={world} />}
         </section>
       )}
@@ -162,43 +160,38 @@ function DropZone({ file, onFile }: { file: File | undefined; onFile(file: File)
   );
 }
 
-function Matching({
-  task,
-  draft,
-  what,
-  checked,
-}: {
+interface MatchingProps {
   task: ImportTask;
   draft: Draft;
-  what: string;
+  inspection: Read<Inspection>;
+  matches: Matches | undefined;
+  check(choices: Choices): void;
   checked: boolean;
-}): JSX.Element {
+}
+
+function Matching({ task, draft, inspection, matches, check, checked }: MatchingProps): JSX.Element {
   const session = useSession();
   const t = useTexts(importTexts);
-  const { file, kind, into, options } = task;
-  const fileKey = [file.name, file.size, file.lastModified, session.language];
+  const { file } = task;
   const workbook = /\.xls[xm]$/i.test(file.name);
-  const sheets = useLoaded(['sheets', fileKey], (signal) => inWorker(session, 'sheets', file, { signal }), {
-    once: true,
-    enabled: workbook,
-  });
-  const inspection = useLoaded(
-    ['inspect', fileKey, kind, into.type, options.encoding, options.sheet],
-    (signal) => inWorker(session, 'inspect', task, { signal }),
-    { once: true },
+  const sheets = useLoaded(
+    ['sheets', keyOf(file), session.language],
+    (signal) => inWorker(session, 'sheets', file, { signal }),
+    {
+      once: true,
+      enabled: workbook,
+    },
   );
-  const check = (): Promise<void> =>
-    start(session, { task: { ...task, options: { ...options, ...matchingOf(draft.choices) } }, what, dryRun: true });
   return (
     <section class="card padded">
       <h3>{t.steps.columns}</h3>
       <ReadOptions draft={draft} sheets={workbook ? (sheets.data ?? []) : undefined} />
       <ReadState reads={[inspection]} />
-      {inspection.data && (
+      {inspection.data && matches && (
         <>
-          <ColumnMatches inspection={inspection.data} task={task} choices={draft.choices} />
+          <ColumnMatches inspection={inspection.data} task={task} matches={matches} />
           <footer>
-            <Button kind={checked ? undefined : 'primary'} onClick={check}>
+            <Button kind={checked ? undefined : 'primary'} onClick={() => check(matches.choices)}>
               {t.check}
             </Button>
           </footer>

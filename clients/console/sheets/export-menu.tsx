@@ -4,18 +4,9 @@ import type { Filter } from '../../sheets/export/filter.js';
 import type { ExportKind } from '../../sheets/export/tables.js';
 import { change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
+import { download, FORMATS } from './download.js';
 import { inWorker } from './in-worker.js';
 import { sheetTexts } from './texts.js';
-
-const FORMATS = { xlsx: 'Excel', csv: 'CSV' } as const;
-/** Long enough for any browser to have begun the download. */
-const KEEP_BLOB_MS = 60_000;
-
-function download(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
-}
 
 interface Props {
   /** Of the batch, campaign or channel in `filter`. */

@@ -2,12 +2,25 @@
 import { type ApiError, Client } from '../../api/index.js';
 import type { Filter } from '../../sheets/export/filter.js';
 import { type ExportKind, exportTable } from '../../sheets/export/tables.js';
-import { columnLetters, type ExportRow } from '../../sheets/formats/cell.js';
+import {
+  applicationsTemplate,
+  batchesTemplate,
+  type Captions,
+  groupsTemplate,
+  quotasTemplate,
+} from '../../sheets/export/templates.js';
+import { columnLetters, type ExportRow, type ExportTable } from '../../sheets/formats/cell.js';
 import { writeTable } from '../../sheets/formats/write-file.js';
 import { importApplications } from '../../sheets/import/applications.js';
 import { importBatches } from '../../sheets/import/batches.js';
 import { importGroups } from '../../sheets/import/groups.js';
-import { type ImportOptions, type ImportResult, ImportStopped, isOvertaken } from '../../sheets/import/importing.js';
+import {
+  type ImportOptions,
+  type ImportResult,
+  ImportStopped,
+  isOvertaken,
+  type Target,
+} from '../../sheets/import/importing.js';
 import { type Inspection, inspect } from '../../sheets/import/inspect.js';
 import { type Question, QuestionsError } from '../../sheets/import/questions.js';
 import { importQuotas } from '../../sheets/import/quotas.js';
@@ -18,6 +31,8 @@ import type { Language } from '../language/translated.js';
 import { word } from './messages.js';
 
 export type ImportKind = Exclude<ExportKind, 'decisions'>;
+
+type Format = 'csv' | 'xlsx';
 
 export interface ImportTask {
   file: File;
@@ -56,6 +71,14 @@ export type Answer = { progress: Progress } | { result: unknown } | { failure: F
 
 const answer = (message: Answer): void => postMessage(message);
 const sheetFile = (file: File): SheetFile => ({ name: file.name, bytes: file });
+const targetOf = ({ type, id }: ImportTask['into']): Target =>
+  type === 'batch' ? { batchId: id } : { campaignId: id };
+
+async function toBlob(table: ExportTable, format: Format, sheet: string): Promise<Blob> {
+  const pieces: BlobPart[] = [];
+  for await (const piece of writeTable(table, format, sheet)) pieces.push(piece.slice());
+  return new Blob(pieces);
+}
 
 const TASKS = {
   sheets: async (file: File): Promise<string[]> =>
@@ -64,21 +87,20 @@ const TASKS = {
   inspect: ({ file, kind, into, options }: ImportTask): Promise<Inspection> =>
     inspect(sheetFile(file), kind, { ...options, acrossBatches: into.type === 'campaign' }),
 
-  import({ file, kind, into: { type, id }, options: given }: ImportTask, api: Client): Promise<ImportResult> {
+  import({ file, kind, into, options: given }: ImportTask, api: Client): Promise<ImportResult> {
     const options: ImportOptions = {
       ...given,
       willCreate: (created) =>
         created.length > 0 && answer({ progress: { done: 0, total: 1, phase: 'storing', created } }),
       showProgress: (done = 0, total = 0, phase) => phase && answer({ progress: { done, total, phase } }),
     };
-    if (kind === 'groups') return importGroups(api, sheetFile(file), id, options);
-    if (kind === 'batches') return importBatches(api, sheetFile(file), id, options);
-    const target = type === 'batch' ? { batchId: id } : { campaignId: id };
-    return (kind === 'quotas' ? importQuotas : importApplications)(api, sheetFile(file), target, options);
+    if (kind === 'groups') return importGroups(api, sheetFile(file), into.id, options);
+    if (kind === 'batches') return importBatches(api, sheetFile(file), into.id, options);
+    return (kind === 'quotas' ? importQuotas : importApplications)(api, sheetFile(file), targetOf(into), options);
   },
 
   async export(
-    { kind, filter, format }: { kind: ExportKind; filter: Filter; format: 'csv' | 'xlsx' },
+    { kind, filter, format }: { kind: ExportKind; filter: Filter; format: Format },
     api: Client,
   ): Promise<{ blob: Blob; rows: number }> {
     const table = await exportTable(api, kind, filter);
@@ -89,9 +111,21 @@ const TASKS = {
         yield row;
       }
     }
-    const pieces: BlobPart[] = [];
-    for await (const piece of writeTable({ ...table, rows: counted() }, format, kind)) pieces.push(piece.slice());
-    return { blob: new Blob(pieces), rows };
+    const blob = await toBlob({ ...table, rows: counted() }, format, kind);
+    return { blob, rows };
+  },
+
+  async template(
+    { kind, into, format, captions }: Pick<ImportTask, 'kind' | 'into'> & { format: Format; captions: Captions },
+    api: Client,
+  ): Promise<Blob> {
+    const table = await {
+      applications: () => applicationsTemplate(api, targetOf(into), captions),
+      quotas: () => quotasTemplate(api, targetOf(into)),
+      groups: () => groupsTemplate(api, into.id),
+      batches: () => batchesTemplate(api, into.id),
+    }[kind]();
+    return toBlob(table, format, kind);
   },
 };
 
