@@ -130,14 +130,13 @@ describe('names for ids', () => {
 });
 
 describe('everyday headers', () => {
-  test('stay attributes or notes in a file that can be read without them', async () => {
+  test('stay attributes in applications that can be read without them, and are fields in other sheets', async () => {
     const { id, a, imports } = await sale();
     await checklock(`import applications ${sheet('id,title,Group,Batch', 'v1,Wok,XL,lot 7')} --batch ${a}`);
     await imports('applications', ['id,Group,Batch', 'v1,Toys,Noon']);
     expect(await get('v1')).toMatchObject({ assignedGroupId: null, attributes: { group: 'Toys', batch: 'Noon' } });
-    expect(await imports('batches', ['id,name,End', `${a},Sale 01/10 00:00,2097-01-11 00:00`])).toMatch(
-      /1 unchanged.*add --column endsAt="End"/s,
-    );
+    await imports('batches', ['id,name,End', `${a},Sale 01/10 00:00,2097-01-11 00:00`]);
+    expect(await api.call('getBatch', { id: a })).toMatchObject({ endsAt: '2097-01-10T16:00:00.000Z' });
     await imports('batches', ['檔期編號,名稱,特賣開始', `${id}-c,晚場,2097-01-10 20:00`]);
     expect(await api.call('getBatch', { id: `${id}-c` })).toMatchObject({ startsAt: '2097-01-10T12:00:00.000Z' });
   });

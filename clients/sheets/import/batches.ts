@@ -263,7 +263,6 @@ export async function importBatches(
     unchanged,
     ...counts,
     changes: options.dryRun ? listed.list() : undefined,
-    likelyColumns: table.likely,
     ignoredColumns: headersOf(table.others),
   };
 }

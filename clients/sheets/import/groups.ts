@@ -203,7 +203,6 @@ export async function importGroups(
     ...questions.counts(),
     ...(kind === 'flash_sale' && leavesChanged(inChannel, ordered)),
     changes: options.dryRun ? listChanges(given, stored) : undefined,
-    likelyColumns: table.likely,
     membersMoved: moves.length,
     ignoredColumns: headersOf(table.others),
   };

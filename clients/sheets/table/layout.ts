@@ -79,8 +79,8 @@ const headersOf = (row: Row): string[] => row.cells.map(headerOf).filter(Boolean
 export type Likely = { header: string; field: string };
 
 /**
- * Says what each header stands for, and finds the row that has those that are needed. Everyday words count only in a
- * file that cannot do without them: in any other, a `Group` may well be an attribute or a note.
+ * Says what each header stands for, and finds the row that has those that are needed. Where other columns become
+ * attributes, everyday words count only in a file that cannot do without them, since a `Group` may well be one.
  */
 export class Matcher<Name extends string> {
   private readonly chosen: [target: string, header: string][];
@@ -135,7 +135,7 @@ export class Matcher<Name extends string> {
     const { plain, words, shared } = this.read(headers);
     const isNeeded = (name: string): boolean =>
       name in fields && (name === 'batchId' || !!fields[name as Name].required);
-    const needsWords = !fits(plain) || [...words.values()].some(isNeeded);
+    const needsWords = !this.layout.attributes || !fits(plain) || [...words.values()].some(isNeeded);
     [this.shared, this.spoken] = [shared, needsWords ? words : new Map()];
     this.likely = needsWords ? [] : [...words].map(([header, field]) => ({ header, field }));
     const present = headers.flatMap((each) => this.targets(each));
