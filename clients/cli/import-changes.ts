@@ -13,7 +13,11 @@ export const bare = (name: string): string => (/\p{C}|\p{Zl}|\p{Zp}/u.test(name)
 function describeRow({ line, id, name, created, reopens, fields }: RowChange): string[] {
   const head = `  line ${line}: ${id}${name ? ` ${quoted(name)}` : ''}`;
   if (!created) {
-    const edits = fields.map((each) => `    ${bare(each.name)}: ${shown(each.before)} → ${shown(each.after)}`);
+    const edits = fields.flatMap(({ name, before, after }) =>
+      name === 'userId'
+        ? [before && `    removes ${shown(before)}`, after && `    adds ${shown(after)}`].filter(Boolean).map(String)
+        : `    ${bare(name)}: ${shown(before)} → ${shown(after)}`,
+    );
     return [reopens ? `${head} goes back to pending` : head, ...edits];
   }
   const values = fields.flatMap((each) => (each.after === name ? [] : `${bare(each.name)} ${shown(each.after)}`));

@@ -50,6 +50,8 @@ function describe(kind: string, result: ImportResult, dryRun: boolean): string[]
       `${dryRun ? 'Would go' : 'Went'} back to pending, as a reviewed field changes: ${result.reopened}.`,
     result.editedAfterDecision &&
       `${dryRun ? 'Would be edited' : 'Edited'} after their decision, which stays: ${result.editedAfterDecision}.`,
+    result.closed && `Open batches that ${dryRun ? 'would close at once' : 'are now closed'}: ${result.closed}.`,
+    result.unlisted && `Applications that ${dryRun ? 'would leave' : 'left'} a waiting list: ${result.unlisted}.`,
     attributes?.length && `Columns taken as attributes: ${attributes.map(bare).join(', ')}.`,
     result.notNumbersCount && `Warning: cells that stay text in a column of numbers: ${result.notNumbersCount}.`,
     ...(result.notNumbers ?? []).map(({ line, header, value }) => `  line ${line} (${header}): ${quoted(value)}`),

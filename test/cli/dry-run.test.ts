@@ -70,3 +70,22 @@ test("points out a new attribute, and prints users' text as text", async () => {
   expect(said).toContain('New attributes, which no stored application has: salePrice.');
   expect(said).toContain(String.raw`title: "Wok" → "\u001b[2J\nPan\u202e"`);
 });
+
+test('says how many leave a waiting list, by an edit or by a closing, and that many do', async () => {
+  const { id, a, g, imports } = await season();
+  const ids = [0, 1, 2].map((n) => `${id}-${n}`);
+  await load(a, ...ids.map((id) => ({ id, title: 'Wok', attributes: { price: 5, stock: 1 } })));
+  await api.call('approveMany', { body: { applicationIds: ids, groupId: g, waitlist: true } });
+  const waiting = async () => (await find({ batchId: a, waitlisted: 'true' })).length;
+  expect(await waiting()).toBe(3);
+
+  const edits = ['id,price,stock', `${ids[0]},6,1`, `${ids[1]},5,9`];
+  expect(await imports('applications', edits, '--dry-run')).toContain('would leave a waiting list: 1.');
+  expect(await imports('applications', edits)).toContain('left a waiting list: 1.');
+  expect(await waiting()).toBe(2);
+
+  const mistyped = ['id,closesAt', `${a},2020-12-08 18:00`];
+  expect(await imports('batches', mistyped, '--dry-run')).toMatch(/close at once: 1\.\n.*waiting list: 2\./);
+  await imports('batches', mistyped);
+  expect(await waiting()).toBe(0);
+});

@@ -176,3 +176,25 @@ describe('a column that is matched to another field', () => {
     expect(await checklock(`${line} --column sku=sku`)).toContain('2 updated');
   });
 });
+
+test('several members in one cell are refused, and a stored user with a comma is taken', async () => {
+  const { id } = await sale();
+  const line = (cell) =>
+    `import groups ${sheet('id,name,Members', `${id}-bed,寢具,"${cell}"`)} --channel ${id} --members add`;
+  for (const cell of ['zoe, amy', '小明、小華', 'a@x.tw b@x.tw']) await asks(line(cell), /looks like several users/);
+  await api.call('putGroup', { id: `${id}-bed`, body: { channelId: id, name: '寢具', members: ['Lin, Amy'] } });
+  for (const cell of ['Lin, Amy', 'cn=zoe,ou=staff']) await checklock(line(cell));
+  expect((await api.call('getGroup', { id: `${id}-bed` })).members).toEqual(['Lin, Amy', 'cn=zoe,ou=staff']);
+});
+
+test('a slot may be timed as timetables write it, and another time is told the simplest form', async () => {
+  const { id, a, imports } = await sale();
+  await imports('batches', ['id,Start,End', `${a},2097年1月31日 ２２：００,2097/1/31 24:00`]);
+  expect(await api.call('getBatch', { id: a })).toMatchObject({
+    startsAt: '2097-01-31T14:00:00.000Z',
+    endsAt: '2097-01-31T16:00:00.000Z',
+  });
+  const line = (end) => `import batches ${sheet('id,End', `${a},${end}`)} --campaign ${id}`;
+  await asks(line('14 Nov 2097 22:00'), /such as 2026-11-11 20:00/);
+  await asks(line('2097/2/30 24:00'), /must be a real date/);
+});

@@ -124,6 +124,8 @@ export const importTexts = translated(
     remarks: {
       reopened: 'Back to pending, because a reviewed field changes:',
       editedAfterDecision: 'Edited after their decision, which stays:',
+      closed: 'Open batches that close at once:',
+      unlisted: 'Taken off a waiting list:',
       erased: 'Passed over, because their seller was erased:',
       decided: 'New, and already decided in the file:',
       uncharged: 'Of those, approved against no quota:',
@@ -267,6 +269,8 @@ export const importTexts = translated(
     remarks: {
       reopened: '因須審核的欄位變更而退回待審核：',
       editedAfterDecision: '審核後被修改，但保留審核結果：',
+      closed: '原本開放、會立即關閉的檔期：',
+      unlisted: '移出候補名單：',
       erased: '因賣家已被清除而略過：',
       decided: '新增且在檔案中已有審核結果：',
       uncharged: '其中已核准但不計入任何配額：',

@@ -90,6 +90,8 @@ const zh: Wording = {
   two_numbers: (v) =>
     `${q(v.value)} 可能是 ${v.point ?? '文字'} 或 ${v.comma ?? '文字'}。請在上方選擇數字格式；若是文字，請在前面加上 '。`,
   other_decimal: (v) => `${q(v.value)} 不符合所選的數字格式。若是文字，請在前面加上 '。`,
+  bare_percent: (v) => `${q(v.value)} 是百分比，但同一欄的 ${v.other} 可能也是。請都加上 %，或都不加。`,
+  several_members: (v) => `${q(v.value)} 看起來是多位使用者。請每人一列；若只是一位，請先透過 API 加入。`,
   two_currencies: (v) =>
     `${q(v.value)} 與第 ${v.line} 列的 ${q(v.other)} 幣別或單位不同，同一欄只能有一種。若是文字，請在前面加上 '。`,
   merged: (v) => `與下方合併至第 ${v.lastLine} 列。請為每一列分別填值。`,
@@ -137,7 +139,8 @@ const zh: Wording = {
     `${q(v.value)} 屬於 ${q(v.stored)}，這一列${v.file ? `填寫的是 ${q(v.file)}` : '沒有填寫賣家'}。`,
   member_left_out: (v) => `${q(v.value)} 是 ${q(v.groupId)} 的成員。`,
 
-  not_a_time: (v) => `${q(v.value)} 必須是含時差的時間，例如 ${TIME}。`,
+  not_a_time: (v) =>
+    `${q(v.value)} 必須是${v.zoned ? '日期加時間，例如 2026-11-11 20:00' : `含時差的時間，例如 ${TIME}`}。`,
   day_or_month: (v) => `${q(v.value)} 無法判斷是日在前還是月在前。請寫成 ${TIME}。`,
   no_offset: (v) => `${q(v.value)} 沒有時差。請寫成 ${TIME}，或改為匯入整個活動。`,
   no_time_zone: (v) => `${q(v.value)} 沒有時差。請寫成 ${TIME}，或為活動設定時區。`,

@@ -6,7 +6,7 @@ import { say } from '../table/messages.js';
 import type { SheetFile } from '../table/read-file.js';
 import { Table } from '../table/table.js';
 import { asZonedTime } from '../table/values.js';
-import { listChanges, storedAttributes } from './application-changes.js';
+import { readEffects, storedAttributes } from './application-changes.js';
 import { keepUnmatched, resolveNames } from './application-names.js';
 import {
   headersOf,
@@ -253,6 +253,7 @@ export async function importApplications(
   table.faults.throwIfAny();
   questions.throwIfOpen();
 
+  const effects = await readEffects(api, scope, taken, options.dryRun);
   if (!options.dryRun) await store(run, rows, trial);
   return {
     ...sum(trial.answers),
@@ -260,7 +261,7 @@ export async function importApplications(
     ...warnings,
     variantsSkipped,
     arriveDecided,
-    changes: options.dryRun ? await listChanges(api, scope, taken) : undefined,
+    ...effects,
     newAttributes,
     likelyColumns: table.likely.filter(({ field }) => field in layout.fields),
     attributes: [...columns.keys()].sort(),

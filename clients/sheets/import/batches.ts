@@ -178,6 +178,7 @@ export async function importBatches(
   const changes: Change[] = [];
   const listed = new Changes();
   const questions = new Questions(table.faults.source, options);
+  const closing: string[] = [];
   let removed: Set<string> | undefined;
   for await (const { row, values } of table.rows()) {
     const [{ line }, { id: value }] = [row, values];
@@ -231,6 +232,7 @@ export async function importBatches(
     const state = values.state && (differing.state || !sameDeadline) ? after.state : undefined;
     const body = { ...differing, channelId: campaign.channelId, state, caps: difference(before?.caps, after.caps) };
     changes.push({ line, id: value, before, body });
+    if (before?.state === 'open' && (after.state === 'closed' || isPast)) closing.push(value);
     const bare = { ...applyRow({ id: value }, undefined, campaign), name: '' };
     const fields: RowChange['fields'] = cellsChanged(before ?? bare, after, campaign).map(
       ({ header, stored, file }) => ({
@@ -248,6 +250,9 @@ export async function importBatches(
   table.faults.throwIfAny();
   questions.throwIfOpen();
 
+  let unlisted = 0;
+  for (const batchId of closing)
+    unlisted += (await api.call('countApplications', { query: { batchId, waitlisted: 'true' } })).counts.pending;
   const steps = changes.map(({ line, id, before, body }) => ({
     line,
     batchId: id,
@@ -262,6 +267,8 @@ export async function importBatches(
     updated,
     unchanged,
     ...counts,
+    closed: closing.length || undefined,
+    unlisted: unlisted || undefined,
     changes: options.dryRun ? listed.list() : undefined,
     ignoredColumns: headersOf(table.others),
   };

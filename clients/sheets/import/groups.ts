@@ -154,8 +154,8 @@ export async function importGroups(
   // Without a group's members, the plan below would neither move them nor count their removal.
   const unlisted = [...stored.values()].find((group) => group.truncated && group.channelId === channelId);
   if (unlisted) throw new FileError(say('group_too_large', { groupId: unlisted.id }));
-  const given = await readGroups(table);
   const inChannel = [...stored.values()].filter((group) => group.channelId === channelId);
+  const given = await readGroups(table, inChannel);
   resolveParents(table, given, inChannel, channelId);
   const someGone = [...given.values()].some(({ id, etags }) => etags.size > 0 && !stored.has(id));
   const questions = settle(table, given, stored, someGone ? await readRemoved(api, 'group') : new Set(), options);

@@ -52,6 +52,9 @@ export interface ImportResult extends Counts {
   /** Decided applications that go back to pending, and those that change and keep their decision. */
   reopened?: number;
   editedAfterDecision?: number;
+  /** Batches that were open and close at once, and applications that lose their place on a waiting list. */
+  closed?: number;
+  unlisted?: number;
   /** Rows that are skipped, since their ids are erased. */
   erased?: number;
   variantsSkipped?: number;

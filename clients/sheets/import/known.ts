@@ -6,7 +6,7 @@ import { ONLY_IF_NEW, tryLoads } from './loads.js';
 export type Stored = Pick<
   ApplicationRecord,
   'batchId' | 'status' | 'revision' | 'title' | 'sku' | 'seller' | 'url' | 'assignedGroupId' | 'attributes'
->;
+> & { waits?: boolean };
 type Row = { line: number; id: string; revision?: number; values: { assignedGroupId?: unknown } };
 export type Known = Map<string, Stored>;
 
@@ -20,7 +20,18 @@ export async function addKnown(
   for await (const each of api.list('findApplications', { query })) {
     const { id, batchId, status, revision, title, sku, seller, url, assignedGroupId, attributes } = each;
     if (wanted?.has(id) === false) continue;
-    known.set(id, { batchId, status, revision, title, sku, seller, url, assignedGroupId, attributes });
+    known.set(id, {
+      batchId,
+      status,
+      revision,
+      title,
+      sku,
+      seller,
+      url,
+      assignedGroupId,
+      attributes,
+      waits: !!each.waitlistedAt,
+    });
   }
   return known;
 }

@@ -23,6 +23,9 @@ export const GROUP_LAYOUT: Layout<GroupField> = {
   readOnly: ['channelId'],
 };
 
+/** Names with a separator between them, unlike cn=amy,ou=staff. */
+const LIST = /^[^=]*[,;、，；\n]|@.*\s.*@/;
+
 export interface GivenGroup {
   id: string;
   line: number;
@@ -34,9 +37,10 @@ export interface GivenGroup {
 }
 
 /** Folds a row per member into groups. A group's name and parent need only be on one of its rows. */
-export async function readGroups(table: GroupTable): Promise<Map<string, GivenGroup>> {
+export async function readGroups(table: GroupTable, stored: GroupRecord[]): Promise<Map<string, GivenGroup>> {
   const groups = new Map<string, GivenGroup>();
   const memberLines = new Map<string, number>();
+  const users = new Set(stored.flatMap(({ members }) => members));
   for await (const { row, values } of table.rows()) {
     const [{ line }, { id, userId }] = [row, values];
     if (typeof id !== 'string') continue;
@@ -52,6 +56,7 @@ export async function readGroups(table: GroupTable): Promise<Map<string, GivenGr
       }
     }
     if (typeof userId !== 'string') continue;
+    if (LIST.test(userId) && !users.has(userId)) table.fault(line, 'userId', say('several_members', { value: userId }));
     const earlierLine = memberLines.get(userId);
     if (earlierLine) {
       table.fault(line, 'userId', say('repeated_member', { value: userId, line: earlierLine }));

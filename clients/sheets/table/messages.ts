@@ -94,6 +94,8 @@ const ENGLISH = {
     `${quoted(v.value)} does not go with --decimal ${v.decimal}. If it is text, put ' before it.`,
   two_currencies: (v: Valued & { other: string; line: number }) =>
     `${quoted(v.value)} is not in the currency or unit of ${quoted(v.other)} on line ${v.line}. A column holds one. If it is text, put ' before it.`,
+  bare_percent: (v: Valued & { other: number }) =>
+    `${quoted(v.value)} is a percentage, and the column also has ${v.other}, which may be meant as one. Give both the sign, or neither.`,
   merged: (v: { lastLine: number }) => `is merged down to line ${v.lastLine}. Give each row its own value.`,
   hidden_row: () => 'is in a hidden row. Show the row or delete it.',
   duplicate: (v: Valued & { line: number }) => `${quoted(v.value)} is a duplicate of line ${v.line}.`,
@@ -130,6 +132,8 @@ const ENGLISH = {
     `${quoted(v.value)} differs from ${quoted(v.earlier)} on an earlier line of "${v.groupId}".`,
   repeated_member: (v: Valued & { line: number }) =>
     `${quoted(v.value)} is a duplicate of line ${v.line}. A user has one group.`,
+  several_members: (v: Valued) =>
+    `${quoted(v.value)} looks like several users. Give each a row. If it is one user, first add them through the API.`,
   too_many_members: (v: { groupId: string; limit: number }) =>
     `"${v.groupId}" is over the limit of ${v.limit} members.`,
   cycle: (v: { groupId: string }) => `this would put "${v.groupId}" below itself.`,
@@ -154,7 +158,8 @@ const ENGLISH = {
   member_left_out: (v: Valued & { groupId: string }) => `${quoted(v.value)} is a member of "${v.groupId}".`,
 
   // A time.
-  not_a_time: (v: Valued) => `${quoted(v.value)} must be a time with its offset, such as ${TIME}.`,
+  not_a_time: (v: Valued & { zoned: boolean }) =>
+    `${quoted(v.value)} must be a ${v.zoned ? 'date and a time, such as 2026-11-11 20:00' : `time with its offset, such as ${TIME}`}.`,
   day_or_month: (v: Valued) => `${quoted(v.value)} reads two ways, day first or month first. Write it as ${TIME}.`,
   no_offset: (v: Valued) =>
     `${quoted(v.value)} has no offset. Write it as ${TIME}, or add --utc-offset +08:00 or the like.`,

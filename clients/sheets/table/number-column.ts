@@ -7,8 +7,8 @@ import { unsettled } from './values.js';
 
 /** It says that there is no value, and nothing of what the column holds. */
 const PLACEHOLDER = /^(?:[\p{P}\s]*|n\/?a|none|null|tb[ad]|[無无]|待定)$/iu;
-/** 38,40 may be two sizes. */
-const PAIR = /^[1-9]\d*,[1-9]\d*$/;
+/** 38,40 may be two sizes, and NT$12,99 a slip of the finger. */
+const PAIR = /^\P{Nd}*[1-9]\d*,[1-9]\d*\P{Nd}*$/u;
 /** Prices, and not prices by the litre: $1,299, 1,299元 and 1.299 €, but neither $1.299 nor 1,299 €. */
 const THOUSANDS_OF_MONEY = /^[-−]?[\p{L}\p{Sc}].*,|,.*[元円원]$|\.\d{3}\s?[\p{sc=Latin}€₫]+\.?$/u;
 
@@ -84,6 +84,8 @@ export class NumberColumn {
     if (dressed && !isStored && !this.takes(spelled)) return text;
     const clash = unit && this.checkUnit(unit, text, line);
     if (clash) return clash;
+    if (unit === '%' && !isStored && this.largestWhole > 1)
+      return new CellFault(say('bare_percent', { value: text, other: this.largestWhole }));
 
     if (this.style.decimal) return spelled[this.style.decimal] ?? unsettled(spelled, this.style);
     if (point === comma || (dressed && (point === undefined || comma === undefined))) return (point ?? comma) as number;

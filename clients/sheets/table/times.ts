@@ -2,8 +2,10 @@ import { offsetsOf, writeTime } from '../../../shared/contract/zones.js';
 import { CellFault } from './faults.js';
 import { say } from './messages.js';
 
-const DATE = /^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:T|,?\s+|$)(.*)$/i;
+const DATE = /^(\d{1,4})[-/.年](\d{1,2})[-/.月](\d{1,4})(?:日\s*|T|,?\s+|$)(.*)$/i;
 const TIME = /^(?:(\d{1,2}):(\d\d)(:\d\d(?:\.\d+)?)?\s*([AP]M)?)?\s*(?:(Z|UTC|GMT)|([+-]\d\d):?(\d\d)?)?$/i;
+
+const DAY_MS = 86_400_000;
 
 const twoDigits = (part: string | number): string => String(part).padStart(2, '0');
 /** Excel in Chinese saves 下午 08:00. */
@@ -19,9 +21,10 @@ export { writeTime };
 
 /** Respells a time as RFC 3339, where it can mean only one moment. Whether that day exists is the schema's to say. */
 export function readTime(value: string, utcOffset: string | undefined, zoned?: Zoned): string | CellFault {
-  const [, first = '', second = '', third = '', rest = ''] = DATE.exec(value) ?? [];
+  const [, first = '', second = '', third = '', rest = ''] = DATE.exec(value.normalize('NFKC')) ?? [];
   const time = TIME.exec(withEnglishHalf(rest));
-  if (!time || (first.length !== 4 && third.length !== 4)) return new CellFault(say('not_a_time', { value }));
+  if (!time || (first.length !== 4 && third.length !== 4))
+    return new CellFault(say('not_a_time', { value, zoned: Boolean(zoned?.timeZone) }));
   if (first.length !== 4 && Number(first) <= 12 && Number(second) <= 12 && Number(first) !== Number(second)) {
     return new CellFault(say('day_or_month', { value }));
   }
@@ -31,7 +34,10 @@ export function readTime(value: string, utcOffset: string | undefined, zoned?: Z
   const [, hours, minutes = '00', seconds = '', half, utc, offsetHours, offsetMinutes = '00'] = time;
   if (zoned && !hours) return new CellFault(say('date_alone', { value }));
   const hour = half ? (Number(hours) % 12) + (half.toUpperCase() === 'PM' ? 12 : 0) : (hours ?? 0);
-  const local = `${date}T${twoDigits(hour)}:${minutes}${seconds}`;
+  // Timetables end a day at 24:00.
+  const next =
+    `${hour}:${minutes}` === '24:00' && new Date(date).toJSON()?.startsWith(date) && Date.parse(date) + DAY_MS;
+  const local = `${next ? `${new Date(next).toISOString().slice(0, 10)}T00` : `${date}T${twoDigits(hour)}`}:${minutes}${seconds}`;
   const offset = utc ? 'Z' : offsetHours ? `${offsetHours}:${offsetMinutes}` : utcOffset;
   if (offset) return local + offset;
   if (!zoned?.timeZone) return new CellFault(say(zoned ? 'no_time_zone' : 'no_offset', { value }));
