@@ -6,7 +6,7 @@ import { exampleMembers } from './example-sale.js';
 import { AUDIENCE, ISSUER, keyId } from './issuer.js';
 import { LOOPBACK } from './loopback.js';
 
-const OPERATOR = 'olivia';
+const OPERATORS = ['olivia', 'oscar'];
 const RESOURCE = 'urn:checklock:api';
 const DAY_S = 24 * 60 * 60;
 
@@ -56,7 +56,8 @@ export async function createProvider(
     formats: {
       customizers: {
         jwt: (_context, _token, jwt) => {
-          Object.assign(jwt.payload, { iss: ISSUER, roles: jwt.payload.sub === OPERATOR ? ['operator'] : [] });
+          const roles = OPERATORS.includes(String(jwt.payload.sub)) ? ['operator'] : [];
+          Object.assign(jwt.payload, { iss: ISSUER, roles });
         },
       },
     },
@@ -87,7 +88,8 @@ export async function createProvider(
 const escapeHtml = (value: string): string => value.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function page(): string {
-  const users = [{ userId: OPERATOR, name: 'Operator' }, ...exampleMembers()].map(({ userId, name }) => {
+  const operators = OPERATORS.map((userId) => ({ userId, name: 'Operator' }));
+  const users = [...operators, ...exampleMembers()].map(({ userId, name }) => {
     return `<button name="user" value="${escapeHtml(userId)}"><b>${escapeHtml(userId)}</b> ${escapeHtml(name)}</button>`;
   });
   return `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>Local sign-in</title>
