@@ -6,6 +6,8 @@ import { type ApiError, Client } from '../api/index.js';
 import { commonTexts } from './language/common.js';
 import { Button } from './parts/basics.js';
 import { Dialog } from './parts/dialog.js';
+import { keepFocus } from './parts/keep-focus.js';
+import { watchFields } from './parts/validation.js';
 import { prepareSignIn, SignInError } from './sign-in/sign-in.js';
 import { signInTexts } from './sign-in/texts.js';
 import { queries, useLoaded } from './state/queries.js';
@@ -41,6 +43,7 @@ function App(): JSX.Element {
     document.documentElement.lang = t.locale;
     document.documentElement.dataset.theme = dark ? 'dark' : 'light';
   }, [language, dark]);
+  useLayoutEffect(() => watchFields(t), [language]);
 
   const brand = (
     <h1>
@@ -67,11 +70,6 @@ function App(): JSX.Element {
       >
         ◐
       </button>
-      {token && (
-        <Button kind="quiet" onClick={() => signIn?.end()}>
-          {t.signOut}
-        </Button>
-      )}
     </span>
   );
 
@@ -79,7 +77,11 @@ function App(): JSX.Element {
     <SessionContext.Provider value={{ api, token, language }}>
       {token ? (
         <LocationProvider scope="/console">
-          <Workspace brand={brand} settings={settings} />
+          <Workspace
+            brand={brand}
+            settings={settings}
+            signOut={<Button onClick={() => signIn?.end()}>{t.signOut}</Button>}
+          />
         </LocationProvider>
       ) : (
         <main class="welcome card">
@@ -121,6 +123,7 @@ addEventListener('pagehide', () => {
 });
 addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 
+keepFocus();
 render(
   <QueryClientProvider client={queries}>
     <App />

@@ -14,7 +14,7 @@ test('signing in uses PKCE and offers the example users; nothing comes from anot
   const page = await open('bob');
   const urls = [];
   page.on('request', (request) => urls.push(new URL(request.url())));
-  await page.button('Sign out').click();
+  await page.fromUserMenu('Sign out');
   await page.button('Sign in').click();
   await page.getByRole('button', { name: 'alice' }).click();
 
@@ -194,7 +194,7 @@ test('all that match become a job, which shows its progress and can be stopped',
 
 test('an operator can copy a token that the API accepts', async () => {
   const page = await open('olivia', { permissions: ['clipboard-read', 'clipboard-write'] });
-  await page.button('Copy token').click();
+  await page.fromUserMenu('Copy token');
   await page.getByText('Token copied').waitFor();
 
   const token = await page.evaluate('navigator.clipboard.readText()');

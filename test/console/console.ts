@@ -123,6 +123,18 @@ function withShortcuts(page, url) {
       await (name ? button(name).click() : confirm());
       await page.locator('dialog').waitFor({ state: 'detached' });
     },
+    /** The item of the user's own menu, such as Sign out. */
+    async fromUserMenu(name) {
+      await page.locator('.user > button').click();
+      await button(name).click();
+    },
+    /** Goes to the first place that the picker finds. */
+    async pick(search) {
+      await page.locator('.place > button').click();
+      await page.locator('.places input').fill(search);
+      await page.keyboard.press('Enter');
+      await page.locator('.places').waitFor({ state: 'detached' });
+    },
     async add(what) {
       await page.getByText('Add', { exact: true }).click();
       await button(what).click();

@@ -32,7 +32,7 @@ test('matches are remembered by the headers and the user, and can be changed and
   await again();
   expect(await readAs(page, 'Note').inputValue()).toBe('seller');
   // A single batch has no column for the batch.
-  await page.getByLabel('Into').selectOption({ label: `Season ${id} · Evening` });
+  await page.getByLabel('Into').selectOption({ index: 2 });
   await expect.poll(() => readAs(page, 'When').inputValue()).toBe('attributes.when');
   expect(await readAs(page, 'HANDLE').inputValue()).toBe('id');
 

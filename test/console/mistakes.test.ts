@@ -122,8 +122,8 @@ test.each(LOOKS)('the dialogs can be read in %s', async (_, look) => {
   const page = await view(`view=overview&campaign=${id}`, look);
   await inspect(page, '.slot-grid');
   const choose = async (index) => {
-    await page.locator('.menu summary').last().click();
-    await page.locator('.menu[open] button').nth(index).click();
+    await page.locator('.heading .menu > button').last().click();
+    await page.locator(':popover-open button').nth(index).click();
   };
   await choose(0);
   await page.locator('dialog [type=date]').fill('2090-12-24');

@@ -216,8 +216,8 @@ test('a reader sees the figures, and nothing that changes them', async () => {
 test.each(LOOKS)('in %s, axe finds nothing serious, and nothing is wider than the screen', async (_, options) => {
   const page = await overview(`campaign=${(await newCampaign()).id}`, options);
   await inspect(page, '.slot-grid');
-  await page.locator('.heading summary').first().click();
-  await page.locator('.menu button').first().click();
+  await page.locator('.heading .menu > button').first().click();
+  await page.locator(':popover-open button').first().click();
   await page.locator('dialog summary').click();
   await inspect(page, '.preview');
 });

@@ -47,7 +47,7 @@ test('a reader sees the groups at risk first, and the charts as text', async () 
   await page.getByText('All hours as a table').click();
   expect(await page.locator('details tbody tr').count()).toBe(30);
 
-  await page.getByLabel('Campaign').selectOption('spare');
+  await page.pick('spare');
   await page.shows('main').toContain('This campaign has no applications yet');
 });
 

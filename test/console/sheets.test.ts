@@ -19,7 +19,7 @@ test('every question is asked at once, and the answers are followed', async () =
   const { id, load } = await season();
   await load([0, 1].map((n) => ({ id: `${id}-${n}`, seller: 'Acme', sku: 'S' })));
   const page = await openView('import', id);
-  await page.getByLabel('Into').selectOption({ label: `Season ${id} · Batch ${id}` });
+  await page.getByLabel('Into').selectOption({ index: 1 });
   const rows = [`${id}-0,Mine,Acme,,${id}`, `${id}-1,Taken,Bolt,S,${id}`, `${id}-x,Late,Bolt,,${id}b`];
   await chooseFile(page, 'all.csv', ['id,title,seller,sku,batchId', ...rows].join('\n'));
   await page.button('Check the file').click();
@@ -40,7 +40,7 @@ test("a seller's sheet is matched, mended and imported, and its status approves 
   const { id, decide } = await season();
   await decide('approve', 0);
   const page = await openView('import', id);
-  await page.getByLabel('Into').selectOption({ label: `Season ${id} · Batch ${id}` });
+  await page.getByLabel('Into').selectOption({ index: 1 });
   expect(page.workers()).toEqual([]);
   async function check() {
     await page.getByLabel('Read Handle as').selectOption({ label: 'Application ID' });

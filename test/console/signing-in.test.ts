@@ -38,7 +38,7 @@ test('Back never brings back the page of a user who has signed out', async () =>
   await page.evaluate("addEventListener('pageshow', (event) => event.persisted && console.log('restored'), true)");
   await page.goto(`${rig.stack.url}/health`);
   await page.goto(`${rig.stack.url}/console`);
-  await page.button('Sign out').click();
+  await page.fromUserMenu('Sign out');
   await enter(page, 'bob');
   const users = new Set();
   page.on('request', (request) => {
@@ -61,9 +61,9 @@ test('signing out ends the other tabs and the session at the provider, and leave
   await other.goto(`${rig.stack.url}/console`);
   await enter(other, 'olivia');
   await page.link('Review').click();
-  await page.getByLabel('Batch', { exact: true }).selectOption('double-twelve-noon');
+  await page.pick('noon');
   const ended = page.waitForResponse(/\/session\/end\/confirm/);
-  await page.button('Sign out').click();
+  await page.fromUserMenu('Sign out');
   await ended;
 
   await other.locator('.welcome .primary').waitFor();
@@ -90,7 +90,7 @@ test("Cognito's own sign-out address is used for Cognito", async () => {
     );
   });
   await page.reload();
-  await page.button('Sign out').click();
+  await page.fromUserMenu('Sign out');
   await page.waitForURL(/logout/);
 
   expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({

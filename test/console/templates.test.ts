@@ -59,7 +59,7 @@ test.each([
     }
     for (const kind of kinds) await comesBack(kind);
     await page.locator('.segments').getByText(kinds[0]).click();
-    await page.locator('.into select').selectOption({ label: `Season ${id} · Batch ${id}` });
+    await page.locator('.into select').selectOption({ index: 1 });
     for (const kind of kinds.slice(0, 2)) await comesBack(kind);
   },
   120_000,
@@ -100,7 +100,7 @@ test("an old template does not undo a colleague's change", async () => {
     await template(page, 'Batches'),
     await template(page, 'Quotas'),
   ];
-  await page.getByLabel('Into').selectOption({ label: `Season ${id} · Batch ${id}` });
+  await page.getByLabel('Into').selectOption({ index: 1 });
   const Quotas = await template(page, 'Quotas');
   await call('PUT', `/v1/batches/${id}/quotas/${id}`, { limit: 9 });
   await call('PUT', `/v1/groups/${id}-1`, { channelId: id, name: 'Games' });

@@ -32,5 +32,5 @@ export async function enter(page: Page, userId: string): Promise<void> {
   await page.locator('.welcome .primary').click();
   await page.getByLabel('Another user').fill(userId);
   await page.keyboard.press('Enter');
-  await page.locator('.user').getByText(userId).waitFor();
+  await page.locator('.user > button').getByText(userId).waitFor();
 }

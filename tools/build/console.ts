@@ -9,8 +9,8 @@ export async function buildConsole(outDir: string): Promise<void> {
     bundle: true,
     minify: true,
     format: 'esm',
-    // The first to have light-dark().
-    target: ['chrome123', 'firefox120', 'safari17.5'],
+    // The first to have light-dark() and popovers.
+    target: ['chrome123', 'firefox125', 'safari17.5'],
     logLevel: 'warning',
   };
   await Promise.all([

@@ -2,8 +2,10 @@ import { n, translated } from '../language/translated.js';
 
 export const findTexts = translated(
   {
-    searchIn: 'Search in',
-    scopes: { campaign: 'Campaign', channel: 'Channel' },
+    scopes: {
+      campaign: 'Applications in every batch of this campaign',
+      channel: 'Applications in every batch of this channel',
+    },
     sellerHint: 'Click a seller to see, or withdraw, all their applications.',
     withdrawSeller: 'Withdraw this seller’s applications',
     sellerScope: (seller: string, scope: string) =>
@@ -40,8 +42,7 @@ export const findTexts = translated(
     intoClosed: 'That batch is closed, so nothing can be approved there until it is reopened.',
   },
   {
-    searchIn: '搜尋範圍',
-    scopes: { campaign: '活動', channel: '頻道' },
+    scopes: { campaign: '這個活動所有檔期的報名', channel: '這個頻道所有檔期的報名' },
     sellerHint: '點選賣家即可查看或撤回該賣家的所有報名。',
     withdrawSeller: '撤回這位賣家的報名',
     sellerScope: (seller, scope) => `範圍是「${seller}」在「${scope}」的所有報名，不受清單其他篩選條件影響。`,

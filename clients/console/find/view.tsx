@@ -24,54 +24,20 @@ interface Scope {
   channelId: string;
 }
 
-export function Find({ world, sale }: ViewProps): JSX.Element {
+export function Find({ world, place: { channel, campaign } }: ViewProps): JSX.Element {
   const t = useTexts(findTexts);
-  const { params, go } = useView();
-  const scopes: Scope[] = [
-    ...world.campaigns.map((campaign) => ({ ...campaign, type: 'campaign' as const })),
-    ...world.channels.map((channel) => ({ ...channel, type: 'channel' as const, channelId: channel.id })),
-  ];
-  const named = (type: Scope['type'], id?: string): Scope | undefined =>
-    scopes.find((each) => each.type === type && each.id === id);
-  const scope =
-    named('channel', params.channel) ??
-    named('campaign', params.campaign ?? sale?.campaign?.id) ??
-    named('channel', sale?.batch.channelId) ??
-    scopes[0];
-  if (!scope) return <Empty title={t.noBatches} />;
-
-  function choose({ type, id }: Scope): void {
-    go({ channel: '', [type]: id, page: '' });
-  }
+  if (!channel) return <Empty title={t.noBatches} />;
+  const { id, name } = campaign ?? channel;
+  const scope: Scope = { type: campaign ? 'campaign' : 'channel', id, name, channelId: channel.id };
   return (
     <>
       <header class="heading">
         <div>
-          <small>
-            {t.tabs.find} · {t.scopes[scope.type]}
-          </small>
           <h2>
             <bdi>{scope.name}</bdi>
           </h2>
+          <p class="facts">{t.scopes[scope.type]}</p>
         </div>
-        <select
-          aria-label={t.searchIn}
-          value={scopes.indexOf(scope)}
-          onChange={(event) => choose(scopes[Number(event.currentTarget.value)] ?? scope)}
-        >
-          {(['campaign', 'channel'] as const).map((type) => (
-            <optgroup key={type} label={t.scopes[type]}>
-              {scopes.map(
-                (each, index) =>
-                  each.type === type && (
-                    <option key={each.id} value={index}>
-                      {each.name}
-                    </option>
-                  ),
-              )}
-            </optgroup>
-          ))}
-        </select>
         {world.me.operator && <EraseSeller />}
       </header>
       <Found key={`${scope.type}/${scope.id}`} world={world} scope={scope} />

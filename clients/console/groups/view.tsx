@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChannelRecord } from '../../api/index.js';
 import { Button, Empty } from '../parts/basics.js';
-import { options } from '../parts/fields.js';
 import { type Retiring, RetiringDialog, ShowArchived } from '../retiring/dialogs.js';
 import { retiringTexts } from '../retiring/texts.js';
 import { useTexts } from '../state/session.js';
@@ -13,29 +12,15 @@ import { Members } from './members.js';
 import { groupTexts } from './texts.js';
 import { TreeBar, Twig, useTree } from './tree.js';
 
-export function Groups({ world, sale }: ViewProps): JSX.Element {
+export function Groups({ world, place: { channel } }: ViewProps): JSX.Element {
   const t = useTexts(groupTexts);
-  const { params, go } = useView();
-  const { channels, campaigns } = world;
-  const channelId = params.channel ?? campaigns.find(({ id }) => id === params.campaign)?.channelId;
-  const channel = channels.find(({ id }) => id === channelId) ?? sale?.channel ?? channels[0];
   if (!channel) return <Empty title={t.noChannel}>{t.noChannelHint}</Empty>;
   return (
     <>
       <header class="heading">
         <div>
-          <small>{channel.name}</small>
           <h2>{t.reviewGroups}</h2>
         </div>
-        {channels.length > 1 && (
-          <select
-            aria-label={t.channel}
-            value={channel.id}
-            onChange={(event) => go({ channel: event.currentTarget.value, group: '' })}
-          >
-            {options(channels)}
-          </select>
-        )}
         <ShowArchived />
       </header>
       <ChannelGroups key={channel.id} world={world} channel={channel} />
@@ -74,7 +59,7 @@ function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecor
             return (
               <li key={id}>
                 <Twig tree={tree} branch={one}>
-                  <a href={href({ channel: channel.id, group: id })} aria-current={one === branch}>
+                  <a href={href({ group: id })} aria-current={one === branch}>
                     <bdi class={one.below.length > 0 ? 'parent' : undefined}>{name}</bdi>{' '}
                     {found && <mark>{found}</mark>}
                     <small>{archived ? t.archived : !truncated && t.memberCount(members.length)}</small>

@@ -1,4 +1,6 @@
 import type { ImportKind, ImportTask } from '../sheets/worker.js';
+import { slotTime } from '../state/clock.js';
+import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { ViewProps } from '../state/world.js';
 import { type Draft, edit } from './import-state.js';
@@ -12,56 +14,35 @@ export const INTO: Record<ImportKind, Into['type'][]> = {
   batches: ['campaign'],
 };
 
-export interface Place extends Into {
+export interface Destination extends Into {
   name: string;
-  channelId: string;
-  campaignId: string | null;
 }
 
 export const isSame = (a: Into, b: Into | undefined): boolean => a.type === b?.type && a.id === b.id;
 
-/** Where the draft goes. That is within the campaign on view, so choosing a place in another brings that one on view. */
+/** Where the draft goes, which is always within the place on view. */
 export function useDestination(
-  { world, sale }: ViewProps,
+  { world, place: { channel, campaign, batch } }: Omit<ViewProps, 'sale'>,
   draft: Draft,
-): { places: Place[]; into: Place | undefined; choose(place: Place): void } {
-  const { params, go } = useView();
-  const { campaigns, batches, channels } = world;
-  // As the Overview reads the address.
-  const loose = channels.find(({ id }) => id === params.channel);
-  const campaign = loose
-    ? undefined
-    : (campaigns.find(({ id }) => id === params.campaign) ?? (sale ? sale.campaign : campaigns[0]));
-  const channelId = loose?.id ?? (campaign ?? sale?.batch)?.channelId;
-
+): { places: Destination[]; into: Destination | undefined; choose(into: Destination): void } {
+  const { go } = useView();
+  const { locale } = useTexts();
   const lists = {
-    campaign: campaigns.map(({ id, name, channelId }) => ({ id, name, channelId, campaignId: id })),
-    batch: batches.map(({ id, name, channelId, campaignId }) => ({ id, name, channelId, campaignId })),
-    channel: channels.map(({ id, name }) => {
-      const within = [campaign, ...campaigns].find((each) => each?.channelId === id);
-      return { id, name, channelId: id, campaignId: within?.id ?? null };
-    }),
+    channel: channel ? [channel] : [],
+    campaign: campaign ? [campaign] : [],
+    batch: world.batches
+      .filter(({ channelId, campaignId }) => channelId === channel?.id && campaignId === (campaign?.id ?? null))
+      .map((one) => ({ id: one.id, name: [one.name, slotTime(one, campaign, locale)].filter(Boolean).join(' · ') })),
   };
-  const places = INTO[draft.kind].flatMap((type) => lists[type].map((place): Place => ({ type, ...place })));
-  const inChannel = places.filter((place) => place.channelId === channelId);
-  const onView = inChannel.filter(
-    ({ type, campaignId }) => type === 'channel' || campaignId === (campaign?.id ?? null),
-  );
-  const into =
-    onView.find((place) => isSame(place, draft.into)) ??
-    onView.find(({ type, id }) => type !== 'batch' || id === sale?.batch.id) ??
-    onView[0] ??
-    inChannel[0] ??
-    places[0];
+  const places = INTO[draft.kind].flatMap((type) => lists[type].map(({ id, name }) => ({ type, id, name })));
+  // Whoever has chosen a batch, and then gone to another in any view, imports into that one.
+  const isChosen = ({ type, id }: Into): boolean => type === 'batch' && id === batch?.id;
+  const wantsBatch = !campaign || (draft.into?.type === 'batch' && lists.batch.some(({ id }) => id === draft.into?.id));
+  const into = (wantsBatch && places.find(isChosen)) || places[0];
 
-  function choose(place: Place): void {
-    const { type, id, channelId, campaignId } = place;
-    edit({ into: place, choices: undefined });
-    const around = [sale?.batch, ...batches].find(
-      (batch) => batch?.channelId === channelId && batch.campaignId === campaignId,
-    );
-    const batch = type === 'batch' ? id : (around?.id ?? params.batch);
-    go({ campaign: campaignId ?? '', channel: campaignId ? '' : channelId, batch }, { replace: true });
+  function choose(chosen: Destination): void {
+    edit({ into: chosen, choices: undefined });
+    if (chosen.type === 'batch') go({ batch: chosen.id }, { replace: true });
   }
   return { places, into, choose };
 }

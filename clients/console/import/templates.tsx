@@ -6,10 +6,10 @@ import { sheetTexts } from '../sheets/texts.js';
 import type { ImportKind } from '../sheets/worker.js';
 import { change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
-import type { Place } from './destination.js';
+import type { Destination } from './destination.js';
 import { importTexts } from './texts.js';
 
-export function Templates({ kind, into }: { kind: ImportKind; into: Place }): JSX.Element {
+export function Templates({ kind, into }: { kind: ImportKind; into: Destination }): JSX.Element {
   const session = useSession();
   const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
   function save(format: keyof typeof FORMATS): void {

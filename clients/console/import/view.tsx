@@ -13,7 +13,7 @@ import type { ViewProps } from '../state/world.js';
 import { Changes } from './changes.js';
 import { ColumnMatches } from './column-matches.js';
 import { Created } from './created.js';
-import { INTO, isSame, type Place, useDestination } from './destination.js';
+import { type Destination, INTO, isSame, useDestination } from './destination.js';
 import { type Choices, type Draft, dismissImport, edit, isStoring, start, useImport } from './import-state.js';
 import { keyOf, type Matches, matchingOf, useMatches } from './matches.js';
 import { NewColumns } from './new-columns.js';
@@ -22,12 +22,12 @@ import { Report } from './report.js';
 import { Templates } from './templates.js';
 import { importTexts } from './texts.js';
 
-export function Import({ world, sale }: ViewProps): JSX.Element {
+export function Import({ world, place }: ViewProps): JSX.Element {
   const session = useSession();
   const t = { ...useTexts(sheetTexts), ...useTexts(importTexts) };
   const { draft, run: latest, unfinished, created } = useImport();
   const { kind, file, options } = draft;
-  const { places, into, choose } = useDestination({ world, sale }, draft);
+  const { places, into, choose } = useDestination({ world, place }, draft);
   const elsewhere = latest && !isSame(latest.task.into, into);
   // A dry run speaks only for the place that it checked, and its button would store there.
   const run = elsewhere && latest.dryRun ? undefined : latest;
@@ -76,7 +76,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
                 {t.into}
                 <select
                   value={places.indexOf(into)}
-                  onChange={(event) => choose(places[Number(event.currentTarget.value)] as Place)}
+                  onChange={(event) => choose(places[Number(event.currentTarget.value)] as Destination)}
                 >
                   {INTO[kind].map((type) => (
                     <optgroup key={type} label={t.places[type]}>
@@ -84,7 +84,7 @@ export function Import({ world, sale }: ViewProps): JSX.Element {
                         (place, index) =>
                           place.type === type && (
                             <option key={place.id} value={index}>
-                              {[type === 'batch' && campaignOf(place.id)?.name, place.name].filter(Boolean).join(' · ')}
+                              {place.name}
                             </option>
                           ),
                       )}

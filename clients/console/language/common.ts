@@ -132,6 +132,14 @@ export const commonTexts = translated(
       batchId: 'Batch',
     },
     stale: 'Not up to date',
+    invalid: {
+      blank: 'Fill in this field.',
+      choose: 'Make a choice here.',
+      whole: 'Enter a whole number, such as 12.',
+      number: 'Enter a number, such as 1.5.',
+      time: 'Enter a whole, valid date or time.',
+      other: 'This is not in the form that the field takes.',
+    },
   },
   {
     locale: 'zh-TW',
@@ -250,5 +258,13 @@ export const commonTexts = translated(
     noFields: '無',
     fields: { title: '品名', sku: 'SKU', seller: '賣家', url: '連結', assignedGroupId: '指派給', batchId: '檔期' },
     stale: '資料可能已過時',
+    invalid: {
+      blank: '請填寫這個欄位。',
+      choose: '請選擇一個項目。',
+      whole: '請輸入整數，例如 12。',
+      number: '請輸入數字，例如 1.5。',
+      time: '請輸入完整且有效的日期或時間。',
+      other: '內容不符合這個欄位的格式。',
+    },
   },
 );

@@ -4,30 +4,22 @@ import type { CampaignRecord, ChannelRecord, SummaryRecord } from '../../api/ind
 import { Button } from '../parts/basics.js';
 import { ChangeDialog } from '../parts/change-dialog.js';
 import { NameField } from '../parts/fields.js';
+import { Menu } from '../parts/menu.js';
 import { type Retiring, RetiringDialog } from '../retiring/dialogs.js';
 import { retiringTexts } from '../retiring/texts.js';
 import { useSession, useTexts } from '../state/session.js';
 import { ShiftDialog } from './shift-dialog.js';
 
-/** A button that unfolds more. Each item is its text and what it does. */
-export function Menu({ name, items }: { name: string; items: [string, () => void][] }): JSX.Element {
+/** Each item is its text and what it does. */
+export function ActionMenu({ name, items }: { name: string; items: [string, () => void][] }): JSX.Element {
   return (
-    <details class="menu">
-      <summary>{name}</summary>
-      <div class="card">
-        {items.map(([text, act]) => (
-          <Button
-            key={text}
-            onClick={({ currentTarget }) => {
-              (currentTarget as Element).closest('details')?.removeAttribute('open');
-              act();
-            }}
-          >
-            {text}
-          </Button>
-        ))}
-      </div>
-    </details>
+    <Menu name={name}>
+      {items.map(([text, act]) => (
+        <Button key={text} onClick={act}>
+          {text}
+        </Button>
+      ))}
+    </Menu>
   );
 }
 
@@ -61,7 +53,7 @@ export function ManageMenu(props: {
     [t.managing.renameChannel, () => show((onClose) => <RenameChannel channel={channel} onClose={onClose} />)],
     [t.managing.removeChannel, retire({ act: 'delete', kind: 'channel', thing: channel })],
   );
-  return <Menu name={t.manage} items={items} />;
+  return <ActionMenu name={t.manage} items={items} />;
 }
 
 function RenameChannel({ channel, onClose }: { channel: ChannelRecord; onClose(): void }): JSX.Element {

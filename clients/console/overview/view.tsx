@@ -6,15 +6,16 @@ import { ReadState } from '../parts/read-state.js';
 import { type Retiring, RetiringDialog, ShowArchived } from '../retiring/dialogs.js';
 import { retiringTexts } from '../retiring/texts.js';
 import { BROWSER_ZONE } from '../state/clock.js';
+import { towards } from '../state/place.js';
 import { reread, useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
-import { type Params, useView } from '../state/view.js';
-import type { ViewProps } from '../state/world.js';
+import { useView } from '../state/view.js';
+import type { Level, ViewProps } from '../state/world.js';
 import { Board } from './board.js';
 import { Checklist, type Step } from './checklist.js';
 import { type Closing, ClosingButtons, ClosingDialog } from './closing.js';
 import { BatchDialog, CampaignDialog, ChannelDialog } from './edit-dialogs.js';
-import { ManageMenu, Menu } from './manage.js';
+import { ActionMenu, ManageMenu } from './manage.js';
 import { PatternDialog } from './pattern-dialog.js';
 import { SlotDialog } from './slot-dialog.js';
 import { type Slot, slotOf } from './tally.js';
@@ -29,23 +30,18 @@ type Asked =
   | { to: 'draw'; draw(onClose: () => void): JSX.Element }
   | { to: 'confirm'; closing: Closing };
 
-/** One campaign, or with `channel` in the address, that channel's batches that are in none. */
-export function Overview({ world, sale }: ViewProps): JSX.Element {
+/** One campaign, or a channel's batches that are in none. */
+export function Overview({ world, place: { channel, campaign } }: ViewProps): JSX.Element {
   const { api } = useSession();
   const t = useTexts(overviewTexts);
   const verbs = useTexts(retiringTexts);
   const { params, go } = useView();
   const [asked, ask] = useState<Asked>();
-  const { me, channels, campaigns, batches } = world;
+  const { me, batches } = world;
 
-  const loose = channels.find(({ id }) => id === params.channel);
-  const campaign = loose
-    ? undefined
-    : (campaigns.find(({ id }) => id === params.campaign) ?? (sale ? sale.campaign : campaigns[0]));
-  const channel = loose ?? channels.find(({ id }) => id === (campaign ?? sale?.batch)?.channelId) ?? channels[0];
-  const batchesOf = (channelId?: string, campaignId: string | null = null): string[] =>
-    batches.filter((batch) => batch.channelId === channelId && batch.campaignId === campaignId).map(({ id }) => id);
-  const ids = batchesOf(channel?.id, campaign?.id);
+  const ids = batches.flatMap(({ id, channelId, campaignId }) =>
+    channelId === channel?.id && campaignId === (campaign?.id ?? null) ? id : [],
+  );
   const timeZone = campaign?.timeZone ?? BROWSER_ZONE;
   const name = campaign?.name ?? channel?.name ?? '';
 
@@ -74,10 +70,9 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
     [listed.groups, channel?.id],
   );
 
-  const show = (place: Params): void => go({ campaign: '', channel: '', day: '', find: '', only: '', ...place });
   // What was just created is not in the lists until they are read again.
-  const showNew = (place: Params): Promise<void> => reread().then(() => show(place));
-  const open = (view: string) => () => go({ view, batch: ids[0], campaign: campaign?.id, channel: channel?.id });
+  const showNew = (level: Level, id: string): Promise<void> => reread().then(() => go(towards(level, id)));
+  const open = (view: string) => () => go({ view });
   const stocked = ids.length > 0;
   const steps: Step[] = [
     { name: 'channel', done: Boolean(channel), go: () => ask({ to: 'addChannel' }) },
@@ -102,7 +97,7 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
   function dialog(): JSX.Element | undefined {
     const onClose = (): void => ask((now) => (now === asked ? undefined : now));
     if (asked?.to === 'addChannel')
-      return <ChannelDialog world={world} onSaved={(id) => showNew({ channel: id })} onClose={onClose} />;
+      return <ChannelDialog world={world} onSaved={(id) => showNew('channel', id)} onClose={onClose} />;
     if (asked?.to === 'draw') return asked.draw(onClose);
     if (!asked || !channel) return;
     const shared = { world, channelId: channel.id, timeZone, onClose };
@@ -113,7 +108,7 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
           <PatternDialog
             {...shared}
             campaign={asked.to === 'addSlots' ? campaign : undefined}
-            onSaved={(id) => showNew({ campaign: id })}
+            onSaved={(id) => showNew('campaign', id)}
           />
         );
       case 'editCampaign':
@@ -160,38 +155,15 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
       {channel && (
         <header class="heading overview-heading">
           <div>
-            <small>{campaign ? channel.name : t.looseBatches}</small>
             <h2>
               <bdi>{name}</bdi> {campaign?.archived && <span class="badge">{t.archived}</span>}
             </h2>
             <p class="facts">
+              {!campaign && <span>{t.looseBatches}</span>}
               <span>{t.timesIn(timeZone)}</span>
               {caps}
             </p>
           </div>
-          <select
-            aria-label={t.campaign}
-            value={`${channel.id} ${campaign?.id ?? ''}`}
-            onChange={({ currentTarget }) => {
-              const [channelId, id] = currentTarget.value.split(' ');
-              show({ ...(id ? { campaign: id } : { channel: channelId }), batch: batchesOf(channelId, id || null)[0] });
-            }}
-          >
-            {channels.map((one) => {
-              const own = campaigns.filter(({ channelId }) => channelId === one.id);
-              const others = own.length === 0 || batchesOf(one.id).length > 0 || (one === channel && !campaign);
-              return (
-                <optgroup key={one.id} label={one.name}>
-                  {own.map(({ id, name: text, archived }) => (
-                    <option key={id} value={`${one.id} ${id}`}>
-                      {archived ? `${text} (${t.archived})` : text}
-                    </option>
-                  ))}
-                  {others && <option value={`${one.id} `}>{t.looseBatches}</option>}
-                </optgroup>
-              );
-            })}
-          </select>
           <ShowArchived />
           {me.operator && (
             <>
@@ -200,7 +172,7 @@ export function Overview({ world, sale }: ViewProps): JSX.Element {
                   {t.editCampaign}
                 </Button>
               )}
-              <Menu
+              <ActionMenu
                 name={t.add}
                 items={(['addCampaign', 'addSlots', 'addBatch', 'addChannel'] as const)
                   .filter((to) => campaign || to !== 'addSlots')

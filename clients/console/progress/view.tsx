@@ -5,7 +5,6 @@ import { Empty, Time } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
-import { useView } from '../state/view.js';
 import type { ViewProps } from '../state/world.js';
 import { Groups } from './groups.js';
 import { progressTexts } from './texts.js';
@@ -14,14 +13,11 @@ import { Hours, Reviewers } from './work.js';
 
 const POLL_MS = 30_000;
 
-export function Progress({ world: { campaigns, batches }, sale }: ViewProps): JSX.Element {
+export function Progress({ place: { campaign } }: ViewProps): JSX.Element {
   const t = useTexts(progressTexts);
-  const { params, go } = useView();
-  const campaign = campaigns.find(({ id }) => id === params.campaign) ?? sale?.campaign ?? campaigns[0];
   const read = useRead('getCampaignProgress', { id: campaign?.id ?? '' }, { pollMs: POLL_MS, enabled: !!campaign });
   if (!campaign) return <Empty title={t.noCampaign}>{t.noCampaignHint}</Empty>;
 
-  const show = (id: string): void => go({ campaign: id, batch: batches.find((one) => one.campaignId === id)?.id });
   return (
     <>
       <header class="heading">
@@ -35,13 +31,6 @@ export function Progress({ world: { campaigns, batches }, sale }: ViewProps): JS
             </p>
           )}
         </div>
-        <select aria-label={t.campaign} value={campaign.id} onChange={({ currentTarget }) => show(currentTarget.value)}>
-          {campaigns.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
       </header>
       <ReadState reads={[read]} />
       {read.data && <Report progress={read.data} />}

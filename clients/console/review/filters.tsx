@@ -4,6 +4,7 @@ import { LIMITS } from '../../../shared/contract/fields.js';
 import type { GroupRecord } from '../../api/index.js';
 import { Button, figure } from '../parts/basics.js';
 import { limitLength, options } from '../parts/fields.js';
+import { Menu } from '../parts/menu.js';
 import { useTexts } from '../state/session.js';
 import { type Params, useView } from '../state/view.js';
 import { useAttributes } from './differences.js';
@@ -113,38 +114,35 @@ export function Columns(props: {
   const { label } = useAttributes();
   const names = [...new Set([...chosen, ...known])].sort();
   return (
-    <details class="menu">
-      <summary>{t.columns}</summary>
-      <div class="card">
-        {names.map((name) => (
-          <label key={name} class="check">
-            <input
-              type="checkbox"
-              checked={chosen.includes(name)}
-              onChange={({ currentTarget: { checked } }) =>
-                onChoose(checked ? [...chosen, name] : chosen.filter((other) => other !== name))
-              }
-            />
-            <bdi>{label(name)}</bdi>
-          </label>
-        ))}
-        {sorts && (
-          <label>
-            {t.sortBy}
-            <select value={params.sort ?? ''} onChange={(event) => go({ sort: event.currentTarget.value, page: '' })}>
-              <option value="">{t.asLoaded}</option>
-              {names.flatMap((name) => [
-                <option key={name} value={`attributes.${name}`}>
-                  {t.ascending(label(name))}
-                </option>,
-                <option key={`-${name}`} value={`-attributes.${name}`}>
-                  {t.descending(label(name))}
-                </option>,
-              ])}
-            </select>
-          </label>
-        )}
-      </div>
-    </details>
+    <Menu name={t.columns}>
+      {names.map((name) => (
+        <label key={name} class="check">
+          <input
+            type="checkbox"
+            checked={chosen.includes(name)}
+            onChange={({ currentTarget: { checked } }) =>
+              onChoose(checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+            }
+          />
+          <bdi>{label(name)}</bdi>
+        </label>
+      ))}
+      {sorts && (
+        <label>
+          {t.sortBy}
+          <select value={params.sort ?? ''} onChange={(event) => go({ sort: event.currentTarget.value, page: '' })}>
+            <option value="">{t.asLoaded}</option>
+            {names.flatMap((name) => [
+              <option key={name} value={`attributes.${name}`}>
+                {t.ascending(label(name))}
+              </option>,
+              <option key={`-${name}`} value={`-attributes.${name}`}>
+                {t.descending(label(name))}
+              </option>,
+            ])}
+          </select>
+        </label>
+      )}
+    </Menu>
   );
 }

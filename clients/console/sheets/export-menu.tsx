@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import type { Filter } from '../../sheets/export/filter.js';
 import type { ExportKind } from '../../sheets/export/tables.js';
+import { Menu } from '../parts/menu.js';
 import { change } from '../state/changes.js';
 import { useSession, useTexts } from '../state/session.js';
 import { download, FORMATS } from './download.js';
@@ -19,12 +19,9 @@ interface Props {
 export function ExportMenu({ name, filter, setUp }: Props): JSX.Element {
   const session = useSession();
   const t = useTexts(sheetTexts);
-  const menu = useRef<HTMLDetailsElement>(null);
   const kinds: ExportKind[] = setUp ? ['applications', 'batches', 'quotas', 'groups', 'decisions'] : ['applications'];
 
   function save(kind: ExportKind, format: keyof typeof FORMATS): void {
-    menu.current?.removeAttribute('open');
-    menu.current?.querySelector('summary')?.focus();
     const status = kind === 'applications' && filter.status && t.statuses[filter.status];
     const file = `${[name, t.kinds[kind], status].filter(Boolean).join(' - ')}.${format}`;
     void change({
@@ -38,30 +35,27 @@ export function ExportMenu({ name, filter, setUp }: Props): JSX.Element {
   }
 
   return (
-    <details class="menu export" ref={menu}>
-      <summary>{t.export}</summary>
-      <div class="card">
-        {kinds.map((kind) => {
-          const label = kind === 'applications' ? t.thisList : t.kinds[kind];
-          return (
-            <p key={kind}>
-              <span>{label}</span>
-              {(['xlsx', 'csv'] as const).map((format) => (
-                <button
-                  key={format}
-                  type="button"
-                  class="quiet"
-                  aria-label={`${label}: ${FORMATS[format]}`}
-                  onClick={() => save(kind, format)}
-                >
-                  {FORMATS[format]}
-                </button>
-              ))}
-            </p>
-          );
-        })}
-        <small>{t.csvHint}</small>
-      </div>
-    </details>
+    <Menu name={t.export} kind="export">
+      {kinds.map((kind) => {
+        const label = kind === 'applications' ? t.thisList : t.kinds[kind];
+        return (
+          <p key={kind}>
+            <span>{label}</span>
+            {(['xlsx', 'csv'] as const).map((format) => (
+              <button
+                key={format}
+                type="button"
+                class="quiet"
+                aria-label={`${label}: ${FORMATS[format]}`}
+                onClick={() => save(kind, format)}
+              >
+                {FORMATS[format]}
+              </button>
+            ))}
+          </p>
+        );
+      })}
+      <small>{t.csvHint}</small>
+    </Menu>
   );
 }

@@ -17,3 +17,22 @@ export const isPast = (iso: string | null): boolean => iso !== null && Date.pars
 
 export const dayName = (day: string, locale: string): string =>
   new Date(day).toLocaleDateString(locale, { month: 'short', day: 'numeric', weekday: 'short', timeZone: 'UTC' });
+
+const slotFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** When a batch starts on its campaign's clocks, which tells it from others of its name. Empty if it has no start. */
+export function slotTime(
+  { startsAt }: { startsAt: string | null },
+  campaign: { timeZone: string | null } | undefined,
+  locale: string,
+): string {
+  const timeZone = campaign?.timeZone ?? BROWSER_ZONE;
+  const key = `${locale} ${timeZone}`;
+  // Making a format takes far longer than using one.
+  if (!slotFormats.has(key))
+    slotFormats.set(
+      key,
+      new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23', timeZone }),
+    );
+  return (startsAt && slotFormats.get(key)?.format(new Date(startsAt))) ?? '';
+}

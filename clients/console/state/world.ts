@@ -20,6 +20,17 @@ export interface World {
   all: Pick<World, 'campaigns' | 'groups'>;
 }
 
+export type Level = 'channel' | 'campaign' | 'batch';
+
+/** Where the user is, in every view. Without a campaign, it is among the channel's batches that are in none. */
+export interface Place {
+  channel?: ChannelRecord;
+  campaign?: CampaignRecord;
+  batch?: BatchRecord;
+  /** What the address names and the user cannot see. The place is then the part of the address that is left, if any. */
+  missing?: { level: Level; id: string };
+}
+
 /** One batch, with what surrounds it. */
 export interface Sale {
   me: MeRecord;
@@ -31,9 +42,10 @@ export interface Sale {
   batches: BatchRecord[];
 }
 
-/** `sale` is the batch in the address. It is missing only if there is no batch at all. */
+/** `sale` is the place's batch, if it has one. */
 export interface ViewProps {
   world: World;
+  place: Place;
   sale: Sale | undefined;
 }
 

@@ -2,22 +2,19 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Time } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
-import { useView } from '../state/view.js';
-import { deadlineOf, type Sale, type World } from '../state/world.js';
+import { deadlineOf, type Sale } from '../state/world.js';
 
 const TICK_MS = 15_000;
 const HOUR_MS = 3_600_000;
 
-/** Names the slot in full, says how long it can still be reviewed, and offers the others. */
-export function BatchHeading({ world, sale: { batch, channel, campaign } }: { world: World; sale: Sale }): JSX.Element {
+/** Names the slot, and says how long it can still be reviewed. */
+export function BatchHeading({ sale: { batch, campaign } }: { sale: Sale }): JSX.Element {
   const t = useTexts();
-  const { go } = useView();
   const timeZone = campaign?.timeZone ?? undefined;
   const deadline = deadlineOf(batch);
   return (
     <header class="heading">
       <div>
-        <small>{[channel?.name, campaign?.name].filter(Boolean).join(' · ')}</small>
         <h2>
           <bdi>{batch.name}</bdi>{' '}
           <span class={`badge ${batch.state === 'open' ? 'approved' : ''}`}>
@@ -33,23 +30,6 @@ export function BatchHeading({ world, sale: { batch, channel, campaign } }: { wo
           {batch.state === 'open' && deadline && <TimeLeft until={deadline} timeZone={timeZone} />}
         </p>
       </div>
-      <select
-        aria-label={t.batch}
-        value={batch.id}
-        onChange={(event) => go({ batch: event.currentTarget.value, page: '' })}
-      >
-        {world.channels.map(({ id: channelId, name: channelName }) => (
-          <optgroup key={channelId} label={channelName}>
-            {world.batches
-              .filter((other) => other.channelId === channelId)
-              .map(({ id, name, state, archived }) => (
-                <option key={id} value={id}>
-                  {state === 'open' ? name : `${name} (${archived ? t.archived : t.batchState.closed})`}
-                </option>
-              ))}
-          </optgroup>
-        ))}
-      </select>
     </header>
   );
 }

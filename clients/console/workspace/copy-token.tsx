@@ -8,9 +8,5 @@ export function CopyToken(): JSX.Element {
   const { token } = useSession();
   const t = useTexts();
   const send = (): Promise<string> => navigator.clipboard.writeText(token).then(() => t.tokenCopied);
-  return (
-    <Button kind="quiet" onClick={() => change({ what: t.copyToken, send })}>
-      {t.copyToken}
-    </Button>
-  );
+  return <Button onClick={() => change({ what: t.copyToken, send })}>{t.copyToken}</Button>;
 }

@@ -7,20 +7,20 @@ import type { Sale, ViewProps } from '../state/world.js';
 type Shown<Props> = (props: Props) => JSX.Element;
 
 export type ViewEntry = { for: 'everyone' | 'readers' | 'operators' } & (
-  | { ofBatch: true; load(): Promise<Shown<ViewProps & { sale: Sale }>> }
-  | { ofBatch?: false; load(): Promise<Shown<ViewProps>> }
+  | { of: 'batch'; load(): Promise<Shown<ViewProps & { sale: Sale }>> }
+  | { of?: 'channel' | 'campaign'; load(): Promise<Shown<ViewProps>> }
 );
 
-/** In the order of the menu. A view that is `ofBatch` comes under the batch's heading. */
+/** In the order of the menu. `of` is the part of the place that a view shows. */
 export const VIEWS = {
-  overview: { for: 'readers', load: async () => (await import('../overview/view.js')).Overview },
-  progress: { for: 'readers', load: async () => (await import('../progress/view.js')).Progress },
-  review: { for: 'everyone', ofBatch: true, load: async () => Review },
-  find: { for: 'readers', load: async () => (await import('../find/view.js')).Find },
-  quotas: { for: 'readers', ofBatch: true, load: async () => (await import('../quotas/view.js')).Quotas },
-  groups: { for: 'readers', load: async () => (await import('../groups/view.js')).Groups },
-  import: { for: 'operators', load: async () => (await import('../import/view.js')).Import },
-  audit: { for: 'readers', ofBatch: true, load: async () => (await import('../audit/view.js')).Audit },
+  overview: { for: 'readers', of: 'campaign', load: async () => (await import('../overview/view.js')).Overview },
+  progress: { for: 'readers', of: 'campaign', load: async () => (await import('../progress/view.js')).Progress },
+  review: { for: 'everyone', of: 'batch', load: async () => Review },
+  find: { for: 'readers', of: 'campaign', load: async () => (await import('../find/view.js')).Find },
+  quotas: { for: 'readers', of: 'batch', load: async () => (await import('../quotas/view.js')).Quotas },
+  groups: { for: 'readers', of: 'channel', load: async () => (await import('../groups/view.js')).Groups },
+  import: { for: 'operators', of: 'campaign', load: async () => (await import('../import/view.js')).Import },
+  audit: { for: 'readers', of: 'batch', load: async () => (await import('../audit/view.js')).Audit },
   jobs: { for: 'everyone', load: async () => Jobs },
 } satisfies Record<string, ViewEntry>;
 
