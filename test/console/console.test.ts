@@ -239,7 +239,8 @@ test.each(LOOKS)('in %s, axe finds nothing serious in reviewing, and nothing is 
   await page.keyboard.press('Escape');
   await page.locator('nav a[href*="view=jobs"]').click();
   await inspect(page, '.jobs .empty strong');
-  await page.locator('.settings button').last().click();
+  await page.locator('.user > button').click();
+  await page.locator(':popover-open button').last().click();
   await inspect(page, '.welcome .primary');
 });
 

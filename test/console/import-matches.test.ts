@@ -98,21 +98,21 @@ test('a column that no application has is pointed out, and can be matched or lef
 test('Into follows the campaign on view, and leaves no dry run for a slot of another', async () => {
   const [{ id: first }, { id: second }] = [await newSeason(rig), await newSeason(rig)];
   const page = await importInto(first);
-  await page.getByLabel('Into').selectOption({ label: `Season ${first} · Evening` });
+  await page.getByLabel('Into').selectOption({ index: 2 });
   await chooseFile(page, 'a.csv', `id,title\n${first}-x,Tea`);
   await page.button('Check the file').click();
   await page.button('Import 1 new or changed').waitFor();
   await page.link('Search').click();
   await page.link('Import').click();
-  expect(await into(page).innerText()).toBe(`Season ${first} · Evening`);
+  expect(await into(page).innerText()).toBe('Evening · Dec 12, 2099, 20:00');
 
   await page.link('Search').click();
-  await page.locator('.heading select').selectOption({ label: `Season ${second}` });
+  await page.pick(`Season ${second}`);
   await page.link('Import').click();
   expect(await into(page).innerText()).toBe(`Season ${second}`);
   expect(await page.locator('.import-report').count()).toBe(0);
 
-  await page.getByLabel('Into').selectOption({ label: `Season ${first} · Evening` });
+  await page.pick(`Season ${first}`);
   await page.link('Search').click();
   await page.shows('h2').toBe(`Season ${first}`);
 });

@@ -85,8 +85,12 @@ test('a campaign on the wrong days is shifted, archived, brought back and delete
 
   await manage(page, 'Archive campaign');
   await page.saved();
-  await page.shows('.overview-heading select').not.toContain('Gala');
-  await (await open(ann)).shows('.heading option').toBe(`Batch ${id}`);
+  for (const each of [page, await open(ann)]) {
+    await each.locator('.place > button').click();
+    await each.shows('.places').toContain(id);
+    await each.shows('.places').not.toContain('Gala');
+    await each.keyboard.press('Escape');
+  }
   await page.getByLabel('Show archived').check();
   await page.shows('.overview-heading h2').toBe('Gala Archived');
   await manage(page, 'Bring back campaign');

@@ -37,7 +37,7 @@ test('an empty deployment gets to an exported list of approved deals, in the bro
 
   await page.link('Overview').click();
   await page.button('Import a sheet').click();
-  await page.getByLabel('Into').selectOption({ label: 'Winter · Winter 12/12 12:00' });
+  await page.getByLabel('Into').selectOption({ index: 1 });
   await chooseFile(page, 'deals.csv', '編號,品名,Price\n007,鑄鐵鍋,1990\n008,=檯燈,590\n009,地毯,2490');
   await page.getByLabel('Read 編號 as').selectOption({ label: 'Application ID' });
   await page.getByLabel('Read 品名 as').selectOption({ label: 'Title' });

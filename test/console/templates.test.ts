@@ -47,7 +47,7 @@ test.each([
 ])(
   'an untouched template in %s changes nothing',
   async (format, options, kinds, word, checkIt, nothing) => {
-    const { id, page } = await withNamesakes(options);
+    const { page } = await withNamesakes(options);
     async function comesBack(kind) {
       await page.locator('.segments').getByText(kind).click();
       const { name, bytes } = await downloaded(page, `${word}: ${format}`);

@@ -150,7 +150,7 @@ test("a cap's refusal is explained, columns are chosen and sorted by, and the sl
   const closesAt = new Date(Date.now() + 5.5 * 3_600_000).toISOString();
   await call('PUT', `/v1/batches/${sale.id}`, { caps: { perProduct: 1 }, closesAt });
   const page = await open(sale.ann);
-  await page.shows('.heading').toMatch(new RegExp(`^${sale.id} Batch ${sale.id} Open Reviewing ends in 5 hours`));
+  await page.shows('.heading').toMatch(new RegExp(`^Batch ${sale.id} Open Reviewing ends in 5 hours`));
   await page.getByText('Columns').click();
   await page.getByLabel('discount', { exact: true }).check();
   await page.getByText('Columns').click();
