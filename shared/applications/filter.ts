@@ -18,6 +18,8 @@ export interface Filter {
   searchIds?: boolean;
   /** Keeps what is assigned to one of these groups, or to none. */
   openTo?: string[];
+  /** Keeps what is assigned to one of these groups. */
+  assignedTo?: string[];
 }
 
 type Asked = Omit<Filter, 'batchIds'> & {
@@ -25,17 +27,19 @@ type Asked = Omit<Filter, 'batchIds'> & {
   channelId?: string;
   batchId?: string;
   decidable?: string;
+  underGroupId?: string;
 };
 
-const BELOW_USER = `
-  WITH RECURSIVE below AS (
-    SELECT group_id AS id FROM members WHERE user_id = $1
-    UNION SELECT g.id FROM below JOIN review_groups g ON g.parent_id = below.id
+const groupsBelow = (tops: string): string => `
+  WITH RECURSIVE below (id) AS (
+    ${tops} UNION SELECT g.id FROM below JOIN review_groups g ON g.parent_id = below.id
   ) SELECT id FROM below`;
+const BELOW_USER = groupsBelow('SELECT group_id FROM members WHERE user_id = $1');
+const BELOW_GROUP = groupsBelow('SELECT id FROM review_groups WHERE id = $1');
 
 /** Turns a query across batches into a filter on the batches that the actor may read. */
 export async function filterFor(db: Queryable, actor: Actor, asked: Asked): Promise<Filter> {
-  const { campaignId, channelId, batchId } = asked;
+  const { campaignId, channelId, batchId, underGroupId } = asked;
   if (campaignId) await readableCampaign(db, actor, campaignId, 'campaignId');
   if (batchId) await readableBatch(db, actor, batchId, 'batchId');
   const channelIds = await listedChannels(db, actor, channelId);
@@ -50,7 +54,11 @@ export async function filterFor(db: Queryable, actor: Actor, asked: Asked): Prom
        AND ($4::text IS NULL OR channel_id IN (SELECT channel_id FROM members WHERE user_id = $4))`,
     [batchId, campaignId, channelIds, member],
   );
-  return { ...asked, batchIds, searchIds: true, openTo: member ? await idsOf(BELOW_USER, [member]) : undefined };
+  const openTo = member ? await idsOf(BELOW_USER, [member]) : undefined;
+  const assignedTo = underGroupId ? await idsOf(BELOW_GROUP, [underGroupId]) : undefined;
+  // A group with none below it is read through its index.
+  const under = assignedTo?.length === 1 && !asked.assignedGroupId ? { assignedGroupId: underGroupId } : { assignedTo };
+  return { ...asked, ...under, batchIds, searchIds: true, openTo };
 }
 
 const KEYED = ['seller', 'sku'];
@@ -66,7 +74,7 @@ export type Bind = (value: unknown) => string;
  * Between several fields, only the statistics can choose.
  */
 export function toSql(filter: Filter, bind: Bind, after = '0'): { where: string; order: string } {
-  const { status, assignedGroupId, seller, sku, decidedBy, q = '', searchIds, openTo } = filter;
+  const { status, assignedGroupId, seller, sku, decidedBy, q = '', searchIds, openTo, assignedTo } = filter;
   const fields = Object.entries({ status, assigned_group_id: assignedGroupId, seller, sku, decided_by: decidedBy })
     .filter(([, value]) => value !== undefined)
     .map(([column, value]) =>
@@ -79,6 +87,7 @@ export function toSql(filter: Filter, bind: Bind, after = '0'): { where: string;
 
   // coalesce keeps the planner from gathering all the matches through another index, and sorting them.
   if (openTo) conditions.push(`coalesce(assigned_group_id = ANY(${bind(openTo)}), assigned_group_id IS NULL)`);
+  if (assignedTo) conditions.push(`coalesce(assigned_group_id = ANY(${bind(assignedTo)}), false)`);
   if (filter.waitlisted) conditions.push(`waitlist_place IS ${filter.waitlisted === 'true' ? 'NOT' : ''} NULL`);
   const [patterns, capitals, small] = wordPatterns(q);
   if (patterns) {

@@ -173,6 +173,7 @@ export const CountQuery = v.strictObject({
     ),
   ),
   decidable: yesOrNo,
+  underGroupId: byId,
 });
 export const FindQuery = v.strictObject({ ...CountQuery.entries, sort: v.optional(field.sort), ...paging });
 export const DecisionQuery = v.strictObject({

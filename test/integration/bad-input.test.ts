@@ -151,6 +151,7 @@ describe(`whatever is sent (SEED=${SEED})`, () => {
       ...each(['archived', 'waitlisted'], [false, 'true']),
       ...each(['day', 'to'], ['2999-01-01']),
       decidable: ['true'],
+      underGroupId: group,
       sort: ['attributes.price', '-attributes.price'],
       after: ['latest', '1'],
       type: ['application.approved,batch.closed'],

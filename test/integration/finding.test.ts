@@ -70,6 +70,24 @@ test('a reviewer finds only their channels, and with decidable only what is open
   }
 });
 
+test('underGroupId takes in the groups below, which assignedGroupId does not', async () => {
+  const { top, group, other, batch } = sale;
+  for (const [query, numbers] of [
+    [`underGroupId=${top}`, [1, 2, 3, 5, 6, 7]],
+    [`assignedGroupId=${top}`, [3, 7]],
+    [`underGroupId=${group}`, [1, 5]],
+    [`underGroupId=${top}&batchId=${batch}&status=pending`, [2, 5, 7]],
+    [`underGroupId=${top}&assignedGroupId=${other}`, [2, 6]],
+    [`underGroupId=${group}&assignedGroupId=${other}`, []],
+    ['underGroupId=none', []],
+  ]) {
+    expect(await idsOf(query), query).toEqual(numbers.map((n) => `FS-${n}`));
+    const { counts } = (await system.operator.get(`/v1/application-counts?${query}`)).body;
+    expect(counts.pending + counts.approved, query).toBe(numbers.length);
+  }
+  expect(await idsOf(`underGroupId=${top}&decidable=true`, system.as(sale.ann))).toEqual(['FS-1', 'FS-5']);
+});
+
 test('sorting by an attribute pages through ties, with numbers as numbers and the missing last', async () => {
   const sorted = (sort) => idsOf(`batchId=${elsewhere.batch}&sort=${sort}`);
   const missing = [elsewhere.ids[0], 'p2', 'p6'];

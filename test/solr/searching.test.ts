@@ -113,6 +113,18 @@ test('a search shows nothing of a batch that the user cannot read', async () => 
   expect([403, 404]).toContain(refused.status);
 });
 
+test('a parent group narrows what Solr found to the groups under it', async () => {
+  const sale = await seedSale(system, { applications: 0 });
+  const groups = [null, sale.group, sale.other];
+  await succeeds(
+    sale.load(groups.map((assignedGroupId, n) => ({ id: `under-${n}`, title: 'Torch', assignedGroupId }))),
+  );
+  await core.commit();
+  const { headers, body } = await system.operator.get(`/v1/applications?q=torch&underGroupId=${sale.top}`);
+
+  expect([headers['checklock-search'], ...body.items.map(({ id }) => id)]).toEqual(['solr', 'under-1', 'under-2']);
+});
+
 test('paging and the other filters work together with q, and a cursor outlives Solr', async () => {
   const sale = await seedSale(system, { applications: 0 });
   const ids = Array.from({ length: 30 }, (_, n) => `p${30 - n}`);

@@ -17,7 +17,7 @@ const DELETING =
 const ARCHIVED = '`archived=true` adds what is archived.';
 const FILTERS =
   "`seller` and `sku` match in any spelling that caps count as one. `waitlisted=true` lists the waiting list in its order, with each entry's `waitlistPosition`. `decidedRevision` is the revision that was decided on, or null if that is not known.";
-const FINDING = `${FILTERS} Every word of \`q\` must be in the id, title, SKU or seller. \`ids\` takes up to 100, with commas. \`decidable=true\` keeps those that are unassigned, or assigned to the caller's group or one below it.`;
+const FINDING = `${FILTERS} Every word of \`q\` must be in the id, title, SKU or seller. \`ids\` takes up to 100, with commas. \`decidable=true\` keeps those that are unassigned, or assigned to the caller's group or one below it. \`underGroupId\` keeps those that are assigned to that group or one below it, and \`assignedGroupId\` only the group's own.`;
 const OWNER = "Users see their own jobs. An operator or a reader sees another's with `userId`.";
 
 /** What the schemas cannot say, a paragraph to an entry. The rules themselves are in docs/rules.md. */
