@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useReducer, useRef } from 'preact/hooks';
 import { useTexts } from '../state/session.js';
 import { Button, submitting } from './basics.js';
+import { Unread } from './read-state.js';
 
 interface DialogProps {
   title: string;
@@ -50,6 +51,7 @@ interface FrameProps extends FormProps {
 export function FormDialog(props: FrameProps): JSX.Element {
   const { title, verb, danger, disabled, kind, busy, begun, onSubmit, onInput, onClose, children } = props;
   const t = useTexts();
+  const [unread, count] = useReducer((sum: number, change: number) => sum + change, 0);
   return (
     <Dialog title={title} onClose={onClose}>
       <form
@@ -57,11 +59,11 @@ export function FormDialog(props: FrameProps): JSX.Element {
         onSubmit={submitting(onSubmit)}
         onInput={(event) => onInput?.(new FormData(event.currentTarget))}
       >
-        {children}
+        <Unread.Provider value={count}>{children}</Unread.Provider>
         {verb && (
           <footer>
             <Button onClick={onClose}>{busy || begun ? t.close : t.cancel}</Button>
-            <Button kind={danger ? 'danger' : 'primary'} disabled={disabled}>
+            <Button kind={danger ? 'danger' : 'primary'} disabled={disabled || unread > 0}>
               {busy ? t.working : verb}
             </Button>
           </footer>

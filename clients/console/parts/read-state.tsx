@@ -1,7 +1,11 @@
-import type { JSX } from 'preact';
+import { createContext, type JSX } from 'preact';
+import { useContext, useLayoutEffect } from 'preact/hooks';
 import type { Read } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import { Button, Empty } from './basics.js';
+
+/** Counts the reads that have not come, for a form that must not be confirmed before it has said all. */
+export const Unread = createContext((_change: 1 | -1): void => {});
 
 /**
  * Goes beside whatever shows data. It stands in for data that has not come, says so when the last read failed and what
@@ -17,6 +21,12 @@ export function ReadState({
   const t = useTexts();
   const failed = [...reads, ...others].filter(({ error }) => error);
   const missing = reads.some(({ data, isEnabled }) => isEnabled && data === undefined);
+  const count = useContext(Unread);
+  useLayoutEffect(() => {
+    if (!missing) return;
+    count(1);
+    return () => count(-1);
+  }, [missing]);
   const [first] = failed;
   if (!first) {
     return missing ? (
