@@ -7,6 +7,7 @@ import * as input from './inputs.js';
 import { operation, pageOf } from './operation.js';
 import { ProgressRecord } from './progress.js';
 import * as record from './records.js';
+import { TreeEffectsQuery, TreeEffectsRecord } from './tree-effects.js';
 
 const single = { keyed: true, body: deciding.SingleApproveInput, reply: record.SingleAnswerRecord };
 const reasoned = { ...single, body: deciding.SingleReasonInput };
@@ -56,6 +57,10 @@ export const OPERATIONS = {
   listGroups: operation('GET /v1/groups', 'user', 'Review groups, by id', {
     query: input.ChannelQuery,
     reply: pageOf(record.GroupRecord),
+  }),
+  getTreeEffects: operation('GET /v1/tree-effects', 'operator', 'Whose approvals a change of the groups would affect', {
+    query: TreeEffectsQuery,
+    reply: TreeEffectsRecord,
   }),
   joinGroup: operation('PUT /v1/groups/{id}/members', 'operator', 'Move a user into a group', {
     conditional: true,

@@ -15,6 +15,7 @@ import { deleteQuota, listQuotas, putQuotas, transferQuota } from './quotas.js';
 import { repairCounters } from './repair.js';
 import { shiftCampaign } from './shift.js';
 import { summarise } from './summary.js';
+import { treeEffects } from './tree-effects.js';
 
 export const SETUP_ROUTES = {
   getMe: async ({ db }, { actor }) => ({
@@ -42,6 +43,7 @@ export const SETUP_ROUTES = {
     await requireReader(db, actor, group.channelId);
     return group;
   },
+  getTreeEffects: ({ db }, { query }) => treeEffects(db, query),
   joinGroup: ({ db }, { actor, params, query, expects }) =>
     joinGroup(db, actor, { ...query, groupId: params.id, expects }),
   leaveGroup: ({ db }, { actor, params, query, expects }) =>

@@ -37,7 +37,7 @@ describe('groups', () => {
     const id = await page.locator('.group-detail code').innerText();
     await page.button('Move the group').click();
     await page.locator('[name=parent]').selectOption('garden');
-    await page.shows('dialog .notice').toContain('Plants keeps its quotas, and is exempt in batches where it has none');
+    await page.shows('.effect').toContain('Plants will have a group under it, so its members can approve any number');
     await call('PUT', `/v1/groups/${id}`, { channelId: 'new', name: 'Spades', members: ['kim'] });
     await page.confirm();
     await page.refusal().toContain('Name Tools → Spades; Members added kim.');
@@ -101,7 +101,7 @@ describe('quotas', () => {
     await page.reload();
     await page.button('Keep mine').click();
     await page.button('Save').click();
-    await page.shows('.quota').toMatch(/^Play Exempt 0 of 6 used 3 +\| Toys 0 of 2 used 1 short 3 Transfer Remove$/);
+    await page.shows('.quota').toMatch(/^Play Exempt 0 of 6 used 3 +\| Toys 0 of 2 used 1 won’t fit 3 Transfer Remove$/);
     await page.shows('.actions').toBe('');
     expect(await limitsOf(sale)).toEqual([5, 4, 2]);
   });

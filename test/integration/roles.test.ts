@@ -37,6 +37,7 @@ const TABLE = {
   putGroup: [NEITHER, (sale) => ({ ...group(sale), body: { channelId: sale.channel, name: 'New' } })],
   getGroup: [READER, group],
   listGroups: [READER, nothing],
+  getTreeEffects: [NEITHER, (sale) => ({ query: `action=delete&groupId=${sale.group}` })],
   joinGroup: [NEITHER, (sale) => ({ ...group(sale), query: `userId=${sale.bob}` })],
   leaveGroup: [NEITHER, (sale) => ({ ...group(sale), query: `userId=${sale.bob}` })],
   putCampaign: [NEITHER, (sale) => ({ ...channel(sale), body: { channelId: sale.channel, name: 'New' } })],

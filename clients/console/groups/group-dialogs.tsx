@@ -7,8 +7,10 @@ import { explaining, useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { World } from '../state/world.js';
+import { useRefusals } from './refusals.js';
 import { groupTexts } from './texts.js';
 import { type Branch, groupOptions } from './tree.js';
+import { TreeDialog } from './tree-dialog.js';
 
 export interface GroupProps {
   world: World;
@@ -17,26 +19,22 @@ export interface GroupProps {
   onClose(): void;
 }
 
-function ParentField({ branches, first }: { branches: Branch[]; first: string }): JSX.Element {
+function ParentField(props: { branches: Branch[]; value: string; onChange(id: string): void }): JSX.Element {
   const t = useTexts(groupTexts);
-  const [parentId, setParentId] = useState(first);
-  const parent = branches.find(({ group }) => group.id === parentId);
   return (
-    <>
-      <label>
-        {t.parent}
-        <select name="parent" value={parentId} onChange={(event) => setParentId(event.currentTarget.value)}>
-          <option value="">{t.topLevel}</option>
-          {groupOptions(branches)}
-        </select>
-      </label>
-      {parent?.group.needsQuota && <p class="notice">{t.becomesExempt(parent.group.name)}</p>}
-    </>
+    <label>
+      {t.parent}
+      <select name="parent" value={props.value} onChange={(event) => props.onChange(event.currentTarget.value)}>
+        <option value="">{t.topLevel}</option>
+        {groupOptions(props.branches.filter(({ group }) => !group.archived || group.id === props.value))}
+      </select>
+    </label>
   );
 }
 
 export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string; parentId: string }): JSX.Element {
-  const { world, branches, channelId, parentId, onClose } = props;
+  const { world, branches, channelId, onClose } = props;
+  const [parentId, setParentId] = useState(props.parentId);
   const t = useTexts(groupTexts);
   const { api } = useSession();
   const { go } = useView();
@@ -50,8 +48,8 @@ export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string
   const needsSuffix = /[^ -~]/.test(name) || known.some((group) => group.id === stem);
   const id = typedId ?? (name && (needsSuffix ? `${stem}-${suffix}` : stem));
 
-  function changeOf(form: FormData): Change {
-    const body = { channelId, name: name.trim(), parentId: String(form.get('parent')) || null };
+  function changeOf(): Change {
+    const body = { channelId, name: name.trim(), parentId: parentId || null };
     async function send(): Promise<string> {
       await api
         .call('putGroup', { id, etag: null, body })
@@ -63,24 +61,33 @@ export function AddGroup(props: Omit<GroupProps, 'branch'> & { channelId: string
   }
 
   return (
-    <ChangeDialog title={t.addGroup} verb={t.add} changeOf={changeOf} onClose={onClose}>
+    <TreeDialog
+      world={world}
+      query={{ action: 'place', parentId: parentId || undefined }}
+      title={t.addGroup}
+      verb={t.add}
+      changeOf={changeOf}
+      onClose={onClose}
+    >
       <NameField onName={setName} />
-      <ParentField branches={branches} first={parentId} />
+      <ParentField branches={branches} value={parentId} onChange={setParentId} />
       <label>
         {t.code}
         <input
           required
+          title={t.codeRule}
           pattern="(?!\.\.?$)[A-Za-z0-9._\-]{1,64}"
           value={id}
           onInput={(event) => setTypedId(event.currentTarget.value)}
         />
         <small>{t.codeHint}</small>
       </label>
-    </ChangeDialog>
+    </TreeDialog>
   );
 }
 
-export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Element {
+export function RenameGroup({ world, branch: { group, label }, onClose }: GroupProps): JSX.Element {
+  const refuse = useRefusals(world);
   const t = useTexts(groupTexts);
   const { api } = useSession();
   const [first] = useState(group.name);
@@ -88,11 +95,11 @@ export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Ele
   const body = { channelId: group.channelId, name: name.trim() };
   const write = useSeen('getGroup', [group]);
   const send = async (): Promise<undefined> =>
-    void (await write(group.id, ({ id, etag }) => api.call('putGroup', { id, etag, body })));
-  const changeOf = (): Change => ({ what: t.renameTo(group.name, body.name), send });
+    void (await write(group.id, ({ id, etag }) => api.call('putGroup', { id, etag, body })).catch(refuse));
+  const changeOf = (): Change => ({ what: t.renameTo(label, body.name), send });
   return (
     <ChangeDialog
-      title={t.renameOf(group.name)}
+      title={t.renameOf(label)}
       verb={t.save}
       disabled={body.name === first}
       changeOf={changeOf}
@@ -103,26 +110,34 @@ export function RenameGroup({ branch: { group }, onClose }: GroupProps): JSX.Ele
   );
 }
 
-export function MoveGroup({ branches, branch: { group, below }, onClose }: GroupProps): JSX.Element {
+export function MoveGroup({ world, branches, branch: { group, label, below }, onClose }: GroupProps): JSX.Element {
   const t = useTexts(groupTexts);
   const { api } = useSession();
   const write = useSeen('getGroup', [group]);
+  const [parentId, setParentId] = useState(group.parentId ?? '');
   const places = branches.filter((other) => other.group !== group && !below.includes(other.group));
 
-  function changeOf(form: FormData): Change {
-    const parent = places.find((place) => place.group.id === form.get('parent'))?.group;
+  function changeOf(): Change {
+    const parent = places.find((place) => place.group.id === parentId);
     async function send(): Promise<undefined> {
       await write(group.id, ({ id, etag, channelId, name }) =>
-        api.call('putGroup', { id, etag, body: { channelId, name, parentId: parent?.id ?? null } }),
+        api.call('putGroup', { id, etag, body: { channelId, name, parentId: parentId || null } }),
       );
     }
-    return { what: t.moveTo(group.name, parent?.name ?? t.topLevel), send };
+    return { what: t.moveTo(label, parent?.label ?? t.topLevel), send };
   }
 
   return (
-    <ChangeDialog title={t.moveOf(group.name)} verb={t.move} changeOf={changeOf} onClose={onClose}>
-      <ParentField branches={places} first={group.parentId ?? ''} />
+    <TreeDialog
+      world={world}
+      query={{ action: 'place', groupId: group.id, parentId: parentId || undefined }}
+      title={t.moveOf(label)}
+      verb={t.move}
+      changeOf={changeOf}
+      onClose={onClose}
+    >
+      <ParentField branches={places} value={parentId} onChange={setParentId} />
       {below.length > 0 && <p class="muted">{t.movesAlong(below.length)}</p>}
-    </ChangeDialog>
+    </TreeDialog>
   );
 }

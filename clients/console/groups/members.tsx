@@ -22,11 +22,14 @@ interface Props {
 type DialogProps = Props & { userId: string; onClose(): void };
 
 /** Every change names one member, so that it leaves a colleague's changes to the others alone. */
-export function Members({ editable, search, ...props }: Props & { editable: boolean; search: string }): JSX.Element {
+export function Members({
+  editable,
+  found,
+  ...props
+}: Props & { editable: boolean; found(userId: string): boolean }): JSX.Element {
   const t = useTexts(groupTexts);
   const [open, setOpen] = useState<{ Form(props: DialogProps): JSX.Element; userId: string }>();
   const { members, truncated } = props.branch.group;
-  const found = (userId: string): boolean => search !== '' && userId.toLowerCase().includes(search);
   const listed = members.toSorted((a, b) => Number(found(b)) - Number(found(a))).slice(0, MAX_LISTED);
   return (
     <>
@@ -65,7 +68,7 @@ function TheirEntries({ channelId, from }: { channelId: string; from: Map<unknow
   );
 }
 
-function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.Element {
+function AddMembers({ branches, branch: { group, label }, onClose }: DialogProps): JSX.Element {
   const t = useTexts(groupTexts);
   const places = usePlaces(branches);
   const [text, setText] = useState('');
@@ -88,14 +91,14 @@ function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.
         });
         added++;
       }
-      return t.membersAdded(added, group.name);
+      return t.membersAdded(added, label);
     }
-    return { what: t.addTo(userIds.length, group.name), send };
+    return { what: t.addTo(userIds.length, label), send };
   }
 
   return (
     <ChangeDialog
-      title={t.addMembersTo(group.name)}
+      title={t.addMembersTo(label)}
       verb={userIds.length > 0 ? t.addCount(userIds.length) : t.add}
       disabled={userIds.length === 0 || Boolean(fault)}
       changeOf={changeOf}
@@ -109,7 +112,7 @@ function AddMembers({ branches, branch: { group }, onClose }: DialogProps): JSX.
       {fault && <p class="outcome refused">{fault}</p>}
       {leaving.length > 0 && (
         <>
-          <p class="notice">{leaving.map(({ userId, from }) => t.leaves(userId, from.name)).join(' ')}</p>
+          <p class="notice">{leaving.map(({ userId, from }) => t.leaves(userId, places.labelOf(from.id))).join(' ')}</p>
           <TheirEntries
             channelId={group.channelId}
             from={new Map(leaving.map(({ userId, from }) => [userId, from.id]))}
@@ -124,9 +127,9 @@ function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Ele
   const t = useTexts(groupTexts);
   const places = usePlaces(branches);
   function changeOf(form: FormData): Change {
-    const { group } = branches.find((other) => other.group.id === form.get('to')) as Branch;
+    const { group, label } = branches.find((other) => other.group.id === form.get('to')) as Branch;
     const move = places.mover(group);
-    return { what: t.moveTo(userId, group.name), send: () => move('joinGroup', userId).then(() => undefined) };
+    return { what: t.moveTo(userId, label), send: () => move('joinGroup', userId).then(() => undefined) };
   }
   return (
     <ChangeDialog title={t.moveOf(userId)} verb={t.move} changeOf={changeOf} onClose={onClose}>
@@ -134,7 +137,7 @@ function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Ele
         {t.toGroup}
         <select name="to" required>
           <option value="" />
-          {groupOptions(branches.filter((other) => other !== branch))}
+          {groupOptions(branches.filter((other) => other !== branch && !other.group.archived))}
         </select>
       </label>
       <TheirEntries channelId={branch.group.channelId} from={new Map([[userId, branch.group.id]])} />
@@ -142,15 +145,15 @@ function MoveMember({ branches, branch, userId, onClose }: DialogProps): JSX.Ele
   );
 }
 
-function RemoveMember({ branches, branch: { group }, userId, onClose }: DialogProps): JSX.Element {
+function RemoveMember({ branches, branch: { group, label }, userId, onClose }: DialogProps): JSX.Element {
   const t = useTexts(groupTexts);
   const places = usePlaces(branches);
-  const what = t.removeFrom(userId, group.name);
+  const what = t.removeFrom(userId, label);
   function changeOf(): Change {
     const move = places.mover(group);
     async function send(): Promise<string> {
       await move('leaveGroup', userId).catch(unlessNotFound);
-      return t.removed(userId, group.name);
+      return t.removed(userId, label);
     }
     return { what, send };
   }

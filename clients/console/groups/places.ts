@@ -3,11 +3,14 @@ import type { GroupRecord } from '../../api/index.js';
 import { conflictTexts } from '../language/conflict.js';
 import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
+import { groupLabels } from './label.js';
+import { useRefusals } from './refusals.js';
 import type { Branch } from './tree.js';
 
 export interface Places {
   /** The group in which the user was when the dialog opened, or when a refusal last named it. */
   of(userId: string): GroupRecord | undefined;
+  labelOf(groupId: string): string;
   /** For one change and its retries. */
   mover(group: GroupRecord): (operation: 'joinGroup' | 'leaveGroup', userId: string) => Promise<void>;
 }
@@ -15,6 +18,8 @@ export interface Places {
 export function usePlaces(branches: Branch[]): Places {
   const { api } = useSession();
   const t = useTexts(conflictTexts);
+  const known = branches.map(({ group }) => group);
+  const inWords = useRefusals({ groups: known });
   const [places] = useState(
     () =>
       new Map<string, GroupRecord | undefined>(branches.flatMap(({ group }) => group.members.map((id) => [id, group]))),
@@ -27,7 +32,7 @@ export function usePlaces(branches: Branch[]): Places {
       groups.find(({ members }) => members.includes(userId)) ??
       groups.find(({ id, truncated }) => truncated && id !== places.get(userId)?.id);
     places.set(userId, now);
-    return t.placedSince(userId, now?.name);
+    return t.placedSince(userId, now && groupLabels(groups)(now.id));
   }
 
   function mover({ id, channelId, etag }: GroupRecord): ReturnType<Places['mover']> {
@@ -40,10 +45,10 @@ export function usePlaces(branches: Branch[]): Places {
       tried.add(userId);
       const refuse = explaining(() => explain(userId, channelId));
       if (operation === 'leaveGroup') return void (await api.call(operation, input).catch(refuse));
-      const joined = await api.call(operation, input).catch(refuse);
+      const joined = await api.call(operation, input).catch(refuse).catch(inWords);
       places.set(userId, joined);
       etag = joined.etag;
     };
   }
-  return { of: (userId) => places.get(userId), mover };
+  return { of: (userId) => places.get(userId), labelOf: groupLabels(known), mover };
 }

@@ -5,6 +5,7 @@ import { Button } from '../parts/basics.js';
 import { options } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
+import { folded, groupLabels } from './label.js';
 import { groupTexts } from './texts.js';
 
 /** A tree opens as many levels as fit in this many rows. */
@@ -12,6 +13,10 @@ const FIRST_ROWS = 40;
 
 export interface Branch {
   group: GroupRecord;
+  /** Tells it from any other group. */
+  label: string;
+  /** Does so beside its path. */
+  name: string;
   /** From the top down. */
   above: GroupRecord[];
   /** At every depth. */
@@ -22,48 +27,58 @@ export interface Branch {
 export function branchesOf(groups: GroupRecord[], locale: string): Branch[] {
   const { compare } = new Intl.Collator(locale, { numeric: true });
   const sorted = groups.toSorted((a, b) => compare(a.name, b.name));
+  const labelOf = groupLabels(groups);
   const under = (above: GroupRecord[]): Branch[] =>
     sorted
       .filter(({ parentId }) => parentId === (above.at(-1)?.id ?? null))
       .flatMap((group) => {
         const rest = under([...above, group]);
-        return [{ group, above, below: rest.map((branch) => branch.group) }, ...rest];
+        const label = labelOf(group.id);
+        const name = label.endsWith(group.name) ? group.name : label;
+        return [{ group, label, name, above, below: rest.map((branch) => branch.group) }, ...rest];
       });
   return under([]);
 }
 
-export const pathOf = ({ group, above }: Branch): string => [...above, group].map(({ name }) => name).join(' › ');
+export const pathOf = ({ name, above }: Branch): string => [...above.map((group) => group.name), name].join(' › ');
 
 export interface Tree {
   branches: Branch[];
   /** What the search and the folds leave. */
   shown: Branch[];
-  search: string;
+  searching: boolean;
+  /** A word of the search is in this member's id. */
+  finds(userId: string): boolean;
   isOpen(branch: Branch): boolean;
   setOpen(branches: Branch[], open: boolean): void;
 }
 
-/** A search keeps what is above and below each match. The way to `revealed` is open until the user folds it. */
+/**
+ * Each word of a search must be in a group's path, id or members. It keeps what is above and below each match.
+ * The way to `revealed` is open until the user folds it.
+ */
 export function useTree(groups: GroupRecord[], revealed?: string): Tree {
   const { locale } = useTexts();
-  const search = (useView().params.q ?? '').trim().toLowerCase();
+  const words = folded(useView().params.q ?? '').match(/[^\s›]+/g) ?? [];
+  const searching = words.length > 0;
   const [chosen, setChosen] = useState(new Map<string, boolean>());
   const branches = branchesOf(groups, locale);
   const tooDeep = branches.map(({ above }) => above.length).sort((a, b) => a - b)[FIRST_ROWS] ?? Infinity;
   const way = branches.find(({ group }) => group.id === revealed)?.above ?? [];
   const opens = (group: GroupRecord, depth: number): boolean =>
     chosen.get(group.id) ?? (depth + 1 < tooDeep || way.includes(group));
-  const matches = new Set(
-    groups.filter(({ id, name, members }) =>
-      [id, name, ...members].some((text) => text.toLowerCase().includes(search)),
-    ),
-  );
+  function isMatch(branch: Branch): boolean {
+    const text = folded([pathOf(branch), branch.group.id, ...branch.group.members].join(' '));
+    return words.every((word) => text.includes(word));
+  }
+  const matches = new Set(searching ? branches.filter(isMatch).map(({ group }) => group) : []);
   return {
     branches,
     shown: branches.filter(({ group, above, below }) =>
-      search ? [group, ...above, ...below].some((other) => matches.has(other)) : above.every(opens),
+      searching ? [group, ...above, ...below].some((other) => matches.has(other)) : above.every(opens),
     ),
-    search,
+    searching,
+    finds: (userId) => words.some((word) => folded(userId).includes(word)),
     isOpen: ({ group, above }) => opens(group, above.length),
     setOpen: (some, open) => setChosen(new Map([...chosen, ...some.map(({ group }) => [group.id, open] as const)])),
   };
@@ -74,7 +89,7 @@ export function TreeBar({ tree, children }: { tree: Tree; children?: ComponentCh
   const { params, go } = useView();
   const allShown = tree.shown.length === tree.branches.length;
   return (
-    <div class="filters">
+    <div class="tree-bar">
       <input
         type="search"
         aria-label={t.searchGroups}
@@ -82,12 +97,12 @@ export function TreeBar({ tree, children }: { tree: Tree; children?: ComponentCh
         value={params.q ?? ''}
         onInput={(event) => go({ q: event.currentTarget.value }, { replace: true })}
       />
-      {!tree.search && tree.branches.some(({ below }) => below.length > 0) && (
+      {!tree.searching && tree.branches.some(({ below }) => below.length > 0) && (
         <Button kind="quiet" onClick={() => tree.setOpen(tree.branches, !allShown)}>
           {allShown ? t.foldAll : t.unfoldAll}
         </Button>
       )}
-      {children}
+      <div class="verbs group-verbs">{children}</div>
     </div>
   );
 }
@@ -99,11 +114,11 @@ export function Twig(props: { tree: Tree; branch: Branch; children: ComponentChi
   const open = tree.isOpen(branch);
   return (
     <div class="twig" style={{ '--depth': branch.above.length }}>
-      {branch.below.length > 0 && !tree.search && (
+      {branch.below.length > 0 && !tree.searching && (
         <button
           type="button"
           class="fold"
-          aria-label={t.groupsUnder(branch.group.name)}
+          aria-label={t.groupsUnder(branch.label)}
           aria-expanded={open}
           onClick={() => tree.setOpen([branch], !open)}
         />

@@ -34,7 +34,7 @@ function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecor
   const { params, href } = useView();
   const groups = world.groups.filter(({ channelId }) => channelId === channel.id);
   const tree = useTree(groups, params.group);
-  const { branches, shown, search } = tree;
+  const { branches, shown, finds } = tree;
   const branch = branches.find(({ group }) => group.id === params.group);
   const [open, setOpen] = useState<'add' | 'addBelow' | 'rename' | 'move'>();
   const [retiring, retire] = useState<Retiring>();
@@ -54,13 +54,13 @@ function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecor
         {shown.length === 0 && <Empty title={groups.length === 0 ? t.noGroups : t.noMatch} />}
         <ul class="group-tree">
           {shown.map((one) => {
-            const { id, name, members, truncated, archived } = one.group;
-            const found = search && members.find((userId) => userId.toLowerCase().includes(search));
+            const { id, members, truncated, archived } = one.group;
+            const found = members.find(finds);
             return (
               <li key={id}>
                 <Twig tree={tree} branch={one}>
                   <a href={href({ group: id })} aria-current={one === branch}>
-                    <bdi class={one.below.length > 0 ? 'parent' : undefined}>{name}</bdi>{' '}
+                    <bdi class={one.below.length > 0 ? 'parent' : undefined}>{one.name}</bdi>{' '}
                     {found && <mark>{found}</mark>}
                     <small>{archived ? t.archived : !truncated && t.memberCount(members.length)}</small>
                   </a>
@@ -71,7 +71,7 @@ function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecor
         </ul>
       </section>
       {branch ? (
-        <section key={branch.group.id} class="card padded group-detail" aria-label={branch.group.name}>
+        <section key={branch.group.id} class="card padded group-detail" aria-label={branch.label}>
           <div>
             <small>{branch.above.map(({ name }) => name).join(' › ')}</small>
             <h2>{branch.group.name}</h2>
@@ -85,15 +85,15 @@ function ChannelGroups({ world, channel }: { world: World; channel: ChannelRecor
               <Button onClick={() => setOpen('rename')}>{t.rename}</Button>
               <Button onClick={() => setOpen('move')}>{t.moveGroup}</Button>
               {!branch.group.archived && <Button onClick={() => setOpen('addBelow')}>{t.addBelow}</Button>}
-              <Button onClick={() => retire({ act: 'archive', kind: 'group', thing: branch.group })}>
+              <Button onClick={() => retire({ act: 'archive', kind: 'group', thing: branch.group, world })}>
                 {branch.group.archived ? verbs.bringBack : verbs.archive}
               </Button>
-              <Button onClick={() => retire({ act: 'delete', kind: 'group', thing: branch.group })}>
+              <Button onClick={() => retire({ act: 'delete', kind: 'group', thing: branch.group, world })}>
                 {verbs.remove}
               </Button>
             </div>
           )}
-          <Members branches={branches} branch={branch} editable={editable && !branch.group.archived} search={search} />
+          <Members branches={branches} branch={branch} editable={editable && !branch.group.archived} found={finds} />
           {open === 'rename' && <RenameGroup {...common} branch={branch} />}
           {open === 'move' && <MoveGroup {...common} branch={branch} />}
         </section>

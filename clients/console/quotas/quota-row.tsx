@@ -4,7 +4,7 @@ import { Bar, Button, figure } from '../parts/basics.js';
 import { WHOLE_NUMBER } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { quotaTexts } from './texts.js';
-import { type Edits, isLimit } from './use-edits.js';
+import { baseOf, type Edits, isLimit } from './use-edits.js';
 
 export interface Use {
   used: number;
@@ -48,14 +48,17 @@ interface Props {
 
 export function QuotaRow({ tree, branch, own, total, stored, binds, edits, onTransfer, onRemove }: Props): JSX.Element {
   const t = useTexts(quotaTexts);
-  const { id, name, needsQuota } = branch.group;
+  const { id, needsQuota } = branch.group;
+  const { name, label } = branch;
   const limit = stored ? own.limit : null;
   const leaf = branch.below.length === 0;
   const draft = edits?.drafts.get(id);
-  const overtaken = draft && draft.from !== limit && Number(draft.text) !== limit;
+  const overtaken = draft && baseOf(draft, limit) !== limit && Number(draft.text) !== limit;
   const fault = draft && (!isLimit(draft.text) ? t.notALimit : Number(draft.text) < own.used && t.belowUsed(own.used));
   function type(text: string): void {
-    edits?.put(id, text === String(limit ?? '') ? undefined : { text, from: draft ? draft.from : limit });
+    // While a save is under way, the limit that is shown is about to be replaced.
+    const unchanged = text === String(limit ?? '') && !draft?.sent;
+    edits?.put(id, unchanged ? undefined : { from: limit, ...draft, text });
   }
 
   return (
@@ -82,7 +85,7 @@ export function QuotaRow({ tree, branch, own, total, stored, binds, edits, onTra
           <td class={draft ? 'number unsaved' : 'number'}>
             <input
               {...WHOLE_NUMBER}
-              aria-label={t.limitOf(name)}
+              aria-label={t.limitOf(label)}
               aria-invalid={Boolean(fault)}
               placeholder={needsQuota ? '0' : '–'}
               value={draft?.text ?? limit ?? ''}
@@ -91,12 +94,12 @@ export function QuotaRow({ tree, branch, own, total, stored, binds, edits, onTra
           </td>
           <td class="number">
             {own.limit > own.used && (
-              <Button kind="quiet" label={t.transferFrom(name)} onClick={onTransfer}>
+              <Button kind="quiet" label={t.transferFrom(label)} onClick={onTransfer}>
                 {t.transfer}
               </Button>
             )}{' '}
             {stored && own.used === 0 && (
-              <Button kind="quiet" label={t.removeQuotaOf(name)} onClick={onRemove}>
+              <Button kind="quiet" label={t.removeQuotaOf(label)} onClick={onRemove}>
                 {t.remove}
               </Button>
             )}

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ApiError, type GroupRecord, unlessNotFound } from '../../api/index.js';
+import { groupLabels } from '../groups/label.js';
 import { useRefusals } from '../groups/refusals.js';
 import { ChangeDialog } from '../parts/change-dialog.js';
 import { useSession, useTexts } from '../state/session.js';
@@ -13,7 +14,8 @@ export function RemoveQuota(props: { sale: Sale; group: GroupRecord; limit: numb
   const { api } = useSession();
   const refuse = useRefusals(sale);
   const [ifLimit, setIfLimit] = useState(props.limit);
-  const what = t.removeQuotaOf(group.name);
+  const label = groupLabels(sale.groups)(group.id);
+  const what = t.removeQuotaOf(label);
 
   async function send(): Promise<undefined> {
     await api
@@ -22,7 +24,7 @@ export function RemoveQuota(props: { sale: Sale; group: GroupRecord; limit: numb
       .catch((error: unknown) => {
         const { code, quota } = (error instanceof ApiError && error.problem) || {};
         if (code === 'quota_changed' && quota) setIfLimit(quota.limit);
-        if (code === 'quota_in_use' && quota) throw new Error(t.usedSoKept(group.name, quota.used));
+        if (code === 'quota_in_use' && quota) throw new Error(t.usedSoKept(label, quota.used));
         refuse(error);
       });
   }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { nameIn, useRefusals } from '../groups/refusals.js';
+import { groupLabels } from '../groups/label.js';
+import { useRefusals } from '../groups/refusals.js';
 import { type Branch, groupOptions } from '../groups/tree.js';
 import { ChangeDialog } from '../parts/change-dialog.js';
 import { WHOLE_NUMBER } from '../parts/fields.js';
@@ -25,7 +26,8 @@ export function Transfer({ sale, fromGroupId, branches, quotaOf, isExempt, onClo
   const refuse = useRefusals(sale);
   const [toGroupId, setToGroupId] = useState('');
   const [from, to] = [quotaOf(fromGroupId), quotaOf(toGroupId)];
-  const [fromName, toName] = [nameIn(sale.groups, fromGroupId), nameIn(sale.groups, toGroupId)];
+  const labelOf = groupLabels(sale.groups);
+  const [fromName, toName] = [labelOf(fromGroupId), labelOf(toGroupId)];
 
   function changeOf(form: FormData): Change {
     const body = { fromGroupId, toGroupId, amount: Number(form.get('amount')) };
@@ -56,7 +58,7 @@ export function Transfer({ sale, fromGroupId, branches, quotaOf, isExempt, onClo
       </label>
       <label>
         {t.amount}
-        <input {...WHOLE_NUMBER} pattern="[1-9][0-9]{0,8}" name="amount" required />
+        <input {...WHOLE_NUMBER} pattern="[1-9][0-9]{0,8}" title={t.atLeastOne} name="amount" required />
       </label>
     </ChangeDialog>
   );

@@ -3,16 +3,18 @@ import { LIMITS } from '../../../shared/contract/fields.js';
 import type { SummaryRecord } from '../../api/index.js';
 import { useRefusals } from '../groups/refusals.js';
 import { change } from '../state/changes.js';
-import { reread } from '../state/queries.js';
+import { queries, type Read } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import type { Sale } from '../state/world.js';
 import { quotaTexts } from './texts.js';
 
-/** What is being typed, and the limit that it began from, or null if none was stored. A poll changes neither. */
-interface Draft {
+/** What is being typed, and the limit that it began from, or null if none was stored. */
+export interface Draft {
   text: string;
   from: number | null;
+  /** What the user has saved since, while the page has yet to read what came of it. */
+  sent?: number[];
 }
 
 type Entry = [groupId: string, draft: Draft];
@@ -26,20 +28,33 @@ export interface Edits {
 
 export const isLimit = (text: string): boolean => /^\d+$/.test(text) && Number(text) <= LIMITS.quota;
 
+/** The limit that a draft may replace: the user's own save is no conflict, and a colleague's is. */
+export const baseOf = ({ from, sent }: Draft, limit: number | null): number | null =>
+  limit !== null && sent?.includes(limit) ? limit : from;
+
+const limitIn = (quotas: { groupId: string; limit: number }[], id: string): number | null =>
+  quotas.find(({ groupId }) => groupId === id)?.limit ?? null;
+
 /** The edits are kept in the tab, so that a look at another view loses none. */
-export function useEdits(sale: Sale, summary: SummaryRecord | undefined): Edits {
+export function useEdits(sale: Sale, { data, dataUpdatedAt }: Read<SummaryRecord>): Edits {
   const t = useTexts(quotaTexts);
   const { api } = useSession();
   const refuse = useRefusals(sale);
   const { id: batchId, name } = sale.batch;
   const [kept, setKept] = useKept<Entry[]>(`limits.${sale.me.userId}.${batchId}`, []);
-  const drafts = new Map(kept);
-  // Once the server has the limit that was typed, the edit is saved, even if its reply was lost.
+
+  // Only a read that follows every save tells what came of them. It does so even if a reply was lost.
   useEffect(() => {
-    const isSaved = ([id, { text }]: Entry): boolean =>
-      isLimit(text) && summary?.groups.find(({ groupId }) => groupId === id)?.limit === Number(text);
-    if (kept.some(isSaved)) setKept((all) => all.filter((entry) => !isSaved(entry)));
-  }, [summary]);
+    if (!data || kept.length === 0 || queries.isMutating() || queries.isFetching({ queryKey: ['getBatch'] })) return;
+    setKept((all) =>
+      all.flatMap(([groupId, draft]): Entry[] => {
+        const { text } = draft;
+        const limit = limitIn(data.groups, groupId);
+        const isStored = isLimit(text) ? Number(text) === limit : text === '' && limit === null;
+        return isStored ? [] : [[groupId, { text, from: baseOf(draft, limit) }]];
+      }),
+    );
+  }, [dataUpdatedAt]);
 
   function put(groupId: string, draft: Draft | undefined): void {
     setKept((all) => {
@@ -49,27 +64,21 @@ export function useEdits(sale: Sale, summary: SummaryRecord | undefined): Edits 
   }
 
   function save(): void {
-    const quotas = kept.map(([groupId, { text, from }]) => ({
-      batchId,
-      groupId,
-      limit: Number(text),
-      ifLimit: from,
-    }));
     async function send(): Promise<string> {
-      await api.call('putQuotas', { body: { quotas } }).catch(refuse);
-      // Until the new limits are read, the fields go on showing what was typed.
-      void reread().then(() => setKept((all) => all.flatMap(afterSave)));
+      // This runs after the saves before it, any of which may or may not have been stored.
+      const stored = kept.some(([, { sent }]) => sent) ? await api.all('listQuotas', { id: batchId }) : [];
+      const quotas = kept.map(([groupId, draft]) => ({
+        batchId,
+        groupId,
+        limit: Number(draft.text),
+        ifLimit: baseOf(draft, limitIn(stored, groupId)),
+      }));
+      await api.call('putQuotas', { body: { quotas } });
       return t.limitsSaved(quotas.length);
     }
-    void change({ what: t.saveLimitsIn(quotas.length, name), send });
+    setKept(kept.map(([groupId, draft]) => [groupId, { ...draft, sent: [...(draft.sent ?? []), Number(draft.text)] }]));
+    void change({ what: t.saveLimitsIn(kept.length, name), send: () => send().catch(refuse) });
   }
 
-  /** What was typed since the save stays, and now begins from the limit that was saved. */
-  function afterSave([groupId, draft]: Entry): Entry[] {
-    const saved = drafts.get(groupId);
-    if (!saved) return [[groupId, draft]];
-    return saved.text === draft.text ? [] : [[groupId, { ...draft, from: Number(saved.text) }]];
-  }
-
-  return { drafts, put, discard: () => setKept([]), save };
+  return { drafts: new Map(kept), put, discard: () => setKept([]), save };
 }

@@ -12,6 +12,8 @@ import { BROWSER_ZONE } from '../state/clock.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
+import { CopyQuotas } from './copy.js';
+import { copyTexts } from './copy-texts.js';
 import { QuotaRow, type Use, UseCells } from './quota-row.js';
 import { RemoveQuota } from './remove-quota.js';
 import { quotaTexts } from './texts.js';
@@ -23,11 +25,13 @@ const NO_QUOTA: Use = { used: 0, limit: 0, pending: 0 };
 
 export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   const t = { ...useTexts(groupTexts), ...useTexts(quotaTexts) };
-  const { batch, groups, me } = sale;
+  const { copyToOthers } = useTexts(copyTexts);
+  const { batch, campaign, groups, me } = sale;
   const read = useRead('getBatch', { id: batch.id }, { pollMs: POLL_MS });
   const tree = useTree(groups);
-  const edits = useEdits(sale, read.data);
+  const edits = useEdits(sale, read);
   const [act, setAct] = useState<'close' | 'reopen'>();
+  const [copying, setCopying] = useState(false);
   const [giver, setGiver] = useState<string>();
   const [removing, setRemoving] = useState<GroupRecord>();
   const summary = read.data;
@@ -49,6 +53,8 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
     ]),
     [t.uncharged, summary.uncharged],
   ];
+  const hasOthers =
+    !batch.archived && sale.batches.some(({ id, campaignId }) => campaignId === campaign?.id && id !== batch.id);
   const { drafts } = edits;
   const invalid = [...drafts.values()].some(({ text }) => !isLimit(text));
   const hidden = drafts.size - tree.shown.filter(({ group }) => drafts.has(group.id)).length;
@@ -57,9 +63,9 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   return (
     <>
       <ReadState reads={[read]} />
-      <dl class="figures">
+      <dl class="card quota-figures">
         {figures.map(([label, count]) => (
-          <div key={label} class="card">
+          <div key={label}>
             <dt>{label}</dt>
             <dd>{figure(count, t.locale)}</dd>
           </div>
@@ -67,6 +73,11 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
       </dl>
       <section class="card" aria-label={t.groupUse}>
         <TreeBar tree={tree}>
+          {me.operator && hasOthers && (
+            <Button disabled={stored.size === 0 || drafts.size > 0} onClick={() => setCopying(true)}>
+              {copyToOthers}
+            </Button>
+          )}
           {me.operator && (
             <Button onClick={() => setAct(batch.state === 'open' ? 'close' : 'reopen')}>
               {batch.state === 'open' ? t.closeBatch : t.openBatch}
@@ -78,7 +89,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
           id="limits"
           noValidate
           hidden={tree.shown.length === 0}
-          onSubmit={submitting(() => drafts.size > 0 && edits.save())}
+          onSubmit={submitting(() => drafts.size > 0 && !invalid && edits.save())}
         >
           <table class="quota-tree">
             <thead>
@@ -118,6 +129,13 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
               </tr>
             </tfoot>
           </table>
+          <ul class="quota-key">
+            {Object.entries(t.key).map(([kind, meaning]) => (
+              <li key={kind} class={`is-${kind}`}>
+                {meaning}
+              </li>
+            ))}
+          </ul>
         </form>
       </section>
       {drafts.size > 0 && (
@@ -134,6 +152,9 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
             </span>
           </div>
         </InDock>
+      )}
+      {copying && campaign && (
+        <CopyQuotas sale={sale} campaign={campaign} branches={tree.branches} onClose={() => setCopying(false)} />
       )}
       {giver && (
         <Transfer

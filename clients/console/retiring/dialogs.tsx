@@ -1,6 +1,8 @@
-import type { JSX } from 'preact';
+import type { ComponentProps, JSX } from 'preact';
 import { ApiError } from '../../api/index.js';
 import { type Archivable, DELETE, type Deletion, type Kind, previewDeletion, setArchived } from '../../api/retiring.js';
+import { groupLabels } from '../groups/label.js';
+import { TreeDialog } from '../groups/tree-dialog.js';
 import { Unlisted } from '../groups/unlisted.js';
 import { ChangeDialog } from '../parts/change-dialog.js';
 import { ReadState } from '../parts/read-state.js';
@@ -8,14 +10,16 @@ import { isRefused } from '../state/changes.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
+import type { World } from '../state/world.js';
 import { retiringTexts } from './texts.js';
 
 const MAX_NAMES = 20;
 
-/** What was asked for, with the record as it was then. */
-export type Retiring =
+/** What was asked for, with the record as it was then. A group comes with its `world`. */
+export type Retiring = { world?: World } & (
   | { act: 'delete'; kind: Kind; thing: { id: string; name: string; channelId?: string } }
-  | { act: 'archive'; kind: Exclude<Kind, 'channel'>; thing: Archivable; pending?: number };
+  | { act: 'archive'; kind: Exclude<Kind, 'channel'>; thing: Archivable; pending?: number }
+);
 
 type Props<Act> = Extract<Retiring, { act: Act }> & { onClose(): void };
 
@@ -38,6 +42,15 @@ export function ShowArchived(): JSX.Element {
   );
 }
 
+/** With a `world` it is a group's, whose going or coming changes the tree. */
+function Frame({
+  world,
+  query,
+  ...props
+}: Omit<ComponentProps<typeof TreeDialog>, 'world'> & { world?: World }): JSX.Element {
+  return world ? <TreeDialog {...props} world={world} query={query} /> : <ChangeDialog {...props} />;
+}
+
 function Along({ along }: { along: Partial<Deletion['along']> }): JSX.Element {
   const t = useTexts(retiringTexts);
   const parts = Object.entries(along).filter(([, names]) => names.length > 0);
@@ -53,18 +66,20 @@ function Along({ along }: { along: Partial<Deletion['along']> }): JSX.Element {
   );
 }
 
-function DeleteDialog({ kind, thing: { id, name, channelId }, onClose }: Props<'delete'>): JSX.Element {
+function DeleteDialog({ kind, thing: { id, name, channelId }, world, onClose }: Props<'delete'>): JSX.Element {
   const t = useTexts(retiringTexts);
   const { api } = useSession();
   // Read once, so that what is confirmed is what was shown.
   const preview = useLoaded(['deletion', kind, id], () => previewDeletion(api, kind, id), { once: true });
   const { data, error } = preview;
-  const title = t.removeOf(data?.name ?? name);
+  const title = t.removeOf(world ? groupLabels(world.all.groups)(id) : (data?.name ?? name));
   const send = async (key: string): Promise<undefined> =>
     void (await api.call(DELETE[kind], { id, key, etag: data?.etag }));
   const problem = error instanceof ApiError && isRefused(error) ? error.problem : undefined;
   return (
-    <ChangeDialog
+    <Frame
+      world={error ? undefined : world}
+      query={{ action: 'delete', groupId: id }}
       title={title}
       verb={t.removeForGood}
       danger
@@ -81,26 +96,30 @@ function DeleteDialog({ kind, thing: { id, name, channelId }, onClose }: Props<'
       )}
       {data && (
         <>
-          <Along along={data.along} />
+          {!world && <Along along={data.along} />}
           {kind === 'group' && (
             <Unlisted channelId={channelId} goes={({ waitlistGroupId }) => waitlistGroupId === id} />
           )}
           <p>{t.final}</p>
         </>
       )}
-    </ChangeDialog>
+    </Frame>
   );
 }
 
 /** Brings back what is archived already. */
-function ArchiveDialog({ kind, thing, pending = 0, onClose }: Props<'archive'>): JSX.Element {
+function ArchiveDialog({ kind, thing, pending = 0, world, onClose }: Props<'archive'>): JSX.Element {
   const t = useTexts(retiringTexts);
   const { api } = useSession();
-  const { archived, name } = thing;
+  const { id, archived } = thing;
+  const name = world ? groupLabels(world.all.groups)(id) : thing.name;
+  const parentId = ('parentId' in thing && thing.parentId) || undefined;
   const title = (archived ? t.bringBackOf : t.archiveOf)(name);
   const send = async (): Promise<undefined> => void (await setArchived(api, thing, !archived));
   return (
-    <ChangeDialog
+    <Frame
+      world={world}
+      query={archived ? { action: 'place', groupId: id, parentId } : { action: 'archive', groupId: id }}
       title={title}
       verb={archived ? t.bringBack : t.archive}
       changeOf={() => ({ what: title, send })}
@@ -108,7 +127,6 @@ function ArchiveDialog({ kind, thing, pending = 0, onClose }: Props<'archive'>):
     >
       <p>{archived ? t.bringBackHint[kind] : `${t.archiveHint[kind]} ${t.wayBack}`}</p>
       {!archived && pending > 0 && <p>{t.stillPending(pending)}</p>}
-      {'members' in thing && <Along along={{ members: thing.members }} />}
       {'members' in thing && !archived && (
         <Unlisted
           channelId={thing.channelId}
@@ -117,6 +135,6 @@ function ArchiveDialog({ kind, thing, pending = 0, onClose }: Props<'archive'>):
           }
         />
       )}
-    </ChangeDialog>
+    </Frame>
   );
 }

@@ -29,6 +29,10 @@ export const DESCRIPTIONS: Partial<Record<OperationId, string[]>> = {
   ],
   deleteGroup: [DELETING],
   listGroups: [ARCHIVED, 'A group that is too large for a reply has `truncated` and no `members`.'],
+  getTreeEffects: [
+    '`place` puts `groupId`, or without it a new group, under `parentId`, or without it at the top. `archive` and `delete` take only `groupId`. Nothing changes, and the answer does not say whether the change would be allowed.',
+    "Each effect is on one group's `members`, of whom `firstMembers` names up to 20, in the open batches of `batchIds`. `removed`: they leave the channel. `blocked`: the group loses its last child, so its limit is 0 where it has no quota. `exempt`: it gets its first child, so it has no limit there, and the `waitlisted` entries of its waiting list are approved as far as caps allow. `loses` and `gains`: it ceases or comes to be above the groups that move, and so to decide for them. An archived group still counts as a child.",
+  ],
   joinGroup: ['`ifGroupId` is the group of the channel in which the caller saw the user, or empty for none.'],
   putCampaign: [
     '`timeZone` is an IANA name, used only to show, import and shift times. A cap that is left out stays, null removes it, and `caps: null` removes all.',
