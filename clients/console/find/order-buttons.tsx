@@ -28,10 +28,9 @@ export function OrderButtons(
   const t = useTexts(findTexts);
   const requests = useRequests();
   const [verb, ask] = useState<Verb>();
-  async function send(request: Request): Promise<void> {
-    update([]);
+  function send(request: Request): void {
     setTimeout(focusList);
-    if (!(await requests.decide(request))) update((now) => (now.length > 0 ? now : ticks));
+    void requests.decide(request, update);
   }
   return (
     <>

@@ -7,13 +7,16 @@ import { options } from '../parts/fields.js';
 import { OutcomeCounts } from '../parts/outcome.js';
 import { ReadState } from '../parts/read-state.js';
 import { ReasonField } from '../parts/reason-field.js';
+import { withLabels } from '../review/labelled.js';
 import type { Order } from '../review/pieces.js';
-import type { Request } from '../review/use-requests.js';
+import { NameRefused } from '../review/refused.js';
+import { type Request, useRequests } from '../review/use-requests.js';
 import { NAMED_ROWS, namesOf, type Tick } from '../review/use-selection.js';
 import { tellWaiting, withoutRoom } from '../review/waiting.js';
 import { waitingTexts } from '../review/waiting-texts.js';
 import { useLoaded, useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
+import { useKept } from '../state/use-kept.js';
 import type { World } from '../state/world.js';
 import { foresee, hasCaps, type Prospect } from './prospect.js';
 import { SlotChoice, useDenial } from './slot-choices.js';
@@ -49,12 +52,21 @@ interface Props {
 }
 
 /** All that an operator does to a selection: asks what the verb needs, and shows what a dry run makes of it. */
-export function OrderDialog({ verb, ticks, world, place, children, onConfirm, onClose }: Props): JSX.Element {
+export function OrderDialog({ verb, ticks, place, children, onConfirm, ...props }: Props): JSX.Element {
+  const world = withLabels(props.world);
   const { api } = useSession();
   const t = useTexts(findTexts);
   const words = useTexts(waitingTexts);
   /** The id of a batch to move to, or else of a group. */
   const [choice, choose] = useState('');
+  // Kept, so that an expired sign-in loses no words.
+  const [typed, type] = useKept<string | null>(`reason.${world.me.userId}.${verb}.${ticks[0]?.[0]}`, null);
+  const { reasonFor } = useRequests();
+  const reason = typed ?? reasonFor(verb === 'reassign' ? 'move' : verb, ticks) ?? '';
+  function onClose(): void {
+    type(null);
+    props.onClose();
+  }
   const groups = world.groups.filter(({ channelId }) => channelId === place.channelId);
   const batches = world.batches
     .filter(({ channelId }) => channelId === place.channelId)
@@ -101,7 +113,7 @@ export function OrderDialog({ verb, ticks, world, place, children, onConfirm, on
       verb={ready && maybe.length === 0 ? t.order(t.verbs[verb], sure.length) : t.verbs[verb]}
       danger={verb === 'delete' || verb === 'withdraw'}
       disabled={!ready}
-      onSubmit={(form) => ready && send({ reason: String(form.get('reason') ?? '').trim() || undefined })}
+      onSubmit={() => ready && send({ reason: reason.trim() || undefined })}
       onClose={onClose}
     >
       <p>
@@ -146,10 +158,11 @@ export function OrderDialog({ verb, ticks, world, place, children, onConfirm, on
           </>
         )}
       </div>
+      {ticks.length > 1 && left.length > 0 && <NameRefused foreseen results={left} />}
       {roomless > 0 && names && (
         <Button onClick={() => send({ waitlist: true })}>{words.approveAndList(sure.length, roomless)}</Button>
       )}
-      {!approving && <ReasonField outcome={OUTCOMES[verb]} />}
+      {!approving && <ReasonField outcome={OUTCOMES[verb]} draft={reason} onDraft={type} />}
     </FormDialog>
   );
 }

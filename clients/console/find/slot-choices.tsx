@@ -91,7 +91,7 @@ export function SlotChoice({ batch, world, only, here, chosen, onChoose }: Props
       </span>
       <span class="number">
         {summary && <span>{all.length > 0 ? t.used(sum('used'), sum('limit')) : t.noQuotas}</span>}
-        <small>{own?.name}</small>
+        <small>{own && world.all.groups.find(({ id }) => id === own.groupId)?.name}</small>
         <small>{here ? t.here : summary && t.waiting(summary.counts.pending)}</small>
       </span>
     </label>

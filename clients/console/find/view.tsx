@@ -4,7 +4,9 @@ import { EraseSeller } from '../erase/erase-seller.js';
 import { Button, Empty } from '../parts/basics.js';
 import { InDock } from '../parts/dock.js';
 import { ApplicationList } from '../review/application-list.js';
+import { focusList } from '../review/focus.js';
 import { HistoryDialog } from '../review/history-dialog.js';
+import { withLabels } from '../review/labelled.js';
 import { reviewTexts } from '../review/texts.js';
 import { filterOf, useRows } from '../review/use-rows.js';
 import { isWaiting, type Tick, tickOf, useSelection } from '../review/use-selection.js';
@@ -40,7 +42,7 @@ export function Find({ world, place: { channel, campaign } }: ViewProps): JSX.El
         </div>
         {world.me.operator && <EraseSeller />}
       </header>
-      <Found key={`${scope.type}/${scope.id}`} world={world} scope={scope} />
+      <Found key={`${scope.type}/${scope.id}`} world={withLabels(world)} scope={scope} />
     </>
   );
 }
@@ -127,11 +129,11 @@ function Found({ world, scope }: { world: World; scope: Scope }): JSX.Element {
             <Button kind="quiet" disabled={busy} onClick={() => selection.selectMatching(shown)}>
               {busy ? t.gathering(selection.gathered ?? 0) : t.selectMatching}
             </Button>
-            <Button kind="quiet" disabled={busy} onClick={() => selection.update([])}>
+            <Button kind="quiet" disabled={busy} onClick={() => [selection.update([]), focusList()]}>
               {t.clear}
             </Button>
             <TakeOffSelected selection={selection} waiting={selection.ticks.filter(isWaiting)} shown={shown} />
-            <span class="verbs">
+            <span class="verbs correcting">
               <OrderButtons {...orders} verbs={CORRECTING} primary="move" selection={selection} />
             </span>
           </section>

@@ -31,7 +31,6 @@ export function CreatedList({ ids, world }: { ids: string[]; world: World }): JS
           sale={around}
           columns={['price', 'stock']}
           selection={undefined}
-          results={new Map()}
           slotOf={({ batchId }) => <SlotById id={batchId} world={world} />}
           sorts={false}
         />

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Action } from '../../../shared/contract/command.js';
 import { Button } from '../parts/basics.js';
 import { FormDialog } from '../parts/dialog.js';
@@ -7,17 +8,18 @@ import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import type { Sale } from '../state/world.js';
 import { reviewTexts } from './texts.js';
-import { Successors, useUndoOrAsk } from './undo.js';
-import { isWaiting, type Tick } from './use-selection.js';
-import { waitingTexts } from './waiting-texts.js';
+import { Successors } from './undo.js';
+import { useRequests } from './use-requests.js';
+import type { Tick } from './use-selection.js';
+import { WaitingAmong } from './waiting-parts.js';
 
 interface Props {
   sale: Sale;
   ticks: Tick[];
   /** How many of them are not on the page. */
   elsewhere: number;
-  /** How many of them the user may take off the waiting list. */
-  removable: number;
+  /** Goes after the forecast. */
+  unfit: ComponentChildren;
   forecast: ComponentChildren;
   /** The button that approves with the waiting list, if some have no room. */
   listing: ComponentChildren;
@@ -34,7 +36,7 @@ export function ActionBar({
   sale,
   ticks,
   elsewhere,
-  removable,
+  unfit,
   forecast,
   listing,
   name,
@@ -44,22 +46,23 @@ export function ActionBar({
   onAct,
 }: Props): JSX.Element {
   const t = useTexts(reviewTexts);
-  const words = useTexts(waitingTexts);
+  const { reasonFor } = useRequests();
   const count = ticks.length;
-  const amongThem = (waiting: number): ComponentChildren =>
-    waiting > 0 && <p class="notice">{words.amongThem(waiting)}</p>;
   // Kept, so that an expired sign-in loses no words.
   const [{ asking, reason }, setDraft] = useKept<{ asking?: 'reject' | 'revoke'; reason: string }>(`draft.${name}`, {
     reason: '',
   });
-  const setAsking = (next?: 'reject' | 'revoke'): void => setDraft({ asking: next, reason });
+  // One row is undone unasked if nothing waits for its place. The dialog holds the selection still until that is known.
+  const [unasked, setUnasked] = useState(false);
   const close = (): void => setDraft({ reason: '' });
   function undo(): void {
     close();
     onAct('revoke');
   }
-  const askToUndo = (): void => setAsking('revoke');
-  const undoOrAsk = useUndoOrAsk(sale, ticks, undo, askToUndo);
+  function askToUndo(): void {
+    setUnasked(count === 1 && elsewhere === 0);
+    setDraft({ asking: 'revoke', reason });
+  }
   function reject(): void {
     close();
     onAct('reject', reason.trim());
@@ -71,15 +74,19 @@ export function ActionBar({
       <span class="forecast" aria-live="polite">
         {forecast}
       </span>
+      {unfit}
       {elsewhere > 0 && <span class="muted">{t.elsewhere(elsewhere)}</span>}
       {children}
       <span class="verbs">
         {/* First, since it comes late and must not push Approve from under the pointer. */}
         {listing}
-        <Button disabled={disabled} onClick={count > 1 || elsewhere > 0 ? askToUndo : undoOrAsk}>
+        <Button disabled={disabled} onClick={askToUndo}>
           {t.actions.revoke}
         </Button>
-        <Button disabled={disabled} onClick={() => setAsking('reject')}>
+        <Button
+          disabled={disabled}
+          onClick={() => setDraft({ asking: 'reject', reason: reasonFor('reject', ticks) ?? '' })}
+        >
           {t.actions.reject}
         </Button>
         {approve || (
@@ -91,13 +98,13 @@ export function ActionBar({
       {asking === 'revoke' && (
         <FormDialog title={t.undoTitle(count)} verb={t.actions.revoke} danger onSubmit={undo} onClose={close}>
           <p>{t.undoHint}</p>
-          <Successors sale={sale} ticks={ticks} />
-          {amongThem(removable)}
+          <Successors sale={sale} ticks={ticks} onNone={unasked ? undo : undefined} />
+          <WaitingAmong sale={sale} ticks={ticks} own />
         </FormDialog>
       )}
       {asking === 'reject' && (
         <FormDialog title={t.rejectTitle(count)} verb={t.actions.reject} danger onSubmit={reject} onClose={close}>
-          {amongThem(ticks.filter(isWaiting).length)}
+          <WaitingAmong sale={sale} ticks={ticks} />
           <ReasonField
             outcome="rejected"
             required

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { ApplicationRecord, CountsRecord, GroupRecord } from '../../api/index.js';
 import { Button, Empty } from '../parts/basics.js';
 import { Pager } from '../parts/pager.js';
@@ -6,11 +7,13 @@ import { ReadState } from '../parts/read-state.js';
 import { type Read, reread, useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
+import { useView } from '../state/view.js';
 import type { Sale } from '../state/world.js';
 import { ApplicationTable } from './application-table.js';
 import { Columns, Filters } from './filters.js';
+import { useFocusOnArrival } from './focus.js';
+import { useRowNotes } from './row-notes.js';
 import { reviewTexts } from './texts.js';
-import { useRequests } from './use-requests.js';
 import type { Filter, Rows } from './use-rows.js';
 import type { Selection } from './use-selection.js';
 
@@ -29,7 +32,7 @@ interface Props {
   slotOf?(row: ApplicationRecord): JSX.Element;
   /** Further reads whose failure is shown here. */
   others?: Read<unknown>[];
-  /** Goes before the menus. */
+  /** Goes after the filters. */
   action?: ComponentChildren;
   exportMenu: ComponentChildren;
 }
@@ -54,29 +57,64 @@ export function ApplicationList(props: Props): JSX.Element {
   const [columns, setColumns] = useKept(`columns.${sale.me.userId}`, ['price', 'stock'], 'localStorage');
   const sorts = !slotOf && filter.waitlisted !== 'true';
   const known = shown.flatMap(({ attributes }) => Object.keys(attributes));
-  const results = [...useRequests().notes.values()].flatMap((note) => note.results ?? []);
+  const notes = useRowNotes(shown);
+
+  const { go } = useView();
+  const leave = useFocusOnArrival(rows && page.data);
+  const turning = (turn?: () => void): (() => void) | undefined => turn && (() => [leave(), turn()]);
+  function showSeller(seller: string): void {
+    if (seller !== (filter.seller ?? '') || list.number > 1) leave();
+    go({ seller, page: '' });
+  }
+
+  // The counts are read again and again, and the page's rows only once.
+  const segment = filter.waitlisted === 'true' ? 'waiting' : filter.status;
+  const matching = Object.entries(counted.data ?? {})
+    .filter(([name]) => !segment || name === segment)
+    .reduce((sum, [, count]) => sum + count, 0);
+  const behind = rows && list.number === 1 && !list.next && matching > rows.length;
+  const wronglyEmpty = behind && rows.length === 0;
+  useEffect(() => {
+    if (wronglyEmpty) void reread({ pinnedToo: true });
+  }, [wronglyEmpty]);
   return (
     <>
-      <Filters filter={filter} groups={props.groups} reviewer={reviewer} counts={counted.data}>
-        {props.action}
+      <Filters
+        filter={filter}
+        groups={props.groups}
+        reviewer={reviewer}
+        counts={counted.data}
+        action={props.action}
+        onSeller={showSeller}
+      >
         <Columns known={known} chosen={columns} onChoose={setColumns} sorts={sorts} />
         {props.exportMenu}
         <Button onClick={() => reread({ pinnedToo: true })}>{t.refresh}</Button>
       </Filters>
       <ReadState reads={[page]} others={[live, line, counted, ...others]} />
-      {rows?.length === 0 && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
+      {wronglyEmpty && <p class="empty">{t.loading}</p>}
+      {rows?.length === 0 && !behind && <Empty title={t.nothingMatches}>{t.nothingMatchesHint}</Empty>}
       {rows && rows.length > 0 && (
         <ApplicationTable
           rows={rows}
           sale={sale}
           columns={columns}
           selection={selection}
-          results={new Map(results.map((result) => [result.applicationId, result]))}
+          notes={notes}
+          onSeller={showSeller}
           slotOf={slotOf}
           sorts={sorts}
         />
       )}
-      <Pager previous={list.previous} next={list.next} page={t.page(list.number)}>
+      {behind && !wronglyEmpty && !page.isFetching && counted.dataUpdatedAt > page.dataUpdatedAt && (
+        <p class="more muted">
+          {t.moreMatch}
+          <Button kind="quiet" onClick={() => reread({ pinnedToo: true })}>
+            {t.showThem}
+          </Button>
+        </p>
+      )}
+      <Pager previous={turning(list.previous)} next={turning(list.next)} page={t.page(list.number)}>
         {selection && <small class="keys">{hint}</small>}
       </Pager>
     </>

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { isDone, type Result } from '../../../shared/contract/command.js';
+import type { Result } from '../../../shared/contract/command.js';
 import type { ApplicationRecord } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
 import { OutcomeText } from '../parts/outcome.js';
@@ -8,7 +8,9 @@ import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { Sale } from '../state/world.js';
 import { attributeOf, Differences, useAttributes } from './differences.js';
-import { EditedSince } from './edited.js';
+import { ChangedSince, EditedSince } from './edited.js';
+import { useRowInSight } from './focus.js';
+import type { RowNote } from './row-notes.js';
 import { reviewTexts } from './texts.js';
 import type { Row } from './use-rows.js';
 import type { Selection } from './use-selection.js';
@@ -21,7 +23,9 @@ interface Props {
   columns: string[];
   /** Missing for a user who can decide nothing here. */
   selection: Selection | undefined;
-  results: Map<string, Result>;
+  notes?: Map<string, RowNote>;
+  /** Missing where the list cannot be narrowed to a seller. */
+  onSeller?(seller: string): void;
   sorts: boolean;
   /** For a list across batches. */
   slotOf?(row: ApplicationRecord): JSX.Element;
@@ -32,16 +36,20 @@ function goToActions({ key }: KeyboardEvent): void {
   if (key === 'Enter') document.querySelector<HTMLElement>('.verbs .primary')?.focus();
 }
 
-export function ApplicationTable({ rows, sale, columns, selection, results, sorts, slotOf }: Props): JSX.Element {
+export function ApplicationTable(props: Props): JSX.Element {
+  const { rows, sale, columns, selection, notes, sorts, slotOf, onSeller } = props;
   const t = useTexts(reviewTexts);
   const { params, go } = useView();
   const { label, show } = useAttributes();
   const anchor = useRef('');
   const body = useRef<HTMLTableSectionElement>(null);
+  useRowInSight(body);
   const shown = rows.map(({ first, now }) => now ?? first);
   const isTicked = ({ id }: ApplicationRecord): boolean => selection?.ids.has(id) ?? false;
   const ticked = shown.filter(isTicked).length;
   const anchorIndex = (): number => shown.findIndex(({ id }) => id === anchor.current);
+  const kindOf = (name: string): string =>
+    shown.some((row) => typeof attributeOf(row, name) === 'string') ? 'attribute text' : 'attribute number';
 
   /** A range goes from the row where it began, so an upward one is decided upwards. */
   function select(from: number, to: number, on: boolean): void {
@@ -76,7 +84,7 @@ export function ApplicationTable({ rows, sale, columns, selection, results, sort
   function sortHeader(name: string): JSX.Element {
     if (!sorts)
       return (
-        <th key={name} class="number">
+        <th key={name} class={kindOf(name)}>
           <bdi>{label(name)}</bdi>
         </th>
       );
@@ -88,7 +96,7 @@ export function ApplicationTable({ rows, sale, columns, selection, results, sort
           ? ['descending' as const, ' ↓', '']
           : [undefined, '', up];
     return (
-      <th key={name} class="number" aria-sort={order}>
+      <th key={name} class={kindOf(name)} aria-sort={order}>
         <Button kind="link" onClick={() => go({ sort: next, page: '' })}>
           <bdi>{label(name)}</bdi>
           {mark}
@@ -113,7 +121,7 @@ export function ApplicationTable({ rows, sale, columns, selection, results, sort
                 />
               </th>
             )}
-            <th>{t.application}</th>
+            <th class="title">{t.application}</th>
             <th class="seller">{t.seller}</th>
             {slotOf && <th class="slot">{t.batch}</th>}
             {columns.map(sortHeader)}
@@ -127,6 +135,10 @@ export function ApplicationTable({ rows, sale, columns, selection, results, sort
             const assignee = sale.groups.find(
               (group) => group.id === row.assignedGroupId && !sale.me.groups.some((own) => own.id === group.id),
             );
+            const note = notes?.get(id);
+            // A tick, and so a refusal, may rest on an earlier revision than the page has read.
+            const seen =
+              (isTicked(row) ? selection?.ticks.find(([ticked]) => ticked === id)?.[1] : note?.seen) || first.revision;
             return (
               <tr key={id} class={isTicked(row) ? 'selected' : undefined}>
                 {selection && (
@@ -148,29 +160,35 @@ export function ApplicationTable({ rows, sale, columns, selection, results, sort
                   <Button kind="link" onClick={() => go({ open: id })}>
                     <bdi>{title}</bdi>
                   </Button>
-                  <small>{[id, sku, assignee && `${t.assignedTo} ${assignee.name}`].filter(Boolean).join(' · ')}</small>
-                  {row.revision !== first.revision && <Differences was={first} is={row} sale={sale} />}
+                  <small>{[id, sku].filter(Boolean).join(' · ')}</small>
+                  {assignee && (
+                    <small>
+                      {t.assignedTo} <bdi>{assignee.name}</bdi>
+                    </small>
+                  )}
+                  {seen < first.revision ? (
+                    <ChangedSince row={row} revision={seen} sale={sale} />
+                  ) : (
+                    row.revision !== first.revision && <Differences was={first} is={row} sale={sale} />
+                  )}
                 </td>
                 <td class="seller">
-                  {seller && (
-                    <button
-                      type="button"
-                      class="link"
-                      title={t.onlySeller(seller)}
-                      onClick={() => go({ seller, page: '' })}
-                    >
+                  {seller && onSeller ? (
+                    <button type="button" class="link" title={t.onlySeller(seller)} onClick={() => onSeller(seller)}>
                       <bdi>{seller}</bdi>
                     </button>
+                  ) : (
+                    seller && <bdi>{seller}</bdi>
                   )}
                 </td>
                 {slotOf && <td class="slot">{slotOf(row)}</td>}
                 {columns.map((name) => (
-                  <td key={name} class="number" data-label={label(name)}>
+                  <td key={name} class={kindOf(name)} data-label={label(name)}>
                     {show(name, attributeOf(row, name))}
                   </td>
                 ))}
                 <td class="state">
-                  <State now={now} batchId={first.batchId} result={results.get(id)} assignee={assignee} />
+                  <State now={now} batchId={first.batchId} result={note?.result} assignee={assignee} />
                   {now?.waitlistedAt && (
                     <WaitingNote row={now} entry={entry} sale={sale} decides={Boolean(selection)} />
                   )}
@@ -184,7 +202,7 @@ export function ApplicationTable({ rows, sale, columns, selection, results, sort
   );
 }
 
-/** The status is the server's. A request's result is only a note beside it, for as long as it still explains it. */
+/** The status is the server's. A request's result is only a note beside it. */
 function State({
   now,
   batchId,
@@ -200,11 +218,6 @@ function State({
   const { waits } = useTexts(waitingTexts);
   if (!now) return <span class="badge">{t.gone}</span>;
   const { status, revision, decidedRevision, waitlistedAt } = now;
-  const outcome = result?.outcome ?? 'approved';
-  const outdated =
-    isDone(outcome) ||
-    (outcome.startsWith('already_') && outcome !== `already_${status}`) ||
-    (['quota_exceeded', 'cap_exceeded', 'incomplete'].includes(outcome) && (status !== 'pending' || waitlistedAt));
   return (
     <>
       {waitlistedAt ? (
@@ -212,7 +225,7 @@ function State({
       ) : (
         <span class={`badge ${status}`}>{t.statuses[status]}</span>
       )}
-      {result && !outdated && <OutcomeText result={result} assignee={assignee} />}
+      {result && <OutcomeText result={result} assignee={assignee} />}
       {now.batchId !== batchId && <span class="outcome open">{t.movedAway}</span>}
       {decidedRevision !== null && decidedRevision < revision && <EditedSince row={now} />}
     </>

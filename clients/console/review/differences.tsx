@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { ApplicationRecord } from '../../api/index.js';
+import type { ApplicationRecord, EventRecord } from '../../api/index.js';
 import { figure } from '../parts/basics.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
@@ -23,6 +23,13 @@ export function useAttributes(): { label(name: string): string; show(name: strin
 
 export const attributeOf = ({ attributes = {} }: Described, name: string): Value =>
   Object.hasOwn(attributes, name) ? attributes[name] : undefined;
+
+/** The application as it was before the event. */
+export const before = ({ data }: EventRecord): Described => ({
+  ...data.application,
+  attributes: data.truncated ? undefined : data.application?.attributes,
+  ...data.previous,
+});
 
 /** Of an archived batch, which the page has not read. */
 function BatchName({ id }: { id: string }): JSX.Element {

@@ -24,10 +24,13 @@ interface Props {
   reviewer: boolean;
   /** Those that wait are not among the pending. */
   counts: Record<(typeof SEGMENTS)[number], number> | undefined;
+  /** Goes after the filters, and `children` beside the statuses. */
+  action: ComponentChildren;
+  onSeller(seller: string): void;
   children: ComponentChildren;
 }
 
-export function Filters({ filter, groups, reviewer, counts, children }: Props): JSX.Element {
+export function Filters({ filter, groups, reviewer, counts, action, onSeller, children }: Props): JSX.Element {
   const t = useTexts(reviewTexts);
   const { go } = useView();
   const change = (changes: Params, replace = false): void => go({ ...changes, page: '' }, { replace });
@@ -72,31 +75,34 @@ export function Filters({ filter, groups, reviewer, counts, children }: Props): 
           </button>
         ))}
       </fieldset>
-      <input
-        ref={search}
-        type="search"
-        aria-label={t.search}
-        placeholder={t.search}
-        value={typed ?? q}
-        onInput={(event) => setTyped(limitLength(event.currentTarget, LIMITS.chars.search))}
-      />
-      <select
-        aria-label={t.assignedTo}
-        value={filter.assignedGroupId ?? (filter.decidable ? '' : EVERYONE)}
-        onChange={({ currentTarget: { value } }) =>
-          change(value === EVERYONE ? { everyone: '1', group: '' } : { everyone: '', group: value })
-        }
-      >
-        {reviewer && <option value="">{t.mine}</option>}
-        <option value={EVERYONE}>{t.anyGroup}</option>
-        {options(groups)}
-      </select>
-      {filter.seller && (
-        <Button kind="chip" onClick={() => change({ seller: '' })}>
-          {t.clearSeller(filter.seller)} ✕
-        </Button>
-      )}
       <div class="tools">{children}</div>
+      <div class="narrowing">
+        <input
+          ref={search}
+          type="search"
+          aria-label={t.search}
+          placeholder={t.search}
+          value={typed ?? q}
+          onInput={(event) => setTyped(limitLength(event.currentTarget, LIMITS.chars.search))}
+        />
+        <select
+          aria-label={t.assignedTo}
+          value={filter.underGroupId ?? (filter.decidable ? '' : EVERYONE)}
+          onChange={({ currentTarget: { value } }) =>
+            change(value === EVERYONE ? { everyone: '1', group: '' } : { everyone: '', group: value })
+          }
+        >
+          {reviewer && <option value="">{t.mine}</option>}
+          <option value={EVERYONE}>{t.anyGroup}</option>
+          {options(groups)}
+        </select>
+        {filter.seller && (
+          <Button kind="chip" onClick={() => onSeller('')}>
+            {t.clearSeller(filter.seller)} ✕
+          </Button>
+        )}
+        {action}
+      </div>
     </div>
   );
 }

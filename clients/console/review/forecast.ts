@@ -1,4 +1,4 @@
-import { countOutcomes, type Quota, type Result } from '../../../shared/contract/command.js';
+import { countOutcomes, isDone, type Quota, type Result } from '../../../shared/contract/command.js';
 import { LIMITS } from '../../../shared/contract/fields.js';
 import { pause } from '../../api/send.js';
 import { useLoaded } from '../state/queries.js';
@@ -16,6 +16,8 @@ export interface Forecast {
   atMost?: boolean;
   /** Why the rest would not. */
   reasons: Record<string, number>;
+  /** Those that would not, as the dry run names them. */
+  unfit?: Result[];
   failed?: boolean;
 }
 
@@ -40,5 +42,11 @@ export function useForecast(batchId: string, ticks: Tick[], quota: Quota | undef
       : (ticks.map(([, , obstacle]) => ({ outcome: obstacle ?? 'approved' })) as Result[]),
   );
   const over = short || !quota ? 0 : Math.max(0, approved - (quota.limit - quota.used));
-  return { fit: approved - over, atMost: !short, reasons: over > 0 ? { ...reasons, quota_exceeded: over } : reasons };
+  const unfit = dry.data?.filter(({ outcome }) => !isDone(outcome));
+  return {
+    fit: approved - over,
+    atMost: !short,
+    unfit,
+    reasons: over > 0 ? { ...reasons, quota_exceeded: over } : reasons,
+  };
 }

@@ -8,7 +8,7 @@ import { ReadState } from '../parts/read-state.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { Sale, World } from '../state/world.js';
-import { Differences, useAttributes } from './differences.js';
+import { before, Differences, useAttributes } from './differences.js';
 import { reviewTexts } from './texts.js';
 import { waitingTexts } from './waiting-texts.js';
 
@@ -22,12 +22,6 @@ interface History {
 }
 
 type Around = Pick<Sale, 'groups' | 'batches'>;
-
-const before = ({ data }: EventRecord): Partial<ApplicationRecord> => ({
-  ...data.application,
-  attributes: data.truncated ? undefined : data.application?.attributes,
-  ...data.previous,
-});
 
 const isReassignment = ({ type, data: { previous = {} } }: EventRecord): boolean =>
   type === 'application.updated' &&
@@ -72,7 +66,7 @@ export function HistoryDialog(props: {
   const campaignId = sale.batches.find((batch) => batch.id === batchId)?.campaignId;
   const timeZone = campaigns.find((campaign) => campaign.id === campaignId)?.timeZone ?? undefined;
   const facts = application && [
-    ['ID', id],
+    [t.id, id],
     ['SKU', application.sku],
     [t.seller, application.seller],
     [t.status, application.waitlistedAt ? t.outcomes.waitlisted : t.statuses[application.status]],
@@ -83,7 +77,7 @@ export function HistoryDialog(props: {
     <Dialog title={application?.title ?? events.at(-1)?.data.application?.title ?? id} onClose={onClose}>
       <ReadState reads={[history]} />
       {history.data && !application && <p class="notice">{t.gone}</p>}
-      <dl>
+      <dl class="details">
         {facts
           ?.filter(([, value]) => value !== null)
           .map(([name, value], index) => (

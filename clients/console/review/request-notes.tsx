@@ -7,7 +7,7 @@ import { ReadState } from '../parts/read-state.js';
 import { reread, useLoaded, useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { isActive, JOB_POLL_MS, JobLine } from './job.js';
-import { ShowRefused } from './refused.js';
+import { NameRefused, ShowRefused } from './refused.js';
 import { useRequests } from './use-requests.js';
 import { withoutRoom } from './waiting.js';
 import { ListTheRest } from './waiting-parts.js';
@@ -21,7 +21,7 @@ export function RequestNotes(): JSX.Element {
     <>
       {[...keys].map((key) => {
         const request = unfinished.find((other) => other.key === key);
-        const { working, results = [], error, listable } = notes.get(key) ?? {};
+        const { working, results = [], error, listable, refused: left } = notes.get(key) ?? {};
         if (!request && !error && results.length === 0) return null;
         const refused = results.filter(({ outcome }) => isRefusal(outcome));
         return (
@@ -39,8 +39,9 @@ export function RequestNotes(): JSX.Element {
                 {t.retry}
               </Button>
             )}
+            {refused.length > 0 && results.length > 1 && <NameRefused results={refused} />}
             {listable && <ListTheRest order={listable} ticks={withoutRoom(refused, listable.ticks)} />}
-            {refused.length > 0 && <ShowRefused load={async () => refused} />}
+            {refused.length > 0 && <ShowRefused load={async () => refused} ticks={left?.ticks} />}
             {!working && <Dismiss onClick={() => dismiss(key)} />}
           </div>
         );

@@ -74,6 +74,15 @@ export const reviewTexts = translated(
     noJobsHint: 'A selection of over 1,000 is decided in the background, and shows here.',
     resumeJob: 'Resume the job',
     showRefused: 'Show what was refused',
+    refused: 'Refused',
+    showWhich: 'Show which',
+    unfit: 'These cannot be approved',
+    willStay: 'Will be left',
+    named: (what: string, titles: string[], more: number) =>
+      `${what}: ${titles.map((title) => `“${title}”`).join(', ')}${more > 0 ? ` and ${n(more)} more` : ''}`,
+    id: 'ID',
+    moreMatch: 'More applications match by now.',
+    showThem: 'Show them',
   },
   {
     left: (count) => (count === 0 ? '配額已滿' : `還可核准 ${n(count)} 件`),
@@ -138,5 +147,14 @@ export const reviewTexts = translated(
     noJobsHint: '一次選取超過 1,000 件時會在背景處理，並顯示在這裡。',
     resumeJob: '繼續工作',
     showRefused: '查看遭拒的項目',
+    refused: '遭拒的項目',
+    showWhich: '查看是哪些',
+    unfit: '無法核准的項目',
+    willStay: '不會處理',
+    named: (what, titles, more) =>
+      `${what}：${titles.map((title) => `「${title}」`).join('、')}${more > 0 ? `及另外 ${n(more)} 件` : ''}`,
+    id: '編號',
+    moreMatch: '已有更多符合的報名。',
+    showThem: '顯示',
   },
 );

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { Client } from '../../api/index.js';
 import { ReadState } from '../parts/read-state.js';
 import { useLoaded } from '../state/queries.js';
@@ -34,32 +34,17 @@ async function awaited(api: Client, { batch, campaign }: Sale, ticks: Tick[]): P
   return hasCaps(batch) || hasCaps(campaign) ? 'cap' : null;
 }
 
-/** Calls `undo` if nothing waits for the place, and `ask` if something does or the list cannot be read. */
-export function useUndoOrAsk(sale: Sale, ticks: Tick[], undo: () => void, ask: () => void): () => Promise<void> {
-  const { api } = useSession();
-  const selected = useRef<Tick[] | undefined>(undefined);
-  useLayoutEffect(() => {
-    selected.current = ticks;
-    return () => {
-      selected.current = undefined;
-    };
-  }, [ticks]);
-  return async () => {
-    const free = await awaited(api, sale, ticks).then(
-      (by) => !by,
-      () => false,
-    );
-    // The answer says nothing of a later selection.
-    if (selected.current === ticks) (free ? undo : ask)();
-  };
-}
-
-export function Successors({ sale, ticks }: { sale: Sale; ticks: Tick[] }): JSX.Element {
+/** Says who would get the places. `onNone` is called once it is known that nobody would. */
+export function Successors({ sale, ticks, onNone }: { sale: Sale; ticks: Tick[]; onNone?(): void }): JSX.Element {
   const { api } = useSession();
   const t = useTexts(waitingTexts);
   const read = useLoaded(['awaited', sale.batch.id, ticks], () => awaited(api, sale, ticks));
+  useEffect(() => {
+    if (read.data === null) onNone?.();
+  }, [read.data]);
   return (
     <>
+      {onNone && !read.data && !read.error && <span class="unasked" hidden />}
       <ReadState reads={[read]} />
       {read.data && <p class="notice">{t.successors[read.data]}</p>}
     </>

@@ -22,7 +22,7 @@ export function filterOf({ status = 'pending', q, group, seller, everyone }: Par
     status: STATUSES.find((known) => known === status),
     waitlisted,
     q,
-    assignedGroupId: group,
+    underGroupId: group,
     seller,
     decidable,
   };
@@ -56,7 +56,8 @@ export function useRows(filter: Filter, sort?: string): Rows {
   const page = useRead(
     'findApplications',
     { query: { ...filter, sort, limit: PAGE_SIZE, cursor: cursors.at(-1) } },
-    { pinned: true },
+    // An empty page has no rows to keep in place.
+    { pinned: true, pollMs: (data) => (data?.items.length === 0 ? POLL_MS : 0) },
   );
   const ids = page.data?.items.map(({ id }) => id).join() ?? '';
   const live = useRead(

@@ -14,7 +14,9 @@ import { ApplicationList } from './application-list.js';
 import { focusList } from './focus.js';
 import { useForecast } from './forecast.js';
 import { HistoryDialog } from './history-dialog.js';
+import { withLabels } from './labelled.js';
 import type { Order } from './pieces.js';
+import { ShowRefused } from './refused.js';
 import { reviewTexts } from './texts.js';
 import { useRequests } from './use-requests.js';
 import { filterOf, useRows } from './use-rows.js';
@@ -24,8 +26,10 @@ import { waitingTexts } from './waiting-texts.js';
 
 const QUOTA_POLL_MS = 3_000;
 
-export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Element {
-  const { me, batch, groups } = sale;
+export function Review(props: { world: World; sale: Sale }): JSX.Element {
+  const world = withLabels(props.world);
+  const { me, batch } = props.sale;
+  const groups = world.groups.filter(({ channelId }) => channelId === batch.channelId);
   const t = useTexts(reviewTexts);
   const words = useTexts(waitingTexts);
   const { params, go } = useView();
@@ -41,7 +45,7 @@ export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Eleme
   };
   // The waiting list has its own order.
   const sort = filter.waitlisted === 'true' ? undefined : params.sort;
-  const named = { ...sale, groups: world.all.groups };
+  const named = { ...props.sale, groups: world.all.groups };
   const list = useRows(filter, sort);
   const { rows, shown } = list;
 
@@ -51,15 +55,16 @@ export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Eleme
   const count = selection.ticks.length;
   const removable = useRemovable(selection.ticks, named);
   // An operator's forecast depends on the group to charge, which the dialog asks for.
-  const { fit, atMost, reasons, failed } = useForecast(
-    batch.id,
-    selection.ticks,
-    quota,
-    open && reviewer && Boolean(summary.data),
-  );
+  const {
+    fit,
+    atMost,
+    reasons,
+    unfit = [],
+    failed,
+  } = useForecast(batch.id, selection.ticks, quota, open && reviewer && Boolean(summary.data));
 
   /** The request takes the selection over, so a double click finds none, and a retry touches no later one. */
-  async function act(action: Action, more?: Pick<Order, 'reason' | 'waitlist'>): Promise<void> {
+  function act(action: Action, more?: Pick<Order, 'reason' | 'waitlist'>): void {
     let ticks: Tick[] = [];
     selection.update((current) => {
       ticks = current;
@@ -68,8 +73,7 @@ export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Eleme
     if (ticks.length === 0) return;
     setTimeout(focusList);
     const what = `${t.request(t.actions[action], ticks.length, batch.name)} ${namesOf(ticks, shown)}`;
-    const taken = await requests.decide({ action, batchId: batch.id, ticks, ...more, what });
-    if (!taken) selection.update((current) => (current.length > 0 ? current : ticks));
+    void requests.decide({ action, batchId: batch.id, ticks, ...more, what }, selection.update);
   }
 
   const roomless = (reasons.quota_exceeded ?? 0) + (reasons.cap_exceeded ?? 0);
@@ -95,7 +99,7 @@ export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Eleme
           stale={Boolean(summary.error)}
         />
       )}
-      {summary.data && !quota && <p class="card meter muted">{me.operator ? t.forGroup : t.exempt}</p>}
+      {summary.data && !quota && <p class="meter muted">{me.operator ? t.forGroup : t.exempt}</p>}
       <section class="card" aria-label={t.tabs.review}>
         <ApplicationList
           list={list}
@@ -113,13 +117,15 @@ export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Eleme
         <InDock>
           <ActionBar
             name={`${me.userId}.${batch.id}`}
-            sale={sale}
+            sale={named}
             ticks={selection.ticks}
             elsewhere={rows ? count - shown.filter(({ id }) => selection.ids.has(id)).length : 0}
             forecast={forecast}
             disabled={busy || !open}
             approve={me.operator && <OrderButtons {...orders} verbs={['approve']} primary="approve" disabled={!open} />}
-            removable={removable.length}
+            unfit={
+              count > 1 && unfit.length > 0 && <ShowRefused foreseen load={async () => unfit} ticks={selection.ticks} />
+            }
             listing={
               roomless > 0 && (
                 <Button disabled={busy} onClick={() => act('approve', { waitlist: true })}>
@@ -137,7 +143,7 @@ export function Review({ world, sale }: { world: World; sale: Sale }): JSX.Eleme
             </Button>
             <TakeOffSelected selection={selection} waiting={removable} shown={shown} />
             {me.operator && (
-              <span class="verbs">
+              <span class="verbs correcting">
                 <OrderButtons {...orders} verbs={CORRECTING} />
               </span>
             )}

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { ApplicationRecord } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
+import { ReadState } from '../parts/read-state.js';
 import { useAll } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 import type { Sale } from '../state/world.js';
@@ -39,12 +40,13 @@ export function ListTheRest({
 }
 
 /** It names each listing, so it leaves a colleague's newer one, and an approval that a fill has made meanwhile. */
-function useTakeOff(): (ticks: Tick[], shown: ApplicationRecord[]) => Promise<boolean> {
+function useTakeOff(from?: Selection): (ticks: Tick[], shown: ApplicationRecord[]) => void {
   const t = useTexts(waitingTexts);
   const { decide } = useRequests();
   return (ticks, shown) => {
     setTimeout(focusList);
-    return decide({ action: 'revoke', ticks, what: `${t.takeOffMany(ticks.length)}: ${namesOf(ticks, shown)}` });
+    const what = `${t.takeOffMany(ticks.length)}: ${namesOf(ticks, shown)}`;
+    void decide({ action: 'revoke', ticks, what }, from?.update);
   };
 }
 
@@ -72,6 +74,23 @@ export function WaitingNote(props: {
   );
 }
 
+/** Warns of those among the ticks that wait by now. With `own`, only of those on a list that the user may take from. */
+export function WaitingAmong(props: { ticks: Tick[]; sale: Sale; own?: boolean }): JSX.Element {
+  const { ticks, sale, own } = props;
+  const t = useTexts(waitingTexts);
+  const entries = useAll('findApplications', { query: { batchId: sale.batch.id, waitlisted: 'true' } });
+  const ids = new Set(ticks.map(([id]) => id));
+  const count = entries.data?.filter(
+    ({ id, waitlistGroupId }) => ids.has(id) && (!own || sale.me.operator || isOwn(waitlistGroupId, sale)),
+  ).length;
+  return (
+    <>
+      <ReadState reads={[entries]} />
+      {count ? <p class="notice">{t.amongThem(count)}</p> : null}
+    </>
+  );
+}
+
 /** The ticks that wait on a list from which the user may take them. */
 export function useRemovable(ticks: Tick[], sale: Pick<Sale, 'me' | 'groups' | 'batch'>): Tick[] {
   const waiting = ticks.filter(isWaiting);
@@ -91,17 +110,11 @@ export function TakeOffSelected(props: {
   shown: ApplicationRecord[];
 }): JSX.Element | null {
   const { selection, waiting, shown } = props;
-  const { update, gathered } = selection;
   const t = useTexts(waitingTexts);
-  const takeOff = useTakeOff();
+  const takeOff = useTakeOff(selection);
   if (waiting.length === 0) return null;
-  async function send(): Promise<void> {
-    const ids = new Set(waiting.map(([id]) => id));
-    update((all) => all.filter(([id]) => !ids.has(id)));
-    if (!(await takeOff(waiting, shown))) update((now) => (now.length > 0 ? now : waiting));
-  }
   return (
-    <Button disabled={gathered !== undefined} onClick={send}>
+    <Button disabled={selection.gathered !== undefined} onClick={() => takeOff(waiting, shown)}>
       {t.takeOffMany(waiting.length)}
     </Button>
   );
