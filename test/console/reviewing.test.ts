@@ -67,6 +67,20 @@ describe('on a phone', () => {
   });
 });
 
+test('the dialogs that offer groups and batches fit a phone', async () => {
+  const { page, tick } = await review({ operator: true, look: PHONE });
+  for (const n of [0, 1, 2, 3]) await tick(n);
+  for (const [verb, ready] of [
+    ['Approve', '.prospect strong'],
+    ['Reassign', 'dialog select'],
+    ['Move', '.slot-choices .number span'],
+  ]) {
+    await page.button(verb).click();
+    await inspect(page, ready);
+    await page.button('Cancel').click();
+  }
+});
+
 describe('says only what is so', () => {
   test('an empty list shows an application that comes to match', async () => {
     const { page, load } = await review();

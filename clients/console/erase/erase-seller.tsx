@@ -87,7 +87,7 @@ function Matches({ spellings }: { spellings: Spelling[] }): JSX.Element {
   const t = useTexts(eraseTexts);
   return (
     <>
-      <table>
+      <table class="spellings">
         <thead>
           <tr>
             {Object.entries(t.columns).map(([name, label]) => (
@@ -104,7 +104,7 @@ function Matches({ spellings }: { spellings: Spelling[] }): JSX.Element {
                 <bdi>{spelling.seller}</bdi>
               </td>
               {COUNTS.map((name) => (
-                <td key={name} class="number">
+                <td key={name} class="number" data-label={t.columns[name]}>
                   {n(spelling[name])}
                 </td>
               ))}

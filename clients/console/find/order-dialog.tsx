@@ -113,12 +113,19 @@ export function OrderDialog({ verb, ticks, place, children, onConfirm, ...props 
       verb={ready && maybe.length === 0 ? t.order(t.verbs[verb], sure.length) : t.verbs[verb]}
       danger={verb === 'delete' || verb === 'withdraw'}
       disabled={!ready}
+      kind="change-form"
       onSubmit={() => ready && send({ reason: reason.trim() || undefined })}
       onClose={onClose}
     >
-      <p>
-        <bdi>{names}</bdi>
-      </p>
+      <ul class="subjects">
+        {first.data &&
+          ids.map((id) => (
+            <li key={id}>
+              <bdi>{first.data.items.find((row) => row.id === id)?.title ?? id}</bdi>
+            </li>
+          ))}
+        {ticks.length > ids.length && <li class="muted">{t.andMore(ticks.length - ids.length)}</li>}
+      </ul>
       {children}
       {verb === 'move' && (
         <div class="slot-choices" role="radiogroup" aria-label={t.batch}>

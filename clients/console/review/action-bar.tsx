@@ -71,10 +71,12 @@ export function ActionBar({
   return (
     <section class="actions" aria-label={t.selection}>
       <strong>{t.selected(count)}</strong>
-      <span class="forecast" aria-live="polite">
-        {forecast}
-      </span>
-      {unfit}
+      <div class="outlook">
+        <span class="forecast" aria-live="polite">
+          {forecast}
+        </span>{' '}
+        {unfit}
+      </div>
       {elsewhere > 0 && <span class="muted">{t.elsewhere(elsewhere)}</span>}
       {children}
       <span class="verbs">
