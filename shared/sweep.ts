@@ -4,6 +4,7 @@ import { decide } from './approvals/quota-lock.js';
 import { numberEvents } from './events/numbering.js';
 import { watchPublisher } from './events/publisher.js';
 import { enqueue } from './jobs/enqueue.js';
+import { JOB_ERRORS } from './jobs/errors.js';
 import { type DueJob, failJob, listDueJobs } from './jobs/progress.js';
 import { forgetExpiredRequests } from './platform/db/requests.js';
 import type { Services } from './services.js';
@@ -50,10 +51,9 @@ async function resendJobs(services: Services, inTime: () => boolean): Promise<vo
 }
 
 function whyHopeless({ tries, error, idleMinutes }: DueJob): string | undefined {
-  if (tries >= MAX_TRIES)
-    return `${tries} workers in a row made no progress. ${error ?? 'Each ended without saying why.'}`;
+  if (tries >= MAX_TRIES) return `${tries} workers in a row made no progress. ${error ?? JOB_ERRORS.unknown}`;
   if (idleMinutes > MAX_IDLE_HOURS * 60)
-    return `No worker finished a chunk in ${MAX_IDLE_HOURS} hours. Check the queue.`;
+    return `No worker finished a chunk in ${MAX_IDLE_HOURS} hours. ${JOB_ERRORS.no_worker}`;
 }
 
 async function auditOpenBatches({ db, telemetry }: Services, inTime: () => boolean): Promise<void> {

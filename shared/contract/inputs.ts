@@ -138,7 +138,13 @@ export const ChangeQuery = v.strictObject({
   order: v.optional(v.picklist(['oldest', 'newest']), 'oldest'),
   batchId: byId,
   userId: byUser,
-  kind: v.optional(ChangeRecord.entries.kind),
+  kind: v.optional(
+    v.pipe(
+      v.string(),
+      v.transform((kinds) => kinds.split(',')),
+      v.array(ChangeRecord.entries.kind),
+    ),
+  ),
   ...paging,
 });
 export const MemberQuery = v.strictObject({

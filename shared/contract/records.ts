@@ -169,11 +169,26 @@ export const JobRecord = v.object({
   id: text,
   userId: text,
   action: v.picklist([...ACTIONS, 'erase']),
+  /** The batch that its request named. Without one, its applications may be in any. */
+  batchId: maybeText,
   state: v.picklist(['queued', 'running', 'done', 'failed', 'cancelled']),
   total: count,
   decided: count,
   counts: v.record(text, count),
   error: maybeText,
+  errorCode: v.nullable(
+    v.picklist([
+      'rows_busy',
+      'lock_busy',
+      'out_of_time',
+      'redis_unavailable',
+      'database_unavailable',
+      'solr_unavailable',
+      'internal_error',
+      'no_worker',
+      'unknown',
+    ]),
+  ),
   createdAt: time,
 });
 

@@ -1,4 +1,5 @@
 import type { RequestName } from '../contract/command.js';
+import { JOB_ERRORS } from '../jobs/errors.js';
 import { type Chunk, noteProgress } from '../jobs/progress.js';
 import { decideChunk, Obstacle, type Turn } from '../jobs/worker.js';
 import { gaveUpOnLock } from '../platform/db/database.js';
@@ -35,7 +36,7 @@ async function advance(services: Services, job: RequestName, { position, sellerK
   await services.publisherQueue?.wake();
   const ids = former.map(({ id }) => id);
   await indexVisibly(services, ids).catch((cause) => {
-    throw new Obstacle("Solr could not be written, and may still hold the seller's text.", { cause });
+    throw new Obstacle(JOB_ERRORS.solr_unavailable, { cause });
   });
   await forgetFormer(db, key, former);
   await noteProgress(db, job);

@@ -11,6 +11,7 @@ import { fingerprint } from '../platform/db/fingerprint.js';
 import { lockRequest } from '../platform/db/locks.js';
 import { type PageRequest, type Positioned, readPage } from '../platform/db/paging.js';
 import { claimRequest, saveRequest } from '../platform/db/requests.js';
+import { withErrorCode } from './errors.js';
 
 /** A reviewer who clicks meanwhile waits behind one chunk at most. */
 export const CHUNK_SIZE = 500;
@@ -20,8 +21,8 @@ export const UNSENT = "now() + interval '5 seconds'";
 
 // The chunk at `position` is counted from its decisions, so progress is true even if a worker died before it moved on.
 const SELECT_JOBS = `
-  SELECT seq AS position, id, user_id AS "userId", action, state, total, tally.decided, tally.counts, error,
-    iso_time(created_at) AS "createdAt"
+  SELECT seq AS position, id, user_id AS "userId", action, batch_id AS "batchId", state, total, tally.decided,
+    tally.counts, error, iso_time(created_at) AS "createdAt"
   FROM jobs j, LATERAL (
     SELECT coalesce(sum(n), 0)::integer AS decided, coalesce(json_object_agg(outcome, n), '{}') AS counts FROM (
       SELECT outcome, sum(n) AS n FROM (
@@ -116,17 +117,18 @@ export async function requireJob(db: Queryable, { userId, requestId }: RequestNa
   ]);
   if (!row) throw notFound('job', requestId);
   const { position: _, ...job } = row;
-  return job;
+  return withErrorCode(job);
 }
 
 /** Newest first. */
-export function listJobs(db: Queryable, userId: string, page: PageRequest): Promise<Page<JobRecord>> {
-  return readPage<JobRecord>(page, 'seq', (after, count) =>
+export async function listJobs(db: Queryable, userId: string, page: PageRequest): Promise<Page<JobRecord>> {
+  const { items, next } = await readPage<JobRecord>(page, 'seq', (after, count) =>
     db.query(
       `${SELECT_JOBS} WHERE user_id = $1 AND seq > 0 AND ($2::bigint IS NULL OR seq < $2) ORDER BY seq DESC LIMIT $3`,
       [userId, after, count],
     ),
   );
+  return { items: items.map(withErrorCode), next };
 }
 
 const DECISION = storedDecision('given.id', 'j.user_id', 'j.id');

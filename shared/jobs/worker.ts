@@ -10,20 +10,12 @@ import { DatabaseUnavailable } from '../platform/db/database.js';
 import { describeError } from '../platform/telemetry.js';
 import type { Services } from '../services.js';
 import { enqueue } from './enqueue.js';
+import { JOB_ERRORS } from './errors.js';
 import { createJob } from './jobs.js';
 import { type Chunk, finishChunk, noteObstacle, takeChunk } from './progress.js';
 
 /** No chunk is begun with less than this left of the invocation, or a quarter of it if that is less. */
 const HANDOVER_RESERVE_MS = 10_000;
-
-const OBSTACLES: Record<Exclude<Cause, 'job_stopped'> | 'rows_busy', string> = {
-  rows_busy: 'It is waiting for a load or another transaction to end.',
-  lock_busy: 'Its quota lock was held by someone else for too long.',
-  out_of_time: "A chunk did not finish within the worker's time.",
-  redis_unavailable: 'Its quota lock could not be taken, because Redis is unavailable.',
-  database_unavailable: 'The database was away or busy.',
-  internal_error: 'Something went wrong on our side. The log says what.',
-};
 
 /** Its message is shown as the job's `error`. */
 export class Obstacle extends Error {}
@@ -128,21 +120,21 @@ async function takeTurn(worker: Worker, delivery: Delivery): Promise<boolean> {
 
   const started = performance.now();
   const cause = await (chunk.erases ? worker.erase : decideChunk)(worker, job, chunk).catch(async (error) => {
-    const usual = OBSTACLES[error instanceof DatabaseUnavailable ? 'database_unavailable' : 'internal_error'];
+    const usual = JOB_ERRORS[error instanceof DatabaseUnavailable ? 'database_unavailable' : 'internal_error'];
     await noteObstacle(db, job, error instanceof Obstacle ? error.message : usual);
     throw error;
   });
   if (cause === 'job_stopped') return false;
-  delivery.blockedBy = cause && OBSTACLES[cause];
+  delivery.blockedBy = cause && JOB_ERRORS[cause];
   if (!cause) return true;
 
-  await noteObstacle(db, job, OBSTACLES[cause]);
+  await noteObstacle(db, job, JOB_ERRORS[cause]);
   // A busy lock is tried again here, since a redelivery takes minutes; but only after a real wait, or this would spin.
   const waited = lock.waitMs > 0 && performance.now() - started >= lock.waitMs;
   if (cause === 'rows_busy' || (cause === 'lock_busy' && waited)) return true;
   // A job that was cancelled meanwhile is no failure.
   if (!(await takeChunk(db, job, 0))) return false;
-  throw new Error(OBSTACLES[cause]);
+  throw new Error(JOB_ERRORS[cause]);
 }
 
 /** A job that is moving goes on under a new message, so that its length uses up none of SQS's five deliveries. */

@@ -24,7 +24,7 @@ export function recordChange(
 /** No index serves the filters, so a filtered page looks at this many changes, and may then end short. */
 const MAX_SCANNED = 50_000;
 
-const MATCHES = `($4::text IS NULL OR user_id = $4) AND ($5::text IS NULL OR kind = $5) AND ($6::text IS NULL OR CASE
+const MATCHES = `($4::text IS NULL OR user_id = $4) AND ($5::text[] IS NULL OR kind = ANY($5)) AND ($6::text IS NULL OR CASE
   WHEN kind IN ('batch', 'applications', 'quota_transfer', 'quota', 'repair') THEN split_part(subject_id, '/', 1) = $6
   WHEN kind = 'application' THEN $6 IN (before->>'batchId', after->>'batchId') END)`;
 

@@ -31,6 +31,8 @@ test("a batch's changes include its quotas, transfers, loads, moves and deletion
   ]);
   expect(await subjects('batchId=ab&order=newest')).toEqual(['application wok', 'quota ab/a_', 'batch ab']);
   expect(await subjects('batchId=ab&kind=quota')).toEqual(['quota ab/a_']);
+  expect(await subjects('batchId=a_&kind=quota,quota_transfer')).toEqual(['quota a_/a_', 'quota_transfer a_']);
+  expect((await system.operator.get('/v1/changes?kind=quota,')).status).toBe(400);
   expect(await subjects('userId=nobody')).toEqual([]);
   expect((await system.operator.get('/v1/changes?kind=quotas')).status).toBe(400);
 });

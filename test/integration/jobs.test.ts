@@ -167,11 +167,13 @@ test('a job that cannot finish fails and says why, and goes on when it is retrie
     state: 'failed',
     decided: 0,
     error: expect.stringContaining('lock could not be taken'),
+    errorCode: 'redis_unavailable',
   });
   expect(await messages()).toEqual([]);
   expect((await system.operator.post(`/v1/jobs/j/retry?userId=${sale.ann}`)).body).toMatchObject({
     state: 'queued',
     error: null,
+    errorCode: null,
   });
   await system.deliver(await messages());
   expect(await ann.all('/v1/jobs')).toMatchObject([{ state: 'done', counts: { approved: 3 } }]);

@@ -61,7 +61,11 @@ test('while Solr is away the job is not done, and says why', async ({ sale }) =>
   const job = await startErasure(system, name);
 
   expect(await job.work(await system.deploy({ SOLR_URL: tap.url }))).toEqual(['m0']);
-  expect(await job.read()).toMatchObject({ state: 'running', error: expect.stringContaining('Solr') });
+  expect(await job.read()).toMatchObject({
+    state: 'running',
+    error: expect.stringContaining('Solr'),
+    errorCode: 'solr_unavailable',
+  });
   await job.work();
   expect(await job.read()).toMatchObject({ state: 'done', error: null });
   expect(await inSolr(word, ids)).toEqual(NOWHERE);

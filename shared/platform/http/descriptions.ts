@@ -65,7 +65,7 @@ export const DESCRIPTIONS: Partial<Record<OperationId, string[]>> = {
     "Each group has its counter as `used`, its approved applications as `rows`, and Solr's count. `caps` lists only counters that differ from their rows or are above their limit.",
   ],
   listChanges: [
-    "A batch's changes include its quotas, transfers, loads, deletions and moves. A filtered page looks at 50,000 changes, so follow `next` past an empty one. An entry that is too large for a reply has `truncated` and no `members`.",
+    "A batch's changes include its quotas, transfers, loads, deletions and moves. `kind` takes one kind of change, or several with commas between them, such as `quota,quota_transfer`. A filtered page looks at 50,000 changes, so follow `next` past an empty one. An entry that is too large for a reply has `truncated` and no `members`.",
   ],
   loadApplications: [
     "Only a new application needs a `title`. `attributes` is merged into the stored one, and a null removes an attribute. With `merge: false` it replaces the stored one, and each row needs its `title`. `status`, `chargedGroupId`, `decidedBy`, `decidedAt` and `reason` are a new application's history, and are for operators only.",
@@ -113,7 +113,10 @@ export const DESCRIPTIONS: Partial<Record<OperationId, string[]>> = {
     "Wait for the job's state `done`, because the history is erased after `decided` has reached `total`. The job also takes what is loaded for the seller while it runs. It cannot be cancelled. If it fails, retry it.",
   ],
   listJobs: [OWNER],
-  getJob: [OWNER],
+  getJob: [
+    OWNER,
+    '`batchId` is the batch that its request named, if any. `error` says in English what last held the job up, and `errorCode` says the same for a program.',
+  ],
   retryJob: ["An operator's job keeps its rights only if an operator retries it."],
   getPublisher: ['`published` is the `sequence` that SNS has reached, and `lagSeconds` the age of the next event.'],
 };
