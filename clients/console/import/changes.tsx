@@ -1,6 +1,10 @@
 import type { JSX } from 'preact';
 import type { ImportResult, RowChange } from '../../sheets/import/importing.js';
-import { useTexts } from '../state/session.js';
+import { groupLabels } from '../groups/label.js';
+import { nameIn } from '../groups/refusals.js';
+import { valueInWords } from '../sheets/field-words.js';
+import { batchLabel } from '../state/batch-label.js';
+import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
 import type { Run } from './import-state.js';
 import { useLabel } from './labels.js';
@@ -11,21 +15,20 @@ type Line = { what: string; old?: string; value: string };
 /** The rows that a dry run would store, each with the values that it replaces. */
 export function Changes({ run, result, world }: { run: Run; result: ImportResult; world: World }): JSX.Element | null {
   const t = useTexts(importTexts);
+  const { language } = useSession();
   const label = useLabel(run.task.kind);
   const { changes = [], created, updated } = result;
   if (changes.length === 0) return null;
 
   const { batches, all } = world;
+  const groupLabel = groupLabels(all.groups);
   function show(field: string, value: unknown): string {
-    const lists = {
-      batchId: batches,
-      campaignId: all.campaigns,
-      assignedGroupId: all.groups,
-      chargedGroupId: all.groups,
-      parentId: all.groups,
-    };
-    const named: { id: string; name: string }[] = lists[field as keyof typeof lists] ?? [];
-    return named.find(({ id }) => id === value)?.name ?? (String(value ?? '') || t.noValue);
+    const text = String(value ?? '');
+    if (text === '') return t.noValue;
+    if (['assignedGroupId', 'chargedGroupId', 'parentId'].includes(field)) return groupLabel(text);
+    if (field === 'campaignId') return nameIn(all.campaigns, text);
+    const batch = field === 'batchId' && batches.find(({ id }) => id === text);
+    return batch ? batchLabel(batch, all.campaigns, t.locale) : valueInWords(field, text, language);
   }
   function describe({ name, before, after }: RowChange['fields'][number], isNew: boolean): Line[] {
     if (name !== 'userId')

@@ -6,13 +6,14 @@ import { importTexts } from './texts.js';
 /** The rows of a file that have a fault or raise a question. */
 export function PlaceList({ places: { count, listed }, heading }: { places: Places; heading: string }): JSX.Element {
   const t = useTexts(importTexts);
+  const hasColumns = listed.some(({ column }) => column);
   return (
     <>
       <table class="faults">
         <thead>
           <tr>
             <th class="number">{t.row}</th>
-            <th>{t.column}</th>
+            {hasColumns && <th>{t.column}</th>}
             <th>{heading}</th>
           </tr>
         </thead>
@@ -20,9 +21,11 @@ export function PlaceList({ places: { count, listed }, heading }: { places: Plac
           {listed.map(({ line, column, text }, index) => (
             <tr key={index}>
               <td class="number">{line}</td>
-              <td>
-                <bdi>{column}</bdi>
-              </td>
+              {hasColumns && (
+                <td class="column">
+                  <bdi>{column}</bdi>
+                </td>
+              )}
               <td>{text}</td>
             </tr>
           ))}

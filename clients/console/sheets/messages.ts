@@ -1,7 +1,7 @@
-import { candidate, type Message, quoted as q, type Unfound, type Wording } from '../../sheets/table/messages.js';
-import { importTexts } from '../import/texts.js';
+import { candidate, type Message, quoted as q, say, type Unfound, type Wording } from '../../sheets/table/messages.js';
 import { commonTexts } from '../language/common.js';
 import { type Language, n } from '../language/translated.js';
+import { fieldInWords, valueInWords, withFieldsInWords } from './field-words.js';
 
 const TIME = '2026-11-11T09:30:00+08:00';
 const list = (texts: string[], between = ', '): string => texts.map(q).join(between);
@@ -11,12 +11,7 @@ const suchAs = (nearest: string[]): string => (nearest.length > 0 ? `，例如 $
 const unfound = (v: Unfound, what: string): string =>
   `${q(v.value)}${inRows(v.rows)}。請填寫${what}${suchAs(v.nearest)}。`;
 
-/** Fields as the choices beside each column name them. */
-function fields(names: string[], language: Language): string[] {
-  const { columnFields, ids } = importTexts[language];
-  const labels: Record<string, string> = { ...commonTexts[language].fields, ...columnFields, id: ids.quotas };
-  return names.map((name) => labels[name] ?? name);
-}
+const fields = (names: string[], language: Language): string[] => names.map((name) => fieldInWords(name, language));
 
 /** Only those whose own English names an option of the command, which the console has as a control. */
 const en: Partial<Wording> = {
@@ -50,6 +45,9 @@ const zh: Wording = {
   empty_file: (v) => `${v.file} 是空的。`,
   file_too_large: (v) => `${v.file} 超過 ${v.megabytes} MB 的上限，請分割檔案。`,
   other_format: (v) => `請先將 ${v.file} 另存為 .xlsx 或 .csv。`,
+  damaged: (v) => `${v.file} 已損壞、設有密碼，或不是 .xlsx 活頁簿。請重新另存為 .xlsx 或 .csv。`,
+  part_not_utf8: (v) => `${v.file} 有部分內容的編碼不是 UTF-8。請重新另存為 .xlsx 或 .csv。`,
+  unpacks_too_large: (v) => `${v.file} 解壓縮後超過 ${v.megabytes} MB 的上限，請分割檔案。`,
   wrong_encoding: (v) => `${v.file} 的編碼不是 ${v.encoding.toUpperCase()}，請在上方選擇編碼。`,
   too_many_rows: (v) => `檔案超過 ${n(v.limit)} 列的上限，請分割檔案。`,
   several_sheets: (v) => `有多個工作表符合：${list(v.sheets, '、')}。請在上方選擇一個。`,
@@ -75,7 +73,10 @@ const zh: Wording = {
   not_in_grid: (v) =>
     `不是這個活動的${v.of === 'group' ? '小組' : '檔期'}。請填寫名稱或編號${suchAs(v.nearest)}，或略過這一欄。`,
 
-  unreadable: (v) => `無法讀取：${v.why}`,
+  open_quote: () => '有引號沒有結尾。以引號括住的儲存格中，" 要寫成 ""。',
+  error_cell: (v) => `含有錯誤值 ${q(v.value)}。`,
+  no_date: (v) => `格式是日期，但 ${v.value} 不是有效的日期。`,
+  never_calculated: () => '含有尚未計算的公式。請用試算表開啟檔案後重新儲存。',
   refused: (v) => v.why,
   blank: () => '不可空白。',
   invalid: (v) => `${q(v.value)} ${v.why.zh}`,
@@ -131,7 +132,7 @@ const zh: Wording = {
     v.differences
       .map(
         ({ header, stored, file }) =>
-          `${header} 目前是 ${stored === null ? '空白' : q(stored)}，檔案中是 ${file === null ? '空白' : q(file)}。`,
+          `「${header}」目前是 ${stored === null ? '空白' : q(stored)}，檔案中是 ${file === null ? '空白' : q(file)}。`,
       )
       .join(''),
   deleted: (v) => `${q(v.value)} 已被刪除。這一列會建立它。`,
@@ -149,6 +150,19 @@ const zh: Wording = {
   time_doubled: (v) => `${v.timeZone} 因調整時鐘而有兩個 ${q(v.value)}。請加上 ${v.offsets.join(' 或 ')}。`,
 };
 
-export function word({ code, values, text }: Message, language: Language): string {
+/** The import names a stored setting by its field, and the user knows it by its label. */
+function inWords(message: Message, language: Language): Message {
+  if (message.code === 'refused') return say('refused', { why: withFieldsInWords(message.values.why, language) });
+  if (message.code !== 'changed_since') return message;
+  const differences = message.values.differences.map(({ header, stored, file }) => {
+    const shown = (value: typeof file): typeof file =>
+      typeof value === 'string' ? valueInWords(header, value, language) : value;
+    return { header: fieldInWords(header, language), stored: shown(stored), file: shown(file) };
+  });
+  return say('changed_since', { ...message.values, differences });
+}
+
+export function word(message: Message, language: Language): string {
+  const { code, values, text } = inWords(message, language);
   return { en, zh }[language][code]?.(values as never) ?? text;
 }

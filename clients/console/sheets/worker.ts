@@ -10,6 +10,7 @@ import {
   quotasTemplate,
 } from '../../sheets/export/templates.js';
 import { columnLetters, type ExportRow, type ExportTable } from '../../sheets/formats/cell.js';
+import { FlawedFile } from '../../sheets/formats/flaws.js';
 import { writeTable } from '../../sheets/formats/write-file.js';
 import { importApplications } from '../../sheets/import/applications.js';
 import { importBatches } from '../../sheets/import/batches.js';
@@ -28,6 +29,7 @@ import { type Fault, FaultsError, FileError } from '../../sheets/table/faults.js
 import { readGrids, type SheetFile } from '../../sheets/table/read-file.js';
 import { commonTexts } from '../language/common.js';
 import type { Language } from '../language/translated.js';
+import { withFieldsInWords } from './field-words.js';
 import { word } from './messages.js';
 
 export type ImportKind = Exclude<ExportKind, 'decisions'>;
@@ -130,7 +132,7 @@ const TASKS = {
 };
 
 function describe(error: Error, language: Language): Failure {
-  if (error instanceof FileError) return { message: word(error.said, language) };
+  if (error instanceof FileError || error instanceof FlawedFile) return { message: word(error.said, language) };
   if (error instanceof ImportStopped) {
     return { message: (error.cause as Error).message, stopped: error.counts, overtaken: isOvertaken(error.cause) };
   }
@@ -153,7 +155,8 @@ function describe(error: Error, language: Language): Failure {
 addEventListener('message', async ({ data: { task, input, token, language } }: MessageEvent<Asked>) => {
   const t = commonTexts[language];
   function onError(error: ApiError): void {
-    error.message = error.problem?.detail ?? (error.status === 0 ? t.offline : t.gateway(error.status));
+    const detail = error.problem && withFieldsInWords(error.problem.detail, language);
+    error.message = detail ?? (error.status === 0 ? t.offline : t.gateway(error.status));
   }
   try {
     answer({ result: await TASKS[task](input as never, new Client({ url: '', token, language: t.locale, onError })) });

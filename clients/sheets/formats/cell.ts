@@ -1,3 +1,5 @@
+import type { Flaw } from './flaws.js';
+
 /** In ISO form, without an offset. At midnight it is a date alone, though its format may show the time. */
 export interface DateCell {
   date: string;
@@ -7,7 +9,7 @@ export interface DateCell {
 }
 
 /** CSV has only text. A workbook also has numbers, dates and errors such as #N/A. */
-export type Cell = string | number | DateCell | { error: string };
+export type Cell = string | number | DateCell | { error: Flaw };
 
 export interface Row {
   /** Where the row starts, as an editor or a spreadsheet numbers it. */
@@ -17,7 +19,7 @@ export interface Row {
   formats?: (string | undefined)[];
   hidden?: boolean;
   /** Why the file cannot be read from here on. */
-  broken?: string;
+  broken?: Flaw;
 }
 
 /** Cells that are merged down a column, of which only the first holds the value. */

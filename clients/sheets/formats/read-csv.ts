@@ -1,6 +1,7 @@
 import { parse } from '#csv-parse';
 import type { Grid, Row } from './cell.js';
 import { exportText } from './escape.js';
+import { flaw } from './flaws.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const PIECE_BYTES = 16_384;
@@ -66,7 +67,7 @@ async function* readRows(texts: Iterable<string>, delimiter: string): AsyncGener
     for (const parsed of records) {
       const cells = parsed?.record.map((cell) => settleQuotes(cell, parsed.raw));
       if (!cells?.every((cell) => cell !== undefined)) {
-        yield { line, cells: [], broken: 'a quote is never closed. Inside a quoted cell, write " as "".' };
+        yield { line, cells: [], broken: flaw('open_quote') };
         return;
       }
       yield { line, cells: cells.map(unwrapText) };

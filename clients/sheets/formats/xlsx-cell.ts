@@ -1,6 +1,7 @@
 import { format, isDateFormat } from 'numfmt';
 import type { Cell, DateCell } from './cell.js';
 import { exportText } from './escape.js';
+import { flaw } from './flaws.js';
 import { isLooseNumber, KEPT_DIGITS, narrowDigits } from './numbers.js';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
@@ -56,7 +57,7 @@ function dateReader(pattern: string, from1904: boolean): NumberReader {
     const timeOnly = showsTime && (showsDay ? value >= 0 && value < 1 && !from1904 : value < LONGEST_DURATION);
     if (elapsed || timeOnly) return { date: clock(value) };
     const days = from1904 ? value + DAYS_FROM_1900_TO_1904 : value;
-    if (days < 1 || days >= YEAR_10000) return { error: `holds ${value} in a format for dates, and that is no date.` };
+    if (days < 1 || days >= YEAR_10000) return { error: flaw('no_date', { value: String(value) }) };
     if (!Number.isInteger(days)) return { date: format('yyyy-mm-dd"T"hh:mm:ss', days) };
     const date = format('yyyy-mm-dd', days);
     return showsTime ? { date, showsMidnight: true } : { date };
@@ -108,7 +109,7 @@ export function toCell(cell: StoredCell, sharedTexts: string[]): Cell | undefine
   const type = inline && !stored ? 'inlineStr' : cell.type;
   const text = type === 'inlineStr' ? inline || stored : stored;
   if (formula && !text && type !== 'str') {
-    return { error: 'holds a formula that was never calculated. Open the file in a spreadsheet and save it again.' };
+    return { error: flaw('never_calculated') };
   }
   if (!text) return undefined;
   switch (type) {
@@ -123,7 +124,7 @@ export function toCell(cell: StoredCell, sharedTexts: string[]): Cell | undefine
     case 'b':
       return text === '1' || text === 'true' ? 'TRUE' : 'FALSE';
     case 'e':
-      return { error: `holds the error ${text}.` };
+      return { error: flaw('error_cell', { value: text }) };
     case 'd':
       return isoCell(text, style);
     default: {

@@ -1,4 +1,5 @@
 import { SaxesParser } from 'saxes';
+import { FlawedFile, flaw } from './flaws.js';
 import { type ZipEntry, zipEntries } from './zip.js';
 
 const MAX_UNPACKED_BYTES = 400_000_000;
@@ -51,16 +52,15 @@ export class Parts {
     const entries = await zipEntries(bytes).catch((cause) => Promise.reject(this.unreadable(cause)));
     this.entries = new Map(entries.map((entry) => [partName(entry.name), entry]));
     if (entries.reduce((sum, { size }) => sum + size, 0) > MAX_UNPACKED_BYTES) {
-      throw new Error(`${this.file} unpacks to more than the limit of ${MAX_UNPACKED_BYTES / 1e6} MB. Split it.`);
+      throw new FlawedFile(flaw('unpacks_too_large', { file: this.file, megabytes: MAX_UNPACKED_BYTES / 1e6 }));
     }
   }
 
   unreadable(cause?: unknown): Error {
-    const why =
-      cause instanceof NotUtf8
-        ? `holds ${cause.message} in UTF-16 or another encoding than UTF-8`
-        : 'is damaged, has a password or is no .xlsx workbook';
-    return new Error(`${this.file} ${why}. Save it again as .xlsx or .csv.`, { cause });
+    const { file } = this;
+    const said =
+      cause instanceof NotUtf8 ? flaw('part_not_utf8', { file, part: cause.message }) : flaw('damaged', { file });
+    return new FlawedFile(said, { cause });
   }
 
   /** Pauses after each piece of the part, so that the caller can hand on what it has gathered. */

@@ -1,5 +1,6 @@
 import type { Action, Status } from '../../../shared/contract/command.js';
 import type { Text } from '../../../shared/contract/problem.js';
+import { FLAWS } from '../formats/flaws.js';
 
 const MAX_QUOTED_CHARS = 70;
 const TIME = '2026-11-11T09:30:00+08:00';
@@ -35,6 +36,7 @@ const ENGLISH = {
   file_too_large: (v: { file: string; megabytes: number }) =>
     `${v.file} is over the limit of ${v.megabytes} MB. Split it.`,
   other_format: (v: { file: string }) => `Save ${v.file} as .xlsx or .csv first.`,
+  ...FLAWS,
   wrong_encoding: (v: { file: string; encoding: string; why: string }) =>
     `${v.why}. Name the file's encoding with --encoding, such as big5, gb18030 or utf-16le.`,
   too_many_rows: (v: { limit: number }) => `The file is over the limit of ${v.limit} rows. Split it.`,
@@ -43,8 +45,8 @@ const ENGLISH = {
   missing_columns: (v: Headers & { file: string; line: number; missing: string[] }) =>
     `${v.file}, line ${v.line}: the header has no column ${list(v.missing, ' or ')}. It has ${list(v.headers)}.\n` +
     `Name the column to use with ${v.missing.map((name) => `--column ${name}=HEADER`).join(' ')}.`,
-  no_header: (v: Headers & { file: string; line: number; missing: string[]; broken?: string }) =>
-    `${v.file} has no header with ${list(v.missing, ' and ')}. Line ${v.line}: ${v.broken ?? list(v.headers)}\n` +
+  no_header: (v: Headers & { file: string; line: number; missing: string[]; broken?: { text: string } }) =>
+    `${v.file} has no header with ${list(v.missing, ' and ')}. Line ${v.line}: ${v.broken?.text ?? list(v.headers)}\n` +
     (v.headers.join().includes('\0')
       ? 'If it is UTF-16, add --encoding utf-16le.'
       : `If that is the header, add ${v.missing.map((name) => `--column ${name}=HEADER`).join(' ')}.`),
@@ -74,7 +76,6 @@ const ENGLISH = {
     `names no ${v.of} of this campaign. Write a name or an id${v.nearest.length > 0 ? `, such as ${list(v.nearest, ' or ')}` : ''}. To leave it out, add --skip ${quoted(v.header)}.`,
 
   // A row or a cell.
-  unreadable: (v: { why: string }) => v.why,
   refused: (v: { why: string }) => v.why,
   blank: () => 'must not be empty.',
   invalid: (v: { value: string | number; why: Text }) => `${quoted(v.value)} ${v.why.en}`,

@@ -87,7 +87,7 @@ export class Table<Name extends string> {
   async *rawRows(): AsyncGenerator<Row> {
     let count = 0;
     for await (const row of this.grid.rows()) {
-      if (row.broken) this.faults.add(row.line, undefined, say('unreadable', { why: row.broken }));
+      if (row.broken) this.faults.add(row.line, undefined, row.broken);
       if (row.line <= this.headerLine || row.cells.every(isBlank) || this.isHeaderAgain(row)) continue;
       if (++count > MAX_ROWS) throw new FileError(say('too_many_rows', { limit: MAX_ROWS }));
       this.checkStrayCells(row);

@@ -21,7 +21,6 @@ export type CellReader = (cell: Cell, style: ValueStyle) => Value | CellFault;
 
 const isRounded = (value: number): boolean => Math.abs(value) >= 10 ** KEPT_DIGITS;
 const rounded = (value: Value): CellFault => new CellFault(say('rounded', { value }));
-const unreadable = (why: string): CellFault => new CellFault(say('unreadable', { why }));
 const madeDate = (date: string): CellFault => new CellFault(say('made_date', { date }));
 
 /** The fault of a number that does not go with the named decimal mark, or needs one. */
@@ -34,10 +33,12 @@ export function unsettled({ text, point, comma }: Spelled, { decimal }: NumberSt
 
 export const asText = (cell: Cell): string | CellFault => {
   if (typeof cell === 'string') {
-    return isErrorText(cell.trim()) ? unreadable(`holds the error ${cell.trim()}.`) : unescapeText(cell).text;
+    return isErrorText(cell.trim())
+      ? new CellFault(say('error_cell', { value: cell.trim() }))
+      : unescapeText(cell).text;
   }
   if (typeof cell === 'number') return isRounded(cell) ? rounded(cell) : String(cell);
-  return 'date' in cell ? cell.date : unreadable(cell.error);
+  return 'date' in cell ? cell.date : new CellFault(cell.error);
 };
 
 /** An id, a SKU or a user: text in which every character counts. */
