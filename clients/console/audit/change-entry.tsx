@@ -27,6 +27,11 @@ interface Props {
   onUser(userId: string): void;
 }
 
+function zoneName(timeZone: string, locale: string): string {
+  const parts = new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: 'longGeneric' }).formatToParts();
+  return `${parts.find(({ type }) => type === 'timeZoneName')?.value} (${timeZone})`;
+}
+
 /** One change in an operator's words: what happened, to what, and each field that differs. */
 export function ChangeEntry({ change, names, applications, timeZone, onUser }: Props): JSX.Element {
   const t = { ...useTexts(conflictTexts), ...useTexts(auditTexts) };
@@ -47,6 +52,7 @@ export function ChangeEntry({ change, names, applications, timeZone, onUser }: P
   function show(field: string, value: unknown): ComponentChildren {
     if (value === undefined || value === null || String(value) === '') return t.none;
     if (lists[field]) return nameIn(lists[field], value);
+    if (field === 'timeZone') return zoneName(String(value), t.locale);
     if (field.endsWith('At')) return <Time iso={String(value)} timeZone={timeZone} />;
     if (Array.isArray(value)) return reviewedText(value, t);
     if (field === 'state' || field === 'kind') return words[String(value)];
@@ -122,11 +128,15 @@ export function ChangeEntry({ change, names, applications, timeZone, onUser }: P
         return [change.before ? t.did.changedGroup : t.did.joined, subjectId, differing({ groupId: t.group })];
       default: {
         const members = [...membersOnlyIn(now, old, t.membersAdded), ...membersOnlyIn(old, now, t.membersRemoved)];
-        if (!change.after) return [t.deleted(t.changeKinds[kind]), String(old.name), members];
+        const subject = nameIn(
+          { group: groups, batch: batches, campaign: campaigns, channel: channels }[kind],
+          subjectId,
+        );
+        if (!change.after) return [t.deleted(t.changeKinds[kind]), subject, members];
         const archive = Boolean(old.archived) !== Boolean(now.archived) && (now.archived ? t.putAway : t.broughtBack);
         const what = (change.before ? archive || t.changed : t.created)(t.changeKinds[kind]);
         const lines = differing(change.before ? { name: t.name, ...t.settings } : t.settings);
-        return [what, String(now.name ?? subjectId), [...lines, ...members]];
+        return [what, subject, [...lines, ...members]];
       }
     }
   }
@@ -141,7 +151,9 @@ export function ChangeEntry({ change, names, applications, timeZone, onUser }: P
         </Button>
       </small>
       <div>
-        <strong>{what}</strong> <bdi>{subject}</bdi>
+        <p>
+          <strong>{what}</strong> <bdi>{subject}</bdi>
+        </p>
         <ul>
           {lines.map(([label, value], index) => (
             <li key={index}>

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AuditRecord } from '../../api/index.js';
-import { nameIn } from '../groups/refusals.js';
+import { groupLabels } from '../groups/label.js';
 import { Button, figure, Time } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
 import { change } from '../state/changes.js';
@@ -24,13 +24,14 @@ export function Counters({ sale: { me, batch, campaign, groups } }: { sale: Sale
   const read = useRead('auditBatch', { id: batch.id });
   const [all, setAll] = useState(false);
   const audit = read.error ? undefined : read.data;
+  const groupLabel = groupLabels(groups);
   const counters = [
     ...(audit?.caps ?? []).map((cap) => ({
       ...cap,
       solr: null,
       name: `${t.capOf(cap.scope, cap.per)} ${capSubject(cap)}`,
     })),
-    ...(audit?.groups ?? []).map((counter) => ({ ...counter, name: nameIn(groups, counter.groupId) })),
+    ...(audit?.groups ?? []).map((counter) => ({ ...counter, name: groupLabel(counter.groupId) })),
   ];
   const rank = ({ limit, used, rows, solr }: (typeof counters)[number]): number =>
     used !== rows ? 0 : used > limit || (solr ?? rows) !== rows ? 1 : 2;
@@ -66,7 +67,7 @@ export function Counters({ sale: { me, batch, campaign, groups } }: { sale: Sale
       {audit?.groups.some(({ rows, limit }) => rows > limit) && <p>{t.excess}</p>}
       {me.operator && audit && !audit.consistent && (
         <p>
-          <Button onClick={() => void change({ what: t.repair, send: repair })}>{t.repair}</Button>
+          <Button onClick={() => void change({ what: t.repair, batchId: batch.id, send: repair })}>{t.repair}</Button>
         </p>
       )}
       {counters.length > 0 && (

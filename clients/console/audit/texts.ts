@@ -33,7 +33,7 @@ export const auditTexts = translated(
     byHint: 'Whole sign-in name',
     changeKinds: {
       batch: 'Batch',
-      quota: 'Quota',
+      quota: 'Quota, set or transferred',
       quota_transfer: 'Quota transfer',
       applications: 'Import',
       application: 'Application corrected',
@@ -106,7 +106,7 @@ export const auditTexts = translated(
     byHint: '完整的登入帳號',
     changeKinds: {
       batch: '檔期',
-      quota: '配額',
+      quota: '配額（設定與轉移）',
       quota_transfer: '配額轉移',
       applications: '匯入',
       application: '更正報名',

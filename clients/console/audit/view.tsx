@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ChangeRecord } from '../../api/index.js';
+import { groupLabels } from '../groups/label.js';
 import { Empty } from '../parts/basics.js';
 import { options } from '../parts/fields.js';
 import { CursorPager } from '../parts/pager.js';
 import { ReadState } from '../parts/read-state.js';
+import { batchLabel } from '../state/batch-label.js';
 import { useAll, useLoaded, useRead } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
@@ -16,7 +18,7 @@ import { auditTexts } from './texts.js';
 const PAGE_ROWS = 20;
 const OF_NO_BATCH: (string | undefined)[] = ['erasure', 'channel', 'group', 'member', 'campaign'];
 
-type Filter = Partial<Pick<ChangeRecord, 'kind' | 'userId'> & { batchId: string }>;
+type Filter = Partial<Record<'kind' | 'userId' | 'batchId', string>>;
 
 export function Audit({ world, sale }: { world: World; sale: Sale }): JSX.Element {
   const t = useTexts(auditTexts);
@@ -24,7 +26,8 @@ export function Audit({ world, sale }: { world: World; sale: Sale }): JSX.Elemen
   const kinds = Object.keys(t.changeKinds) as ChangeRecord['kind'][];
   const kind = kinds.find((name) => name === params.kind);
   const everywhere = params.scope === 'all' || OF_NO_BATCH.includes(kind);
-  const filter = { kind, userId: params.by, batchId: everywhere ? undefined : sale.batch.id };
+  const wanted = kind === 'quota' ? 'quota,quota_transfer' : kind;
+  const filter = { kind: wanted, userId: params.by, batchId: everywhere ? undefined : sale.batch.id };
   return (
     <>
       <Counters sale={sale} />
@@ -106,15 +109,23 @@ function Changes({
   const moved = useRead('findApplications', { query: { ids } }, { enabled: Boolean(ids) });
   const batches = useAll('listBatches', WITH_ARCHIVED);
   // What was deleted has its name in the page's own entries.
-  const logged = (wanted: ChangeRecord['kind']): Names['groups'] =>
-    (items ?? []).flatMap(({ kind, before, after }) =>
-      kind === wanted ? ((after ?? before) as Names['groups'][number]) : [],
+  function withLogged<Item extends { id: string }>(known: Item[], wanted: ChangeRecord['kind']): Item[] {
+    const logged = (items ?? []).flatMap(({ kind, before, after }) =>
+      kind === wanted ? [(after ?? before) as Item] : [],
     );
-  const names = {
-    channels: [...world.channels, ...logged('channel')],
-    groups: [...world.all.groups, ...logged('group')],
-    campaigns: [...world.all.campaigns, ...logged('campaign')],
-    batches: [...(batches.data ?? world.batches), ...logged('batch')],
+    return [...new Map([...logged.reverse(), ...known].map((item) => [item.id, item])).values()];
+  }
+  const groups = withLogged(world.all.groups, 'group');
+  const groupLabel = groupLabels(groups);
+  const campaigns = withLogged(world.all.campaigns, 'campaign');
+  const names: Names = {
+    channels: withLogged(world.channels, 'channel'),
+    groups: groups.map(({ id }) => ({ id, name: groupLabel(id) })),
+    campaigns,
+    batches: withLogged(batches.data ?? world.batches, 'batch').map((batch) => ({
+      id: batch.id,
+      name: batchLabel(batch, campaigns, t.locale),
+    })),
   };
 
   return (

@@ -86,13 +86,13 @@ export function useRequestState(userId: string): Requests {
 
   /** Adds to `results` piece by piece, so that a failure keeps what the pieces before it came to. */
   async function call(request: Unfinished, results: Result[], jobs: string[]): Promise<undefined> {
-    const { action } = request;
+    const { action, batchId } = request;
     for (const [index, piece] of piecesOf(request, isCorrection(action) ? LIMITS.bulkIds : LIMITS.jobIds).entries()) {
       const key = index === 0 ? request.key : `${request.key}-${index}`;
       if (isCorrection(action) || piece.length <= LIMITS.bulkIds)
         results.push(...(await sendPiece(api, request, piece, { key })));
       else {
-        const { id } = await api.call('createJob', { body: { action, ...bodyOf(request, piece) }, key });
+        const { id } = await api.call('createJob', { body: { action, batchId, ...bodyOf(request, piece) }, key });
         jobs.push(id);
         follow(id);
         setListable((all) => ({ ...all, [id]: listableOf({ ...request, ticks: piece }) }));
@@ -144,7 +144,10 @@ export function useRequestState(userId: string): Requests {
     follow,
     decide(request, from) {
       from?.((all) => without(all, request.ticks));
-      setNotes((all) => new Map([...all].filter(([key]) => unfinished.some((other) => other.key === key))));
+      // Outcomes give way, since the rows show them. Nothing else tells of an error, so it stays until that is sent again.
+      const stays = ([key, { error, refused }]: [string, Note]): boolean =>
+        (Boolean(error) && refused?.what !== request.what) || unfinished.some((other) => other.key === key);
+      setNotes((all) => new Map([...all].filter(stays)));
       return send({ ...request, key: crypto.randomUUID(), mayHaveApplied: false }, from);
     },
     reasonFor: (action, ticks) =>

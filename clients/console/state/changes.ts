@@ -7,6 +7,8 @@ const KEY = ['change'];
 export interface Change {
   /** Names the change, such as "Set the limit of Home to 8". */
   what: string;
+  /** Its notice links to this batch. */
+  batchId?: string | null;
   /** Must be safe to run again under the same `key`. May return what to say once it is done. */
   send(key: string): Promise<string | undefined>;
 }
@@ -17,6 +19,7 @@ type Sent = Change & { key: string; mayHaveApplied: boolean };
 export interface Notice {
   id: number;
   what: string;
+  batchId: Change['batchId'];
   /** `unknown` stays so until a retry succeeds: a later "nothing changed" speaks only for its own try. */
   state: 'working' | 'done' | 'refused' | 'failed' | 'unknown';
   message: string | undefined;
@@ -38,9 +41,10 @@ function send(sent: Sent): Promise<boolean> {
   const cache = queries.getMutationCache();
   for (const earlier of cache.findAll({ mutationKey: KEY })) {
     const { status, error, variables } = earlier.state;
-    const { what, mayHaveApplied } = variables as Sent;
+    const { what, batchId, mayHaveApplied } = variables as Sent;
+    const same = what === sent.what && batchId === sent.batchId;
     // "Not done" would stand beside this try's "done".
-    if (status === 'success' || (what === sent.what && isRefused(error) && !mayHaveApplied)) cache.remove(earlier);
+    if (status === 'success' || (same && isRefused(error) && !mayHaveApplied)) cache.remove(earlier);
   }
   const mutationFn = ({ send: run, key }: Sent): Promise<string | undefined> => run(key);
   // Not awaited, so that a slow read holds up no later change.
@@ -64,6 +68,7 @@ export function useNotices(): Notice[] {
       return {
         id: mutation.mutationId,
         what: sent.what,
+        batchId: sent.batchId,
         state: error ? failure : status === 'success' ? 'done' : 'working',
         message: error?.message ?? (data as string | undefined),
         final: isRefused(error),

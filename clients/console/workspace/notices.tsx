@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { Button, Dismiss } from '../parts/basics.js';
+import { BatchLink } from '../parts/batch-link.js';
+import { Note } from '../parts/dock.js';
 import { useNotices } from '../state/changes.js';
 import { useTexts } from '../state/session.js';
 
@@ -20,20 +22,25 @@ export function Notices(): JSX.Element {
   const verdicts = { working: t.working, done: '', refused: t.notDone, failed: t.notDone, unknown: t.maybeDone };
   return (
     <>
-      {notices.map(({ id, what, state, message, final, retry, dismiss }) => (
-        <div key={id} class="progress">
-          {!(state === 'done' && message) && <strong>{what}</strong>}
-          <span class={`outcome ${TONES[state]}`}>
-            {state === 'unknown' && final ? t.earlierTry : verdicts[state]}{' '}
-            {(state !== 'unknown' || final) && (message ?? (state === 'done' && '✓'))}
-          </span>
-          {(state === 'failed' || state === 'unknown') && !final && (
-            <Button kind="primary" onClick={retry}>
-              {t.retry}
-            </Button>
-          )}
-          {state !== 'working' && <Dismiss onClick={dismiss} />}
-        </div>
+      {notices.map(({ id, what, batchId, state, message, final, retry, dismiss }) => (
+        <Note key={id} standing={state === 'working' || state === 'done' ? state : 'trouble'} onGiveWay={dismiss}>
+          <div class="said">
+            {batchId && <BatchLink id={batchId} />}
+            {!(state === 'done' && message) && <strong>{what}</strong>}
+            <span class={`outcome ${TONES[state]}`}>
+              {state === 'unknown' && final ? t.earlierTry : verdicts[state]}{' '}
+              {(state !== 'unknown' || final) && (message ?? (state === 'done' && '✓'))}
+            </span>
+          </div>
+          <div class="replies">
+            {(state === 'failed' || state === 'unknown') && !final && (
+              <Button kind="primary" onClick={retry}>
+                {t.retry}
+              </Button>
+            )}
+            {state !== 'working' && <Dismiss onClick={dismiss} />}
+          </div>
+        </Note>
       ))}
     </>
   );
