@@ -47,6 +47,9 @@ export const OPERATIONS = {
     query: input.PageQuery,
     reply: pageOf(record.ChannelRecord),
   }),
+  listAttributes: operation('GET /v1/channels/{id}/attributes', 'reader', 'The names of the attributes in use', {
+    reply: record.AttributesRecord,
+  }),
   putGroup: operation('PUT /v1/groups/{id}', 'operator', 'Create or update a review group', {
     conditional: true,
     body: input.GroupInput,

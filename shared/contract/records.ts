@@ -214,12 +214,15 @@ export const SummaryRecord = v.object({
   counts,
   /** Approvals that were charged to no quota. */
   uncharged: count,
+  /** Those of the pending applications that are on a waiting list. */
+  waitlisted: count,
   groups: v.array(GroupSummary),
   /** Groups that have pending applications here, but no quota. */
   groupsWithoutQuota: v.array(GroupSummary),
   /** The quota to which the caller's approvals here are charged, or null if to none. */
   callerQuota: v.nullable(QuotaRecord),
 });
+export const AttributesRecord = v.object({ names: v.array(text) });
 export const CampaignSummaryRecord = v.object({ batches: v.array(SummaryRecord) });
 
 export const AuditRecord = v.object({

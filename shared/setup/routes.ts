@@ -2,6 +2,7 @@ import type { Quota } from '../contract/command.js';
 import { notFound } from '../contract/problem.js';
 import type { Routes } from '../platform/http/route.js';
 import type { Review } from '../services.js';
+import { attributeNames } from './attributes.js';
 import { audit } from './audit.js';
 import { listBatches, readableBatch, requireBatch } from './batches.js';
 import { listCampaigns, putCampaign, readableCampaign } from './campaigns.js';
@@ -34,6 +35,9 @@ export const SETUP_ROUTES = {
     await requireReader(db, actor, params.id);
     return requireChannel(db, params.id);
   },
+  listAttributes: async ({ db }, { params }) => ({
+    names: await attributeNames(db, (await requireChannel(db, params.id)).id),
+  }),
 
   putGroup: ({ db }, { actor, params, body, expects }) => putGroup(db, actor, params.id, body, expects),
   deleteGroup: ({ db }, request) => deleteSetUp(db, 'group', request),

@@ -42,7 +42,8 @@ export function summarise(
     `WITH named AS MATERIALIZED (
        SELECT id AS group_id, name, archived, EXISTS (SELECT FROM groups_needing_quota WHERE id = g.id) AS needs_quota FROM review_groups g
        WHERE channel_id = (SELECT channel_id FROM batches WHERE ${by} = $1 LIMIT 1))
-     SELECT ${BATCH_FIELDS}, counted.*, grouped.*, (${CALLER_QUOTA}) AS "callerQuota"
+     SELECT ${BATCH_FIELDS}, counted.*, grouped.*, (${CALLER_QUOTA}) AS "callerQuota",
+       (SELECT count(*)::integer FROM applications WHERE batch_id = batches.id AND waitlist_place IS NOT NULL) AS waitlisted
      FROM batches, LATERAL (${COUNTS}) counted, LATERAL (${GROUPS}) grouped
      WHERE ${by} = $1 AND ($3 OR id = $4 OR NOT (archived OR campaign_archived)) ORDER BY starts_at, id`,
     [id, actor.operator ? null : actor.userId, archived, by === 'id' ? id : null],

@@ -44,6 +44,7 @@ const TABLE = {
   getCampaign: [BOTH, channel],
   getCampaignSummary: [BOTH, channel],
   getCampaignProgress: [READER, channel],
+  listAttributes: [READER, channel],
   listCampaigns: [BOTH, nothing],
   putQuotas: [NEITHER, (sale) => ({ body: { quotas: [{ batchId: sale.batch, groupId: sale.group, limit: 5 }] } })],
   findApplications: [BOTH, nothing],

@@ -47,13 +47,16 @@ export const DESCRIPTIONS: Partial<Record<OperationId, string[]>> = {
     '`pace.perHour` counts those that were approved, rejected or waitlisted in the last `pace.minutes`, and have not come back. Each deadline is tested against all that is `due` by then. `deadline` is the earliest that is at risk, or else the earliest.',
     "`reviewers` and `hours` count people's own decisions, in the campaign's time zone. They leave out refusals, approvals made by the waiting list, rejections of all that remains, withdrawals, corrections and imported history.",
   ],
+  listAttributes: [
+    'At most 1,000 names, in order, from the newest 1,000 applications of each batch that is not archived. `reviewedFields` takes one as `attributes.NAME`.',
+  ],
   listCampaigns: [ARCHIVED],
   putBatch: [
     'A new batch needs `channelId` and `name`. `state: open` is refused with `batch_closed` while the closing time is past. `reviewedFields: null` sets the default, and `[]` reviews no field. A cap that is left out stays, null removes it, and `caps: null` removes all. `dryRun: {joining}` answers as if those batches had joined the campaign too.',
     'A change of caps or campaign holds up decisions in the batches that it bears on, and one that waits for more than 2 s gets 503. A change that takes more than 15 s itself gets 503, and changes nothing.',
   ],
   getBatch: [
-    "`groups` has each stored quota, with the `pending` applications assigned to its group. `groupsWithoutQuota` has the other groups with pending applications, and `enforced` is false for those that are exempt. `uncharged` counts approvals that were charged to no quota. `callerQuota` is the quota to which the caller's approvals are charged, or null.",
+    "`groups` has each stored quota, with the `pending` applications assigned to its group. `groupsWithoutQuota` has the other groups with pending applications, and `enforced` is false for those that are exempt. `uncharged` counts approvals that were charged to no quota, and `waitlisted` the pending applications that are on a waiting list. `callerQuota` is the quota to which the caller's approvals are charged, or null.",
   ],
   deleteBatch: [DELETING],
   listBatches: [ARCHIVED],
