@@ -139,7 +139,7 @@ describe('a batch', () => {
     await call('PUT', `/v1/batches/${id}`, { reviewedFields: ['*'] });
     await page.confirm();
 
-    await page.refusal().toContain('Reviewed fields All but stock → All.');
+    await page.refusal().toContain('Reviewed fields All but Stock → All.');
     expect((await call('GET', `/v1/batches/${id}`)).reviewedFields).toEqual(['*']);
   });
 

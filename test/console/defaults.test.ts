@@ -20,7 +20,7 @@ describe('reviewed fields', () => {
     await page.field('Name').fill('Extra');
     await page.saved();
     await page.button('Extra').click();
-    await page.shows('dialog').toContain('Reviewed fields All but stock');
+    await page.shows('dialog').toContain('Reviewed fields All but Stock');
     await page.button('Edit').click();
     await page.field('In all').fill('9');
     await page.saved();
@@ -28,11 +28,11 @@ describe('reviewed fields', () => {
 
     await page.reload();
     await page.button('Edit campaign').click();
-    await page.shows('dialog label:has(textarea):visible').toMatch(/^Except these columns[^|]*$/);
+    await page.shows('.reviewed label:has(:checked)').toMatch(/^Title . SKU . Seller . Link . Price . Any other[^|]*$/);
     await page.field('Link').uncheck();
-    await page.locator('[name=except]').fill('stock\nsold');
+    await page.field('Price').uncheck();
     await page.saved();
-    expect(await reviewedIn('spring')).toEqual(Array(2).fill(['*', '!url', '!attributes.sold', '!attributes.stock']));
+    expect(await reviewedIn('spring')).toEqual(Array(2).fill(['*', '!url', '!attributes.price', '!attributes.stock']));
   });
 
   test('that differ between slots are replaced only on request', async () => {
@@ -92,7 +92,7 @@ describe('a stored quota binds', () => {
     await call('PUT', `/v1/batches/${id}/quotas/${id}-woks`, { limit: 5 });
     const [reviewer, page] = [await open(ann), await view(`view=overview&channel=${id}`)];
     await reviewer.shows('.meter').toBe('Home 0 of 2 used 2 places left');
-    await page.shows('.slot-grid tbody tr').toMatch(/Home 0 \/ 7.*Home itself[ ▽]*0 \/ 2/);
+    await page.shows('.slot-grid tbody tr').toMatch(/Home 0 of 7.*Home itself 0 of 2/);
 
     await page.visit(`view=quotas&batch=${id}`);
     await page.shows('.quota.subtotal').toMatch(/^Home Its own quota: 0 of 2 used 0 of 7 used/);

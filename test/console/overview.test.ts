@@ -38,17 +38,19 @@ async function newCampaign() {
 
 test('cells show use, limit and demand with their marks, add up, and open their applications', async () => {
   const page = await overview(`campaign=${(await newCampaign()).id}`);
-  await page.shows('.slot-grid thead th').toBe('Group | Total | 23:00 Mon, Dec 11 | 00:00 Tue, Dec 12');
+  await page.shows('.slot-grid thead th').toBe('Group | Total | 23:00 Mon, Dec 11 | 00:00 Tue, Dec 12 · No quotas');
   await page
     .shows('.slot-grid td:nth-child(3)')
-    .toBe('1 / 5 3 pending ▲1 ▽1 | 1 / 5 2 pending ▲1 ▽1 | ▲ 1 / 1 1 pending | ▽ 0 / 4 1 pending | – 1 pending');
-  await page.shows('.days strong').toBe('1 / 5 | 1 / 5 | –');
-  await page.button('Too few to fill').click();
+    .toBe(
+      '1 of 5 3 pending 1 extra 2 unfilled | 1 of 5 2 pending 1 extra 2 unfilled | 1 of 1 1 pending Full 1 extra | 0 of 4 1 pending 2 unfilled | – 1 pending',
+    );
+  await page.shows('.days .places').toBe('1 of 5 used | 1 of 5 used');
+  await page.getByRole('button', { name: /^Will not fill/ }).click();
   await page.shows('tbody th').toBe('All groups | Living | Toys');
-  await page.button('Too few to fill').click();
+  await page.getByRole('button', { name: /^Will not fill/ }).click();
   await page.getByRole('searchbox').fill('hom');
   await page.shows('tbody th').toBe('All groups | Living | Home');
-  await page.locator('td.blocked a').click();
+  await page.locator('td[data-mark=full] a').click();
   await page.shows('.title button').toBe('Rug');
 });
 
@@ -75,7 +77,7 @@ test('a pattern that fails halfway is finished by sending it again, and overwrit
   await page.saved('Create the campaign');
 
   await page.shows('.heading h2').toBe('Spring');
-  await page.shows('.progress').toBe('Spring: 4 slots ready. Dismiss');
+  await page.shows('.progress').toBe('Spring: 4 slots added. Dismiss');
   expect(
     (await slotsOf('spring-2')).map((slot) => [
       slot.name,
@@ -95,11 +97,14 @@ test('a pattern that fails halfway is finished by sending it again, and overwrit
 test("an edit is told of a colleague's change, and then sends only its own, so that both stay", async () => {
   const { id } = await newCampaign();
   const page = await overview(`campaign=${id}`);
+  await call('POST', `/v1/batches/${id}/applications`, {
+    applications: [{ id: `${id}-4`, title: 'Pot', attributes: { price: 5 } }],
+  });
   await page.button('Edit campaign').click();
   await page.field('Per seller').fill('3');
-  for (const field of ['SKU', 'Seller', 'Link', 'Every other column, later ones too'])
+  for (const field of ['SKU', 'Seller', 'Link', 'Any other column, such as one added later'])
     await page.field(field).uncheck();
-  await page.locator('[name=columns]').fill('price');
+  await page.field('Price').check();
   await call('PUT', `/v1/campaigns/${id}`, { channelId: id, name: 'Renamed', caps: { perProduct: 2 } });
   await page.button('Save').click();
   await page.refusal().toContain('Name Winter → Renamed; Cap per product none → 2.');
@@ -110,7 +115,7 @@ test("an edit is told of a colleague's change, and then sends only its own, so t
   });
 
   await page.button('23:00').click();
-  await page.shows('dialog').toContain('Reviewed fields Title, price');
+  await page.shows('dialog').toContain('Reviewed fields Title, Price');
   await page.button('Edit').click();
   await page.field('In all').fill('0');
   await page.field('Reviewing ends').fill('2090-12-10T08:00');
@@ -162,7 +167,9 @@ test('a campaign is closed, its remainder rejected, and a slot past its deadline
   await page.button('Close 2 slots…').click();
   await page
     .shows('dialog')
-    .toMatch(/Close Winter.*3 applications will stay pending.*Batch s\d+ 3 pending Late 0 pending/);
+    .toMatch(
+      /Close Winter.*3 applications will stay pending.*Batch s\d+ Mon, Dec 11 23:00 3 pending Late .* 0 pending/,
+    );
   await interfere(page, (request) => request.method() === 'PUT' && request.url().endsWith(late), unavailable);
   await page.button('Close 2 slots').click();
   await page.refusal().toContain('Stopped at Late, with 1 of 2 done.');

@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { GroupRecord } from '../../api/index.js';
-import { n } from '../language/translated.js';
 import { dayName, localOf } from '../state/clock.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import { type Closing, ClosingButtons } from './closing.js';
-import { type Column, Grid, Legend, Signs } from './grid.js';
-import { type Slot, sum } from './tally.js';
+import { type Column, Grid } from './grid.js';
+import { Legend, Marks, markTexts } from './marks.js';
+import { MARKS, type Mark, marksOf, type Slot, sum } from './tally.js';
 import { overviewTexts } from './texts.js';
 
 /** Up to this many slots fit side by side. More are shown a day at a time. */
@@ -48,12 +48,15 @@ export function Board(props: {
   const whole = { key: ALL, label: t.allDays, slots };
   const day = days.find(({ key }) => key === (params.day ?? firstShown)) ?? whole;
 
+  function stateOf({ archived, state, capped, lacksQuotas, caps }: Slot): string | false {
+    if (archived) return t.archived;
+    if (state === 'closed') return t.batchState.closed;
+    return capped ? t.capReached(caps.total ?? 0) : lacksQuotas && t.noQuotas;
+  }
   const slotColumn = (slot: Slot, date: string): Column => ({
     key: slot.id,
     label: localOf(slot.startsAt, timeZone).slice(11) || slot.name,
-    note: [slot.startsAt && date, slot.archived ? t.archived : slot.state === 'closed' && t.batchState.closed]
-      .filter(Boolean)
-      .join(' · '),
+    note: [slot.startsAt && date, stateOf(slot)].filter(Boolean).join(' · '),
     slots: [slot],
     slot,
     open: () => props.onSlot(slot),
@@ -68,24 +71,15 @@ export function Board(props: {
   return (
     <>
       <fieldset class="days" aria-label={t.days}>
-        {(days.length > 1 ? [whole, ...days] : [whole]).map((one) => {
-          const tally = sum(one.slots.map((slot) => slot.tally));
-          const approved = one.slots.reduce((count, { counts }) => count + counts.approved, 0);
-          return (
-            <button key={one.key} type="button" aria-pressed={one === day} onClick={() => go({ day: one.key })}>
-              <b>{one.label}</b>
-              <small>{t.slots(one.slots.length)}</small>
-              <strong>{tally.limit > 0 ? `${n(tally.used)} / ${n(tally.limit)}` : '–'}</strong>
-              <span class="fill" style={{ '--used': `${(tally.used / (tally.limit || 1)) * 100}%` }} />
-              <small>{t.approvedCount(approved)}</small>
-              <small>{t.waiting(tally.pending)}</small>
-              <Signs tally={tally} />
-            </button>
-          );
-        })}
+        {(days.length > 1 ? [whole, ...days] : [whole]).map((one) => (
+          <button key={one.key} type="button" aria-pressed={one === day} onClick={() => go({ day: one.key })}>
+            <Day label={one.label} slots={one.slots} />
+          </button>
+        ))}
       </fieldset>
+      <SlotList columns={columns} />
       <section class="card board" aria-label={t.grid}>
-        <div class="filters">
+        <header>
           <input
             type="search"
             aria-label={t.findGroup}
@@ -94,7 +88,7 @@ export function Board(props: {
             onInput={({ currentTarget }) => go({ find: currentTarget.value }, { replace: true })}
           />
           <Legend only={params.only ?? ''} onChoose={(only) => go({ only })} />
-        </div>
+        </header>
         <Grid groups={props.groups} columns={columns} search={params.find ?? ''} only={params.only ?? ''} />
         <footer>
           <small>{t.gridHint}</small>
@@ -108,5 +102,57 @@ export function Board(props: {
         </footer>
       </section>
     </>
+  );
+}
+
+function Day({ label, slots }: { label: string; slots: Slot[] }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  const { used, limit, pending } = sum(slots.map(({ tally }) => tally));
+  const approved = slots.reduce((count, { counts }) => count + counts.approved, 0);
+  const waitlisted = slots.reduce((count, slot) => count + slot.waitlisted, 0);
+  const said = MARKS.flatMap((mark): [Mark, string][] => {
+    const count = slots.filter(({ tally, capped }) => marksOf(tally).includes(mark) || (capped && mark === 'full'));
+    return count.length > 0 ? [[mark, t.marks[mark].inSlots(count.length)]] : [];
+  });
+  return (
+    <>
+      <span class="day-name">
+        <b>{label}</b> <small>{t.slots(slots.length)}</small>
+      </span>
+      {limit > 0 && (
+        <>
+          <span class="fill" style={{ '--used': `${(used / limit) * 100}%` }} />
+          <span class="places">{t.used(used, limit)}</span>
+        </>
+      )}
+      {(limit === 0 || approved !== used) && <small>{t.approvedCount(approved)}</small>}
+      <small>{t.waiting(pending, waitlisted)}</small>
+      <Marks said={said} />
+    </>
+  );
+}
+
+/** For a phone, where the table has room for only two of its columns. */
+function SlotList({ columns }: { columns: Column[] }): JSX.Element {
+  const t = useTexts(overviewTexts);
+  return (
+    <ul class="card slot-list">
+      {columns.map(({ key, label, note, slot, slots, open }) => {
+        const tally = sum(slots.map((one) => one.tally));
+        return (
+          <li key={key}>
+            <button type="button" onClick={open}>
+              <span>
+                <b>{label}</b> {slot?.startsAt && !slot.name.endsWith(label) && <bdi>{slot.name}</bdi>}
+                <small class="note">
+                  {[note, tally.limit > 0 && t.used(tally.used, tally.limit)].filter(Boolean).join(' · ')}
+                </small>
+              </span>
+              <Marks said={markTexts(tally, t)} />
+            </button>
+          </li>
+        );
+      })}
+    </ul>
   );
 }

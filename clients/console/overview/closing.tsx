@@ -2,12 +2,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BatchRecord, SummaryRecord as Slot } from '../../api/index.js';
 import { Button } from '../parts/basics.js';
-import { ReadState } from '../parts/read-state.js';
 import { ReasonField } from '../parts/reason-field.js';
 import { useRequests } from '../review/use-requests.js';
 import { waitingTexts } from '../review/waiting-texts.js';
-import { isPast, momentOf } from '../state/clock.js';
-import { useLoaded } from '../state/queries.js';
+import { isPast, momentOf, startOf } from '../state/clock.js';
 import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { deadlineOf } from '../state/world.js';
@@ -49,28 +47,6 @@ export function ClosingButtons(props: { name: string; slots: Slot[]; onAsk(closi
   );
 }
 
-/** How many of the slots' pending applications are on the waiting list, which both acts end. */
-function Waiting({ act, slots }: Pick<Closing, 'act' | 'slots'>): JSX.Element {
-  const { api } = useSession();
-  const t = useTexts(waitingTexts);
-  const waiting = useLoaded(['waiting', slots.map(({ id }) => id)], async (signal) => {
-    const count = async (within: { channelId?: string; batchId?: string }): Promise<number> =>
-      (await api.call('countApplications', { query: { ...within, waitlisted: 'true' }, signal })).counts.pending;
-    // One look at the channel usually spares one at each slot.
-    if ((await count({ channelId: slots[0]?.channelId })) === 0) return 0;
-    let sum = 0;
-    for (const { id } of slots) sum += await count({ batchId: id });
-    return sum;
-  });
-  const say = act === 'reject' ? t.amongThem : t.onClosing;
-  return (
-    <>
-      <ReadState reads={[waiting]} />
-      {waiting.data ? <p class="notice">{say(waiting.data)}</p> : null}
-    </>
-  );
-}
-
 export function ClosingDialog({
   act,
   name,
@@ -80,11 +56,13 @@ export function ClosingDialog({
 }: Closing & { timeZone: string; onClose(): void }): JSX.Element {
   const { api } = useSession();
   const t = useTexts(overviewTexts);
+  const listed = useTexts(waitingTexts);
   const { follow } = useRequests();
   // Both outlive a failed try, so that the next starts no job twice.
-  const [key] = useState(() => crypto.randomUUID());
+  const [keys] = useState(() => new Map(slots.map(({ id }) => [id, crypto.randomUUID()])));
   const [done] = useState(new Set<string>());
   const pending = slots.reduce((count, { counts }) => count + counts.pending, 0);
+  const waitlisted = slots.reduce((count, slot) => count + slot.waitlisted, 0);
   const [overdue] = useState(() => (act === 'reopen' ? slots.filter((slot) => isPast(deadlineOf(slot))) : []));
   // With no deadline of its own, a slot whose sale is over would stay closed.
   const ended = overdue.some(({ endsAt }) => isPast(endsAt));
@@ -103,7 +81,7 @@ export function ClosingDialog({
     async function apply({ id }: Slot): Promise<void> {
       if (done.has(id)) return;
       if (act === 'reject') {
-        const job = await api.call('rejectRemaining', { id, body: { reason }, key: `${key}.${id}` });
+        const job = await api.call('rejectRemaining', { id, body: { reason }, key: keys.get(id) });
         if (followed) follow(job.id);
       } else await write(id, setState);
       done.add(id);
@@ -122,11 +100,16 @@ export function ClosingDialog({
       onClose={onClose}
     >
       <p>{hint(pending)}</p>
-      {act !== 'reopen' && <Waiting act={act} slots={slots} />}
+      {act !== 'reopen' && waitlisted > 0 && (
+        <p class="notice">{(act === 'reject' ? listed.amongThem : listed.onClosing)(waitlisted)}</p>
+      )}
       <ul class="affected">
         {slots.map((slot) => (
           <li key={slot.id}>
-            <bdi>{slot.name}</bdi> <small>{t.waiting(slot.counts.pending)}</small>
+            <span>
+              <bdi>{slot.name}</bdi> <small>{startOf(slot, timeZone, t.locale)}</small>
+            </span>{' '}
+            <small>{t.waiting(slot.counts.pending)}</small>
           </li>
         ))}
       </ul>

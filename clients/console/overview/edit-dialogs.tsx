@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { DEFAULT_REVIEWED_FIELDS } from '../../../shared/contract/fields.js';
 import type { BatchRecord, CampaignRecord } from '../../api/index.js';
 import { NameField, options } from '../parts/fields.js';
 import { BROWSER_ZONE, localOf, momentOf } from '../state/clock.js';
-import { sharedReviewed } from '../state/reviewed.js';
+import { campaignReviewed, sharedReviewed } from '../state/reviewed.js';
 import { useSeen } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
@@ -85,7 +84,11 @@ export function CampaignDialog(props: {
         </label>
       )}
       {(common || replacing) && (
-        <ReviewedFields chosen={common ?? DEFAULT_REVIEWED_FIELDS} note={t.forAllSlots(slots.length)} />
+        <ReviewedFields
+          channelId={channelId}
+          chosen={campaignReviewed(slots)}
+          note={`${common ? '' : t.startsWithAll} ${t.forAllSlots(slots.length)}`}
+        />
       )}
     </SaveDialog>
   );
@@ -109,7 +112,11 @@ export function BatchDialog(props: {
   const [{ batch, channelId, campaignId = '', timeZone }] = useState(props);
   const create = useCreate('batch', world.batches);
   const write = useSeen('getBatch', batch ? [batch] : [], timeZone);
-  const { caps = NO_CAPS, reviewedFields = DEFAULT_REVIEWED_FIELDS } = batch ?? {};
+  const [joining, setJoining] = useState(campaignId);
+  const {
+    caps = NO_CAPS,
+    reviewedFields = campaignReviewed(world.batches.filter((one) => one.campaignId === joining)),
+  } = batch ?? {};
   const shown = (time: (typeof TIMES)[number]): string => localOf(batch?.[time] ?? null, timeZone);
 
   async function save(values: Values, keepInput: () => void): Promise<undefined> {
@@ -124,7 +131,7 @@ export function BatchDialog(props: {
       name: name === batch?.name ? undefined : name.trim(),
       campaignId: batch && values.campaignId === campaignId ? undefined : values.campaignId || null,
       caps: changedCaps(values, caps),
-      reviewedFields: changedReviewed(values, reviewedFields),
+      reviewedFields: batch ? changedReviewed(values, reviewedFields) : chosenReviewed(values),
     };
     if (batch) return void (await write(batch.id, ({ id, etag }) => api.call('putBatch', { id, etag, body })));
     const id = await create(name, (target) => api.call('putBatch', { ...target, body }));
@@ -138,9 +145,9 @@ export function BatchDialog(props: {
         <NameField value={batch?.name} />
         <label>
           {t.campaign}
-          <select name="campaignId">
+          <select name="campaignId" onChange={({ currentTarget }) => setJoining(currentTarget.value)}>
             <option value="">{t.noCampaign}</option>
-            {options(world.campaigns.filter(inChannel), campaignId)}
+            {options(world.campaigns.filter(inChannel), joining)}
           </select>
         </label>
       </div>
@@ -155,9 +162,9 @@ export function BatchDialog(props: {
       <small>
         {t.timesIn(timeZone)} {t.noDeadline} {batch?.state === 'closed' && t.deadlineReopens}
       </small>
-      {!batch && <QuotaSource batches={world.batches.filter(inChannel)} />}
+      {!batch && <QuotaSource world={world} channelId={channelId} />}
       <CapFields caps={caps} legend={t.batchCaps} />
-      <ReviewedFields chosen={reviewedFields} />
+      <ReviewedFields key={batch ? '' : joining} channelId={channelId} chosen={reviewedFields} />
     </SaveDialog>
   );
 }

@@ -4,7 +4,10 @@ import { ApiError, type BatchRecord } from '../../api/index.js';
 import { FormDialog, type FormProps } from '../parts/dialog.js';
 import { options, WHOLE_NUMBER } from '../parts/fields.js';
 import { change, useNotices } from '../state/changes.js';
+import { BROWSER_ZONE, startOf } from '../state/clock.js';
 import { useTexts } from '../state/session.js';
+import type { World } from '../state/world.js';
+import { inFormWords } from './refusals.js';
 import { overviewTexts } from './texts.js';
 
 export type Values = Record<string, string>;
@@ -46,7 +49,7 @@ export function SaveDialog(
           const brokenOff = error instanceof ApiError && !error.refused;
           const unknown = brokenOff && (inDoubt || error.mayHaveApplied);
           if (brokenOff) setFrozen(true);
-          setFault(unknown ? t.maybeDone : `${inDoubt ? t.earlierTry : ''} ${error.message}`);
+          setFault(unknown ? t.maybeDone : `${inDoubt ? t.earlierTry : ''} ${inFormWords(error, t).message}`);
           throw error;
         });
     const done = await change({ what: lastTry.current, send }, inDoubt);
@@ -107,15 +110,26 @@ export function ZoneField({ value }: { value: string }): JSX.Element {
   );
 }
 
-export function QuotaSource({ batches }: { batches: BatchRecord[] }): JSX.Element | null {
+export function QuotaSource({ world, channelId }: { world: World; channelId: string }): JSX.Element | null {
   const t = useTexts(overviewTexts);
+  const batches = world.batches.filter((batch) => batch.channelId === channelId);
   if (batches.length === 0) return null;
   return (
     <label>
       {t.copyQuotas}
       <select name="source">
         <option value="">{t.copyNone}</option>
-        {options(batches)}
+        {[...new Set(batches.map(({ campaignId }) => campaignId))].map((id) => {
+          const campaign = world.all.campaigns.find((one) => one.id === id);
+          const dated = (batch: BatchRecord): string =>
+            [startOf(batch, campaign?.timeZone ?? BROWSER_ZONE, t.locale), batch.name].filter(Boolean).join(' · ');
+          const own = batches.filter(({ campaignId }) => campaignId === id);
+          return (
+            <optgroup key={id} label={campaign?.name ?? t.looseBatches}>
+              {options(own.map((batch) => ({ id: batch.id, name: dated(batch) })))}
+            </optgroup>
+          );
+        })}
       </select>
     </label>
   );

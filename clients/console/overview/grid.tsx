@@ -1,17 +1,17 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { GroupRecord } from '../../api/index.js';
-import { n } from '../language/translated.js';
+import { folded, groupLabels } from '../groups/label.js';
 import { Empty } from '../parts/basics.js';
 import { useTexts } from '../state/session.js';
 import { useKept } from '../state/use-kept.js';
 import { hrefOf, useView } from '../state/view.js';
-import { type Line, MARKS, type Mark, type Slot, sum, type Tally, tallyOf, treeOf, UNASSIGNED } from './tally.js';
+import { Marks, markTexts } from './marks.js';
+import { type Line, MARKS, marksOf, type Slot, sum, type Tally, tallyOf, treeOf, UNASSIGNED } from './tally.js';
 import { overviewTexts } from './texts.js';
 
 /** Up to this many groups, all divisions start open. */
 const FEW_GROUPS = 25;
-const SIGNS: Record<Mark, string> = { blocked: '▲', full: '■', starved: '▽' };
 
 /** One slot, one day's slots, or all that are shown. */
 export interface Column {
@@ -28,18 +28,20 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
   const { groups, only } = props;
   const t = useTexts(overviewTexts);
   const tree = useMemo(() => treeOf(groups, t.locale), [groups, t.locale]);
+  const labelOf = useMemo(() => groupLabels(groups), [groups]);
   const [toggled, setToggled] = useKept<string[]>('overview.toggled', []);
   const { archived } = useView().params;
   const slots = props.columns.flatMap((column) => column.slots);
   const columns = props.columns.length > 1 ? [{ key: '', label: t.total, slots }, ...props.columns] : props.columns;
-  const search = props.search.trim().toLowerCase();
+  const search = folded(props.search).match(/\S+/g) ?? [];
   const mark = MARKS.find((known) => known === only);
-  const narrowed = search !== '' || mark !== undefined;
+  const narrowed = search.length > 0 || mark !== undefined;
 
-  const named = ({ group }: Line): boolean => group.name.toLowerCase().includes(search);
+  const named = ({ group }: Line): boolean => search.every((word) => folded(labelOf(group.id)).includes(word));
+  const marked = ({ group }: Line): boolean =>
+    !mark || slots.some((slot) => marksOf(tallyOf([slot], [group.id])).includes(mark));
   const wanted = (line: Line, under: boolean): boolean =>
-    line.children.some((child) => wanted(child, under || named(line))) ||
-    ((under || named(line)) && (!mark || tallyOf(slots, [line.group.id])[mark] > 0));
+    line.children.some((child) => wanted(child, under || named(line))) || ((under || named(line)) && marked(line));
 
   function cells(
     label: string,
@@ -84,30 +86,33 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
       {data}
     </tr>
   );
-  const ownRow = (id: string, depth: number, label: string): JSX.Element =>
+  const ownRow = (id: string, depth: number, name: string, label = name): JSX.Element =>
     row(
       `own ${id}`,
       depth,
-      <bdi>{label}</bdi>,
+      <bdi>{name}</bdi>,
       cells(label, (column) => tallyOf(column.slots, [id]), { group: id }),
     );
 
   function rowsOf(line: Line, under: boolean): JSX.Element[] {
     const { group, depth, ids, children } = line;
     if (narrowed && !wanted(line, under)) return [];
-    if (children.length === 0) return [ownRow(group.id, depth, group.name)];
+    const label = labelOf(group.id);
+    // The tree tells namesakes apart, unless they have one parent.
+    const name = label.endsWith(group.name) ? group.name : label;
+    if (children.length === 0) return [ownRow(group.id, depth, name, label)];
     const flipped = toggled.includes(group.id);
     // A lone root would hide the whole table.
     const open = narrowed || flipped !== (groups.length <= FEW_GROUPS || (depth === 0 && tree.length === 1));
     const expand = (): void => setToggled(flipped ? toggled.filter((id) => id !== group.id) : [...toggled, group.id]);
     const head = (
       <button type="button" class="link" aria-expanded={open} disabled={narrowed} onClick={expand}>
-        <bdi>{group.name}</bdi>
+        <bdi>{name}</bdi>
       </button>
     );
-    const data = cells(group.name, (column) => tallyOf(column.slots, ids), { expand });
+    const data = cells(label, (column) => tallyOf(column.slots, ids), { expand });
     const { pending, limit } = tallyOf(slots, [group.id]);
-    const own = open && pending + limit > 0 ? [ownRow(group.id, depth + 1, t.itself(group.name))] : [];
+    const own = open && pending + limit > 0 ? [ownRow(group.id, depth + 1, t.itself(name), t.itself(label))] : [];
     const below = open ? children.flatMap((child) => rowsOf(child, under || named(line))) : [];
     return [row(group.id, depth, head, data, 'division'), ...own, ...below];
   }
@@ -145,28 +150,23 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
   );
 }
 
-/** A `single` cell is one group in one slot, and wears its mark. A sum says how many of its cells have each. */
+/** A `single` cell is one group in one slot, and takes the colour of its mark. */
 function Cell(props: { label: string; tally: Tally; single: boolean; href?: string; onClick?(): void }): JSX.Element {
   const { tally, single, href, onClick } = props;
   const t = useTexts(overviewTexts);
   const { used, limit, pending } = tally;
-  const marks = MARKS.filter((mark) => tally[mark] > 0);
-  const said = marks.map((mark) => (single ? t.marks[mark] : `${t.marks[mark]}: ${n(tally[mark])}`));
-  const title = [props.label, t.used(used, limit), t.waiting(pending), ...said].join(' · ');
+  const said = markTexts(tally, t);
+  const title = [props.label, t.used(used, limit), t.waiting(pending), ...said.map(([, text]) => text)].join(' · ');
   const content = (
     <>
-      <span>
-        {single && marks.map((mark) => <i key={mark}>{SIGNS[mark]} </i>)}
-        {limit > 0 || marks.length > 0 ? `${n(used)} / ${n(limit)}` : '–'}
-      </span>
-      {limit > 0 && <span class="fill" style={{ '--used': `${(used / limit) * 100}%` }} />}
+      <span>{limit > 0 ? t.usedOf(used, limit) : '–'}</span>
       {pending > 0 && <small>{t.waiting(pending)}</small>}
-      {!single && <Signs tally={tally} />}
+      <Marks said={said} />
     </>
   );
   const shared = { class: 'cell', title };
   return (
-    <td class={single ? marks[0] : undefined}>
+    <td data-mark={single ? said[0]?.[0] : undefined}>
       {href ? (
         <a {...shared} href={href}>
           {content}
@@ -179,41 +179,5 @@ function Cell(props: { label: string; tally: Tally; single: boolean; href?: stri
         <div {...shared}>{content}</div>
       )}
     </td>
-  );
-}
-
-export function Signs({ tally }: { tally: Tally }): JSX.Element {
-  const t = useTexts(overviewTexts);
-  return (
-    <small class="signs">
-      {MARKS.filter((mark) => tally[mark] > 0).map((mark) => (
-        <i key={mark} class={mark} role="img" aria-label={`${t.marks[mark]}: ${n(tally[mark])}`}>
-          {SIGNS[mark]}
-          {n(tally[mark])}
-        </i>
-      ))}
-    </small>
-  );
-}
-
-/** The key to the marks, whose buttons also keep only the groups that have one. */
-export function Legend({ only, onChoose }: { only: string; onChoose(mark: string): void }): JSX.Element {
-  const t = useTexts(overviewTexts);
-  return (
-    <fieldset class="segments signs" aria-label={t.showOnly}>
-      {MARKS.map((mark) => (
-        <button
-          key={mark}
-          type="button"
-          aria-pressed={mark === only}
-          onClick={() => onChoose(mark === only ? '' : mark)}
-        >
-          <i class={mark} aria-hidden="true">
-            {SIGNS[mark]}
-          </i>{' '}
-          {t.marks[mark]}
-        </button>
-      ))}
-    </fieldset>
   );
 }

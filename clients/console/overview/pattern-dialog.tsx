@@ -2,12 +2,12 @@ import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { DEFAULT_REVIEWED_FIELDS, LIMITS } from '../../../shared/contract/fields.js';
 import { slotSuffix } from '../../../shared/contract/zones.js';
-import type { CampaignRecord } from '../../api/index.js';
+import type { BatchRecord, CampaignRecord } from '../../api/index.js';
 import { conflictTexts } from '../language/conflict.js';
 import { NameField, options } from '../parts/fields.js';
 import { isRefused } from '../state/changes.js';
 import { BROWSER_ZONE, dayName, isPast, localOf } from '../state/clock.js';
-import { sharedReviewed } from '../state/reviewed.js';
+import { campaignReviewed, sharedReviewed } from '../state/reviewed.js';
 import { explaining } from '../state/seen.js';
 import { useSession, useTexts } from '../state/session.js';
 import { deadlineOf, WITH_ARCHIVED, type World } from '../state/world.js';
@@ -38,9 +38,9 @@ export function PatternDialog(props: {
   const ownId = useRef(campaign?.id);
   const channelId = typed.channelId ?? props.channelId;
   const timeZone = typed.timeZone ?? campaign?.timeZone ?? BROWSER_ZONE;
-  const batches = world.batches.filter((batch) => batch.channelId === channelId);
-  const known = batches.filter(({ campaignId }) => campaignId === ownId.current);
-  const [reviewed] = useState(sharedReviewed(known) ?? DEFAULT_REVIEWED_FIELDS);
+  const known = world.batches.filter(({ campaignId, archived }) => campaignId === campaign?.id && !archived);
+  const [before] = useState(known);
+  const reviewed = campaignReviewed(before);
   const unusual = !sharedReviewed([{ reviewedFields: reviewed }, { reviewedFields: DEFAULT_REVIEWED_FIELDS }]);
 
   let plan: Planned[] = [];
@@ -94,10 +94,10 @@ export function PatternDialog(props: {
     const bare = slots.filter(({ there }) => !there?.groups.length).map(({ id }) => id);
     if (values.source) await copyQuotas(api, values.source, bare);
     await props.onSaved(campaignId);
-    return t.slotsReady(name, slots.length);
+    const kept = plan.filter((slot) => before.some((batch) => startsWith(batch, slot))).length;
+    return t.slotsReady(name, slots.length - kept, kept);
   }
 
-  const kept = plan.filter((slot) => known.some((batch) => startsWith(batch, slot))).length;
   return (
     <SaveDialog
       title={campaign ? t.addSlotsTo(campaign.name) : t.newCampaign}
@@ -153,14 +153,18 @@ export function PatternDialog(props: {
           </label>
         )}
       </div>
-      <QuotaSource key={channelId} batches={batches} />
+      <QuotaSource key={channelId} world={world} channelId={channelId} />
       <details open={unusual}>
         <summary>{campaign ? t.reviewedFields : t.capsAndFields}</summary>
         {!campaign && <CapFields caps={NO_CAPS} legend={t.campaignCaps} />}
-        <ReviewedFields chosen={reviewed} />
+        <ReviewedFields channelId={channelId} chosen={reviewed} />
       </details>
       <div class="preview" aria-live="polite">
-        {fault ? <span class="outcome refused">{fault}</span> : <Preview plan={plan} kept={kept} timeZone={timeZone} />}
+        {fault ? (
+          <span class="outcome refused">{fault}</span>
+        ) : (
+          <Preview plan={plan} known={known} timeZone={timeZone} />
+        )}
       </div>
     </SaveDialog>
   );
@@ -169,28 +173,37 @@ export function PatternDialog(props: {
 const startsWith = (batch: { startsAt: string | null }, { startsAt }: { startsAt: string }): boolean =>
   Date.parse(batch.startsAt ?? '') === Date.parse(startsAt);
 
-function Preview({ plan, kept, timeZone }: { plan: Planned[]; kept: number; timeZone: string }): JSX.Element {
+/** The slots that will be created. Those that are there already are shown with the times that they have, and keep. */
+function Preview({ plan, known, timeZone }: { plan: Planned[]; known: BatchRecord[]; timeZone: string }): JSX.Element {
   const t = useTexts(overviewTexts);
-  const [first] = plan;
-  if (!first) return <span class="muted">{t.previewHint}</span>;
-  const days = [...new Set(plan.map(({ local }) => local.slice(0, 10)))];
-  const late = plan.filter((slot) => isPast(deadlineOf(slot))).length;
-  const span = ({ local, endsAt }: Planned): string => `${local.slice(11)}–${localOf(endsAt, timeZone).slice(11)}`;
+  if (plan.length === 0) return <span class="muted">{t.previewHint}</span>;
+  const fresh = plan.filter((slot) => !known.some((batch) => startsWith(batch, slot)));
+  const kept = known.filter((batch) => plan.some((slot) => startsWith(batch, slot)));
+  const late = fresh.filter((slot) => isPast(deadlineOf(slot))).length;
+
+  function byDay(slots: Pick<BatchRecord, 'startsAt' | 'endsAt'>[]): JSX.Element[] {
+    const days = new Map<string, string[]>();
+    for (const { startsAt, endsAt } of slots) {
+      const [day = '', from] = localOf(startsAt, timeZone).split('T');
+      const span = [from, localOf(endsAt, timeZone).slice(11)].filter(Boolean).join('–');
+      days.set(day, [...(days.get(day) ?? []), span]);
+    }
+    return [...days.keys()].sort().map((day) => (
+      <small key={day}>
+        <b>{dayName(day, t.locale)}</b> {days.get(day)?.sort().join(', ')}
+      </small>
+    ));
+  }
+  const [first] = fresh;
+  const days = byDay(fresh);
   return (
     <>
-      <strong>{t.preview(plan.length, days.length, timeZone)}</strong>
-      <span>{t.firstDeadline(localOf(deadlineOf(first), timeZone).replace('T', ' '))}</span>
-      {kept > 0 && <span>{t.slotsKept(kept)}</span>}
+      <strong>{first ? t.preview(fresh.length, days.length, timeZone) : t.noNewSlot}</strong>
+      {first && <span>{t.firstDeadline(localOf(deadlineOf(first), timeZone).replace('T', ' '))}</span>}
       {late > 0 && <span class="outcome open">{t.bornClosed(late)}</span>}
-      {days.map((day) => (
-        <small key={day}>
-          <b>{dayName(day, t.locale)}</b>{' '}
-          {plan
-            .filter(({ local }) => local.startsWith(day))
-            .map(span)
-            .join(', ')}
-        </small>
-      ))}
+      {days}
+      {kept.length > 0 && <span class="outcome open">{t.slotsKept(kept.length)}</span>}
+      {byDay(kept)}
     </>
   );
 }

@@ -1,18 +1,28 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { FIELDS, readReviewed, writeReviewed } from '../state/reviewed.js';
+import { ReadState } from '../parts/read-state.js';
+import { useRead } from '../state/queries.js';
+import { columnName, FIELDS, readReviewed, writeReviewed } from '../state/reviewed.js';
 import { useTexts } from '../state/session.js';
 import type { Values } from './form.js';
 import { overviewTexts } from './texts.js';
 
-const linesOf = (text = ''): string[] => text.split('\n').flatMap((line) => line.trim() || []);
+const COLUMN = 'column.';
+/** Offered before the channel's first import. */
+const USUAL_COLUMNS = ['price', 'stock'];
 
-export function ReviewedFields({ chosen, note }: { chosen: string[]; note?: string }): JSX.Element {
+/** A box for each field, for each column that the channel's applications have, and for each that `chosen` names. */
+export function ReviewedFields(props: { channelId: string; chosen: string[]; note?: string }): JSX.Element {
   const t = useTexts(overviewTexts);
-  const [first] = useState(() => readReviewed(chosen));
-  const [allColumns, setAllColumns] = useState(first.allColumns);
+  const [first] = useState(() => readReviewed(props.chosen));
+  const read = useRead('listAttributes', { id: props.channelId }, { once: true });
+  const found = read.data?.names;
+  const columns = [...new Set([...(found?.length === 0 ? USUAL_COLUMNS : (found ?? [])), ...first.columns])].sort();
+  const isReviewed = (column: string): boolean => first.columns.includes(column) !== first.allColumns;
+  // `price` must not read the same as a column that is called "Price".
+  const label = (column: string): string => (columns.includes(columnName(column, t)) ? column : columnName(column, t));
   return (
-    <fieldset>
+    <fieldset class="reviewed">
       <legend>{t.reviewAgain}</legend>
       {FIELDS.map((field) => (
         <label key={field} class="check">
@@ -20,42 +30,39 @@ export function ReviewedFields({ chosen, note }: { chosen: string[]; note?: stri
           {t.fields[field]}
         </label>
       ))}
-      <label class="check">
-        <input
-          type="checkbox"
-          name="allColumns"
-          defaultChecked={first.allColumns}
-          onChange={({ currentTarget }) => setAllColumns(currentTarget.checked)}
-        />
+      {columns.map((column) => (
+        <div key={column}>
+          {/* A form leaves out a box that is not ticked. */}
+          <input type="hidden" name={COLUMN + column} />
+          <label class="check">
+            <input type="checkbox" name={COLUMN + column} defaultChecked={isReviewed(column)} />
+            <bdi>{label(column)}</bdi>
+            {found?.[0] && !found.includes(column) && <small class="outcome open">{t.unseenColumn}</small>}
+          </label>
+        </div>
+      ))}
+      <label class="check whole">
+        <input type="checkbox" name="allColumns" defaultChecked={first.allColumns} />
         {t.allColumns}
       </label>
-      {/* Two fields, so that the columns left out never turn into the only ones reviewed. */}
-      {[true, false].map((all) => (
-        <label key={all} class="whole" hidden={all !== allColumns}>
-          {all ? t.exceptColumns : t.onlyColumns}
-          <textarea
-            name={all ? 'except' : 'columns'}
-            rows={2}
-            defaultValue={all === first.allColumns ? first.columns.join('\n') : ''}
-          />
-        </label>
-      ))}
-      {note && <small class="whole">{note}</small>}
+      <ReadState reads={[read]} />
+      {props.note && <small class="whole">{props.note}</small>}
     </fieldset>
   );
 }
 
-export const chosenReviewed = (values: Values): string[] =>
-  writeReviewed({
+export function chosenReviewed(values: Values): string[] {
+  const allColumns = Boolean(values.allColumns);
+  const named = Object.keys(values).filter((name) => name.startsWith(COLUMN) && Boolean(values[name]) !== allColumns);
+  return writeReviewed({
     fields: FIELDS.filter((field) => values[`reviewed.${field}`]),
-    allColumns: Boolean(values.allColumns),
-    columns: linesOf(values.allColumns ? values.except : values.columns),
+    allColumns,
+    columns: named.map((name) => name.slice(COLUMN.length)),
   });
+}
 
 /** Undefined while the form is as `before` filled it in. */
 export function changedReviewed(values: Values, before: string[]): string[] | undefined {
-  const shown = readReviewed(before);
-  const untouched = writeReviewed({ ...shown, columns: linesOf(shown.columns.join('\n')) });
   const chosen = chosenReviewed(values);
-  return chosen.join('\n') === untouched.join('\n') ? undefined : chosen;
+  return JSON.stringify(chosen) === JSON.stringify(writeReviewed(readReviewed(before))) ? undefined : chosen;
 }

@@ -6,6 +6,8 @@ import { retiringTexts } from '../retiring/texts.js';
 import { dayName, localOf } from '../state/clock.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
+import { inFormWords } from './refusals.js';
+import { overviewTexts } from './texts.js';
 
 /** `slots` are those that can move. */
 export function ShiftDialog(props: {
@@ -16,6 +18,8 @@ export function ShiftDialog(props: {
 }): JSX.Element {
   const { campaign, slots, timeZone, onClose } = props;
   const t = useTexts(retiringTexts);
+  const words = useTexts(overviewTexts);
+  const refuse = (error: Error): Promise<never> => Promise.reject(inFormWords(error, words));
   const { api } = useSession();
   const [day, setDay] = useState('');
   const [to, setTo] = useState('');
@@ -24,12 +28,13 @@ export function ShiftDialog(props: {
   const body = { day: day || undefined, to, timeZone };
   const { data, error } = useLoaded(
     ['shift', id, body],
-    (signal) => api.call('shiftCampaign', { id, body: { ...body, dryRun: true }, signal }),
+    (signal) => api.call('shiftCampaign', { id, body: { ...body, dryRun: true }, signal }).catch(refuse),
     // While a year is being typed, the field holds dates such as 0020-12-12.
     { enabled: to >= '1000', once: true },
   );
   const title = t.shiftOf(campaign.name);
-  const send = async (key: string): Promise<undefined> => void (await api.call('shiftCampaign', { id, body, key }));
+  const send = async (key: string): Promise<undefined> =>
+    void (await api.call('shiftCampaign', { id, body, key }).catch(refuse));
   const shown = (iso: string | null): string => localOf(iso, timeZone).replace('T', ' ');
 
   return (

@@ -1,12 +1,23 @@
 import type { GroupRecord, SummaryRecord } from '../../api/index.js';
 
-export const MARKS = ['blocked', 'full', 'starved'] as const;
+export const MARKS = ['full', 'extra', 'unfilled'] as const;
 export type Mark = (typeof MARKS)[number];
 
-/** One cell, or the sum of many. Under each mark is the number of groups' cells that have it. */
-export type Tally = Record<'used' | 'limit' | 'pending' | Mark, number>;
+/** One group in one slot, or the sum of many. */
+export interface Tally {
+  used: number;
+  limit: number;
+  pending: number;
+  /** The places that can still be taken, under the slot's total cap. */
+  left: number;
+  /** The pending applications for which there is no place. */
+  extra: number;
+  /** The most and the fewest places that stay empty. They differ where other groups share what could fill them. */
+  unfilled: number;
+  surelyUnfilled: number;
+}
 
-const NOTHING: Tally = { used: 0, limit: 0, pending: 0, blocked: 0, full: 0, starved: 0 };
+const NOTHING: Tally = { used: 0, limit: 0, pending: 0, left: 0, extra: 0, unfilled: 0, surelyUnfilled: 0 };
 /** Stands for the applications that no group was given. No id is empty. */
 export const UNASSIGNED = '';
 
@@ -17,32 +28,55 @@ export function sum(tallies: (Tally | undefined)[]): Tally {
     total.used += tally.used;
     total.limit += tally.limit;
     total.pending += tally.pending;
-    for (const mark of MARKS) total[mark] += tally[mark];
+    total.left += tally.left;
+    total.extra += tally.extra;
+    total.unfilled += tally.unfilled;
+    total.surelyUnfilled += tally.surelyUnfilled;
   }
   return total;
 }
 
-export interface Slot extends SummaryRecord {
-  cells: Map<string, Tally>;
-  tally: Tally;
+export function marksOf({ limit, left, extra, unfilled }: Tally): Mark[] {
+  const has = { full: limit > 0 && left === 0, extra: extra > 0, unfilled: unfilled > 0 };
+  return MARKS.filter((mark) => has[mark]);
 }
 
-export function slotOf(batch: SummaryRecord): Slot {
+export interface Slot extends SummaryRecord {
+  /** A cell's `unfilled` is what its own applications leave. `tallyOf` allows for the rest of the slot. */
+  cells: Map<string, Tally>;
+  /** The sum of those. */
+  gaps: number;
+  tally: Tally;
+  capped: boolean;
+  lacksQuotas: boolean;
+}
+
+/** `needsQuotas` is for a flash sale. Elsewhere, some group can always take an unassigned application. */
+export function slotOf(batch: SummaryRecord, needsQuotas: boolean): Slot {
   const groups = [...batch.groups, ...batch.groupsWithoutQuota];
   const unassigned = groups.reduce((left, { pending }) => left - pending, batch.counts.pending);
-  // Before the first import, and after closing, every quota would look starved.
-  const underWay = batch.state === 'open' && batch.total > 0;
-  const cells = new Map([[UNASSIGNED, { ...NOTHING, pending: unassigned }]]);
+  const room = Math.max(0, (batch.caps.total ?? Infinity) - batch.counts.approved);
+  const open = batch.state === 'open';
+  // What is pending in a closed slot asks for no place, and fills none.
+  const asking = (pending: number): number => (open ? pending : 0);
+  const cells = new Map<string, Tally>();
+  let fitting = 0;
   for (const { groupId, used, limit, pending, enforced } of groups) {
-    const cell = { ...NOTHING, used, limit, pending };
-    const left = limit - used;
-    if (enforced && left <= 0 && pending > 0 && underWay) cell.blocked = 1;
-    else if (left <= 0 && limit > 0) cell.full = 1;
-    // Any group may take the unassigned ones.
-    else if (underWay && pending + unassigned < left) cell.starved = 1;
-    cells.set(groupId, cell);
+    const left = Math.min(room, Math.max(0, limit - used));
+    const fits = Math.min(asking(pending), enforced ? left : room);
+    const unfilled = Math.max(0, left - fits);
+    cells.set(groupId, { ...NOTHING, used, limit, pending, left, extra: asking(pending) - fits, unfilled });
+    fitting += fits;
   }
-  return { ...batch, cells, tally: sum([...cells.values()]) };
+  const gaps = sum([...cells.values()]).unfilled;
+  // Any group may take an unassigned one, but only one of them does.
+  const shared = Math.min(asking(unassigned), room, needsQuotas ? gaps : Infinity);
+  cells.set(UNASSIGNED, { ...NOTHING, pending: unassigned, extra: asking(unassigned) - shared });
+  const taken = Math.min(room, fitting + shared);
+  const unfilled = Math.max(0, Math.min(gaps - shared, room - taken));
+  const extra = asking(batch.counts.pending) - taken;
+  const tally = { ...sum([...cells.values()]), extra, unfilled, surelyUnfilled: unfilled };
+  return { ...batch, cells, gaps, tally, capped: room === 0, lacksQuotas: needsQuotas && open && tally.limit === 0 };
 }
 
 export interface Line {
@@ -66,5 +100,13 @@ export function treeOf(groups: GroupRecord[], locale: string): Line[] {
   return below(null, 0);
 }
 
+/** The groups `ids` in all the slots. */
 export const tallyOf = (slots: Slot[], ids: string[]): Tally =>
-  sum(slots.flatMap(({ cells }) => ids.map((id) => cells.get(id))));
+  sum(
+    slots.map(({ cells, gaps, tally }) => {
+      const own = sum(ids.map((id) => cells.get(id)));
+      own.surelyUnfilled = Math.max(0, tally.unfilled - (gaps - own.unfilled));
+      own.unfilled = Math.min(own.unfilled, tally.unfilled);
+      return own;
+    }),
+  );

@@ -1,3 +1,4 @@
+import type { Cap } from '../../../shared/contract/command.js';
 import { n, translated } from '../language/translated.js';
 
 const many = (count: number, noun: string): string => `${n(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -16,7 +17,8 @@ export const overviewTexts = translated(
     nothingYetHint: 'An operator has to create one.',
 
     grid: 'Slots by group',
-    gridHint: 'Each cell shows places used / limit. Click a cell for its applications, or a time for its slot.',
+    gridHint:
+      '“2 of 4” means that 2 of 4 places are used. Pending includes the waiting lists. A range such as “0–2 unfilled” depends on what other groups approve. Click a cell for its applications, or a time for its slot.',
     days: 'Days',
     allDays: 'All days',
     undated: 'No date',
@@ -24,9 +26,33 @@ export const overviewTexts = translated(
     total: 'Total',
     unassigned: 'Open to any group',
     itself: (name: string) => `${name} itself`,
-    waiting: (count: number) => `${n(count)} pending`,
+    usedOf: (used: number, limit: number) => `${n(used)} of ${n(limit)}`,
+    waiting: (count: number, listed: number = 0) =>
+      `${n(count)} pending${listed ? `, ${n(listed)} of them on a waiting list` : ''}`,
+    ofThemListed: (count: number) => `${n(count)} of them on a waiting list`,
+    capReached: (cap: number) => `Cap of ${n(cap)} reached`,
+    noQuotas: 'No quotas',
     approvedCount: (count: number) => `${n(count)} approved`,
-    marks: { blocked: 'Full, more waiting', full: 'Full', starved: 'Too few to fill' },
+    marks: {
+      full: {
+        name: 'Full',
+        means: 'No place is left',
+        said: (_figure: string): string => 'Full',
+        inSlots: (count: number) => `${n(count)} full`,
+      },
+      extra: {
+        name: 'Oversubscribed',
+        means: 'Extra applications have no place',
+        said: (figure: string) => `${figure} extra`,
+        inSlots: (count: number) => `${n(count)} oversubscribed`,
+      },
+      unfilled: {
+        name: 'Will not fill',
+        means: 'Unfilled places stay empty',
+        said: (figure: string) => `${figure} unfilled`,
+        inSlots: (count: number) => `${n(count)} will not fill`,
+      },
+    },
     showOnly: 'Show only groups that are',
     findGroup: 'Find a group',
     noGroupMatches: 'No group matches',
@@ -34,6 +60,12 @@ export const overviewTexts = translated(
     setUp: 'Get ready for reviewing',
     stepDone: 'Done',
     stepOpen: 'To do',
+    lacking: {
+      members: (count: number) =>
+        `${many(count, 'group')} with places to fill ${count === 1 ? 'has' : 'have'} no member.`,
+      quotas: (count: number, all: number) => `No quotas in ${n(count)} of ${many(all, 'open slot')}.`,
+      applications: (count: number, all: number) => `None in ${n(count)} of ${many(all, 'open slot')}.`,
+    },
     steps: {
       channel: {
         title: 'A channel',
@@ -85,9 +117,12 @@ export const overviewTexts = translated(
     previewHint: 'Give the days and start times to see the slots.',
     preview: (count: number, days: number, zone: string) => `${slots(count)} on ${many(days, 'day')}, in ${zone}`,
     firstDeadline: (time: string) => `Reviewing of the first ends at ${time}.`,
-    slotsKept: (count: number) => `Already there, and not created again: ${slots(count)}.`,
+    slotsKept: (count: number) =>
+      `Already there, with times, deadline and reviewed fields that stay as they are: ${slots(count)}.`,
+    noNewSlot: 'No slot will be added',
     bornClosed: (count: number) => `The deadline has passed for ${slots(count)}, which will be closed from the start.`,
-    slotsReady: (name: string, count: number) => `${name}: ${slots(count)} ready.`,
+    slotsReady: (name: string, count: number, kept: number) =>
+      `${name}: ${slots(count)} added.${kept ? ` Already there: ${slots(kept)}.` : ''}`,
     badHour: (word: string) => `“${word}” is not a time of day. Write times such as 9:00, 12:30, 20:00.`,
     badDays: 'The last day comes before the first.',
     tooManySlots: (count: number, limit: number) => `That makes ${slots(count)}. Add at most ${n(limit)} at a time.`,
@@ -111,9 +146,9 @@ export const overviewTexts = translated(
     noCap: 'No cap',
     reviewedFields: 'Reviewed fields',
     reviewAgain: 'Send a decided application back to review when these change',
-    allColumns: 'Every other column, later ones too',
-    exceptColumns: 'Except these columns, one on each line',
-    onlyColumns: 'Only these other columns, one on each line, such as price',
+    allColumns: 'Any other column, such as one added later',
+    unseenColumn: 'not in recent applications',
+    startsWithAll: 'All that any slot reviews is ticked.',
     makeAlike: 'The slots differ in their reviewed fields. Give them all the same ones',
     forAllSlots: (count: number) => `A change here replaces the choice in ${slots(count)}.`,
 
@@ -142,6 +177,9 @@ export const overviewTexts = translated(
     newDeadline: 'New review deadline',
     overdue: (count: number, ended: boolean) =>
       `The deadline of ${slots(count)} has passed. Give a new one${ended ? '' : ', or leave this empty to review until the sale ends'}.`,
+    closedByTheClock: 'Its deadline has passed meanwhile. Close this and reopen the slot with a later one.',
+    capBelowUse: ({ scope, per, used, limit }: Cap, seller?: string) =>
+      `The ${scope === 'batch' ? 'slot' : 'campaign'} would have ${many(used, 'approval')} ${{ total: 'in all', seller: `for the seller “${seller}”`, product: 'for one product' }[per]}, which is over its cap of ${n(limit)}. Undo some first, or allow more.`,
     deadlinePast: 'That time has passed. Give a later one.',
     jobsStarted: (name: string, count: number) =>
       `${name}: rejecting has begun in ${slots(count)}. Follow it under Jobs.`,
@@ -158,7 +196,8 @@ export const overviewTexts = translated(
     nothingYetHint: '請營運人員建立檔期。',
 
     grid: '各小組的檔期',
-    gridHint: '每格顯示已使用 / 配額。點選格子可查看報名商品，點選時間可查看檔期。',
+    gridHint:
+      '「2 / 4」表示 4 個名額已使用 2 個。待審件數包含候補。「缺 0–2 件」這類範圍，取決於其他小組核准了哪些商品。點選格子可查看報名商品，點選時間可查看檔期。',
     days: '日期',
     allDays: '所有日期',
     undated: '未排定日期',
@@ -166,9 +205,27 @@ export const overviewTexts = translated(
     total: '合計',
     unassigned: '未指派小組',
     itself: (name) => `${name}（直屬）`,
-    waiting: (count) => `待審 ${n(count)}`,
+    usedOf: (used, limit) => `${n(used)} / ${n(limit)}`,
+    waiting: (count, listed = 0) => `待審 ${n(count)}${listed ? `，其中 ${n(listed)} 件候補中` : ''}`,
+    ofThemListed: (count) => `其中 ${n(count)} 件候補中`,
+    capReached: (cap) => `已達上限 ${n(cap)} 件`,
+    noQuotas: '未設配額',
     approvedCount: (count) => `已核准 ${n(count)}`,
-    marks: { blocked: '已滿，仍有待審', full: '已滿', starved: '報名不足' },
+    marks: {
+      full: { name: '已滿', means: '沒有剩餘名額', said: () => '已滿', inSlots: (count) => `${n(count)} 個檔期已滿` },
+      extra: {
+        name: '報名過多',
+        means: '多出的報名沒有名額',
+        said: (figure) => `多 ${figure} 件`,
+        inSlots: (count) => `${n(count)} 個檔期報名過多`,
+      },
+      unfilled: {
+        name: '無法填滿',
+        means: '缺少報名，名額將空著',
+        said: (figure) => `缺 ${figure} 件`,
+        inSlots: (count) => `${n(count)} 個檔期無法填滿`,
+      },
+    },
     showOnly: '只顯示這類小組',
     findGroup: '搜尋小組',
     noGroupMatches: '沒有符合的小組',
@@ -176,6 +233,11 @@ export const overviewTexts = translated(
     setUp: '開始審核前的準備',
     stepDone: '已完成',
     stepOpen: '未完成',
+    lacking: {
+      members: (count) => `有 ${n(count)} 個小組尚有名額，卻沒有成員。`,
+      quotas: (count, all) => `${n(all)} 個開放中的檔期，有 ${n(count)} 個未設配額。`,
+      applications: (count, all) => `${n(all)} 個開放中的檔期，有 ${n(count)} 個沒有報名。`,
+    },
     steps: {
       channel: { title: '頻道', hint: '頻道是一條銷售線，有自己的小組與活動。', verb: '建立頻道' },
       groups: { title: '小組與成員', hint: '設定由誰審核，以及所屬的小組。', verb: '設定小組' },
@@ -209,9 +271,11 @@ export const overviewTexts = translated(
     previewHint: '填入日期與開賣時間，即可預覽檔期。',
     preview: (count, days, zone) => `${n(days)} 天共 ${n(count)} 個檔期（${zone}）`,
     firstDeadline: (time) => `第一個檔期的審核於 ${time} 截止。`,
-    slotsKept: (count) => `其中 ${n(count)} 個檔期已存在，不會重複建立。`,
+    slotsKept: (count) => `下列 ${n(count)} 個檔期已存在，其時間、期限與審核欄位維持不變。`,
+    noNewSlot: '不會新增任何檔期',
     bornClosed: (count) => `有 ${n(count)} 個檔期的審核期限已過，建立後即為關閉。`,
-    slotsReady: (name, count) => `「${name}」的 ${n(count)} 個檔期已就緒。`,
+    slotsReady: (name, count, kept) =>
+      `「${name}」已新增 ${n(count)} 個檔期。${kept ? `另有 ${n(kept)} 個原本就存在。` : ''}`,
     badHour: (word) => `「${word}」不是有效的時間。請寫成 9:00, 12:30, 20:00。`,
     badDays: '最後一天早於第一天。',
     tooManySlots: (count, limit) => `這樣會有 ${n(count)} 個檔期，一次最多只能新增 ${n(limit)} 個。`,
@@ -235,8 +299,8 @@ export const overviewTexts = translated(
     reviewedFields: '審核欄位',
     reviewAgain: '下列欄位變更時，將已審核的商品退回待審核',
     allColumns: '其他所有欄位（包括日後新增的）',
-    exceptColumns: '但不包括這些欄位，每行一個',
-    onlyColumns: '其他欄位只包括這些，每行一個，例如 price',
+    unseenColumn: '近期報名沒有此欄位',
+    startsWithAll: '任一檔期會審核的欄位都已勾選。',
     makeAlike: '各檔期的審核欄位不同，改為全部一致',
     forAllSlots: (count) => `在此變更會取代 ${n(count)} 個檔期的設定。`,
 
@@ -263,6 +327,9 @@ export const overviewTexts = translated(
     newDeadline: '新的審核期限',
     overdue: (count, ended) =>
       `有 ${n(count)} 個檔期的期限已過。請設定新的期限${ended ? '' : '，留空則可審核至特賣結束'}。`,
+    closedByTheClock: '審核期限剛剛已過。請關閉這個視窗，再以較晚的期限重新開放。',
+    capBelowUse: ({ scope, per, used, limit }, seller) =>
+      `${scope === 'batch' ? '檔期' : '活動'}中${{ total: '總共', seller: `賣家「${seller}」`, product: '同一項商品' }[per]}將有 ${n(used)} 件核准，超過 ${n(limit)} 件的上限。請先撤銷部分核准，或提高上限。`,
     deadlinePast: '這個時間已過。請改用較晚的時間。',
     jobsStarted: (name, count) => `「${name}」的 ${n(count)} 個檔期已開始駁回，可在「背景工作」查看進度。`,
   },

@@ -12,7 +12,7 @@ import { useSession, useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { Level, ViewProps } from '../state/world.js';
 import { Board } from './board.js';
-import { Checklist, type Step } from './checklist.js';
+import { Checklist } from './checklist.js';
 import { type Closing, ClosingButtons, ClosingDialog } from './closing.js';
 import { BatchDialog, CampaignDialog, ChannelDialog } from './edit-dialogs.js';
 import { ActionMenu, ManageMenu } from './manage.js';
@@ -59,7 +59,8 @@ export function Overview({ world, place: { channel, campaign } }: ViewProps): JS
         : readEach(api, ids, signal),
     { pollMs: POLL_MS },
   );
-  const slots = useMemo(() => summary.data?.map(slotOf), [summary.data]);
+  const flashSale = channel?.kind === 'flash_sale';
+  const slots = useMemo(() => summary.data?.map((batch) => slotOf(batch, flashSale)), [summary.data, flashSale]);
   // An archived group keeps its row where it has a part in the figures.
   const counted = new Set(
     slots?.flatMap((slot) => [...slot.groups, ...slot.groupsWithoutQuota].map(({ groupId }) => groupId)),
@@ -72,27 +73,6 @@ export function Overview({ world, place: { channel, campaign } }: ViewProps): JS
 
   // What was just created is not in the lists until they are read again.
   const showNew = (level: Level, id: string): Promise<void> => reread().then(() => go(towards(level, id)));
-  const open = (view: string) => () => go({ view });
-  const stocked = ids.length > 0;
-  const steps: Step[] = [
-    { name: 'channel', done: Boolean(channel), go: () => ask({ to: 'addChannel' }) },
-    {
-      name: 'groups',
-      done: groups.some(({ members, truncated }) => members.length > 0 || truncated),
-      go: channel && open('groups'),
-    },
-    { name: 'campaign', done: stocked, go: channel && (() => ask({ to: campaign ? 'addSlots' : 'addCampaign' })) },
-    {
-      name: 'quotas',
-      done: channel?.kind === 'regular' || Boolean(slots?.some(({ tally }) => tally.limit > 0)),
-      go: stocked ? open('quotas') : undefined,
-    },
-    {
-      name: 'applications',
-      done: Boolean(slots?.some(({ total }) => total > 0)),
-      go: stocked ? open('import') : undefined,
-    },
-  ];
 
   function dialog(): JSX.Element | undefined {
     const onClose = (): void => ask((now) => (now === asked ? undefined : now));
@@ -190,7 +170,15 @@ export function Overview({ world, place: { channel, campaign } }: ViewProps): JS
         </header>
       )}
       <ReadState reads={[summary]} />
-      {me.operator && slots && !campaign?.archived && <Checklist steps={steps} />}
+      {me.operator && slots && !campaign?.archived && (
+        <Checklist
+          channel={channel}
+          groups={groups}
+          slots={slots}
+          addChannel={() => ask({ to: 'addChannel' })}
+          addSlots={() => ask({ to: campaign ? 'addSlots' : 'addCampaign' })}
+        />
+      )}
       {!me.operator && slots?.length === 0 && <Empty title={t.nothingYet}>{t.nothingYetHint}</Empty>}
       {slots && slots.length > 0 && (
         <Board

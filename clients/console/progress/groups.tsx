@@ -4,7 +4,12 @@ import { useTexts } from '../state/session.js';
 import { progressTexts } from './texts.js';
 import { type Clock, spanOf } from './times.js';
 
-export function Groups({ progress, clock }: { progress: ProgressRecord; clock: Clock }): JSX.Element {
+export function Groups(props: {
+  progress: ProgressRecord;
+  clock: Clock;
+  labelOf(groupId: string): string;
+}): JSX.Element {
+  const { progress, clock, labelOf } = props;
   const t = useTexts(progressTexts);
   return (
     <section class="card padded">
@@ -12,7 +17,12 @@ export function Groups({ progress, clock }: { progress: ProgressRecord; clock: C
       <small>{t.legend}</small>
       <ul class="outlooks">
         {progress.groups.map((group) => (
-          <Group key={group.groupId ?? ''} group={group} at={progress.at} clock={clock} />
+          <Group
+            key={group.groupId ?? ''}
+            group={{ ...group, name: group.groupId && labelOf(group.groupId) }}
+            at={progress.at}
+            clock={clock}
+          />
         ))}
       </ul>
     </section>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { ProgressRecord } from '../../../shared/contract/progress.js';
+import { groupLabels } from '../groups/label.js';
 import { n } from '../language/translated.js';
 import { Empty, Time } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
@@ -13,7 +14,7 @@ import { Hours, Reviewers } from './work.js';
 
 const POLL_MS = 30_000;
 
-export function Progress({ place: { campaign } }: ViewProps): JSX.Element {
+export function Progress({ world, place: { campaign } }: ViewProps): JSX.Element {
   const t = useTexts(progressTexts);
   const read = useRead('getCampaignProgress', { id: campaign?.id ?? '' }, { pollMs: POLL_MS, enabled: !!campaign });
   if (!campaign) return <Empty title={t.noCampaign}>{t.noCampaignHint}</Empty>;
@@ -33,12 +34,12 @@ export function Progress({ place: { campaign } }: ViewProps): JSX.Element {
         </div>
       </header>
       <ReadState reads={[read]} />
-      {read.data && <Report progress={read.data} />}
+      {read.data && <Report progress={read.data} labelOf={groupLabels(world.all.groups)} />}
     </>
   );
 }
 
-function Report({ progress }: { progress: ProgressRecord }): JSX.Element {
+function Report({ progress, labelOf }: { progress: ProgressRecord; labelOf(groupId: string): string }): JSX.Element {
   const t = useTexts(progressTexts);
   const { groups, hours, timeZone } = progress;
   const worst = groups[0]?.verdict;
@@ -61,7 +62,7 @@ function Report({ progress }: { progress: ProgressRecord }): JSX.Element {
         ))}
       </dl>
       <div class="progress-report">
-        <Groups {...shown} />
+        <Groups {...shown} labelOf={labelOf} />
         {hours.length === 0 ? (
           <p class="card empty">{t.noDecisions}</p>
         ) : (

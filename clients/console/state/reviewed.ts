@@ -1,3 +1,4 @@
+import { DEFAULT_REVIEWED_FIELDS } from '../../../shared/contract/fields.js';
 import type { commonTexts } from '../language/common.js';
 
 export const FIELDS = ['title', 'sku', 'seller', 'url'] as const;
@@ -33,9 +34,27 @@ export function sharedReviewed(batches: { reviewedFields: string[] }[]): string[
   return choices.size === 1 ? batches[0]?.reviewedFields : undefined;
 }
 
+/** A campaign's choice: all that any of its batches reviews. */
+export function campaignReviewed(batches: { reviewedFields: string[] }[]): string[] {
+  if (batches.length === 0) return DEFAULT_REVIEWED_FIELDS;
+  const choices = batches.map(({ reviewedFields }) => readReviewed(reviewedFields));
+  const allColumns = choices.some((choice) => choice.allColumns);
+  const isReviewed = (column: string): boolean =>
+    choices.some((one) => one.columns.includes(column) !== one.allColumns);
+  const named = new Set(choices.flatMap(({ columns }) => columns));
+  return writeReviewed({
+    fields: FIELDS.filter((field) => choices.some(({ fields }) => fields.includes(field))),
+    allColumns,
+    columns: [...named].filter((column) => isReviewed(column) !== allColumns),
+  });
+}
+
+export const columnName = (column: string, t: typeof commonTexts.en): string =>
+  column === 'price' || column === 'stock' ? t[column] : column;
+
 export function reviewedText(list: readonly string[], t: typeof commonTexts.en): string {
   const { fields, allColumns, columns } = readReviewed(list);
   const listed = FIELDS.filter((field) => fields.includes(field) !== allColumns).map((field) => t.fields[field]);
-  const names = [...listed, ...columns].join(', ');
+  const names = [...listed, ...columns.map((column) => columnName(column, t))].join(', ');
   return allColumns ? t.allFieldsBut(names) : names || t.noFields;
 }
