@@ -38,7 +38,7 @@ async function newCampaign() {
 
 test('cells show use, limit and demand with their marks, add up, and open their applications', async () => {
   const page = await overview(`campaign=${(await newCampaign()).id}`);
-  await page.shows('.slot-grid thead th').toBe('Group | Total | 23:00 Mon, Dec 11 | 00:00 Tue, Dec 12 · No quotas');
+  await page.shows('.slot-grid thead th').toBe('Group | Total | 23:00 Mon, Dec 11 | 00:00 Tue, Dec 12 No quotas');
   await page
     .shows('.slot-grid td:nth-child(3)')
     .toBe(

@@ -56,7 +56,7 @@ export function Board(props: {
   const slotColumn = (slot: Slot, date: string): Column => ({
     key: slot.id,
     label: localOf(slot.startsAt, timeZone).slice(11) || slot.name,
-    note: [slot.startsAt && date, stateOf(slot)].filter(Boolean).join(' · '),
+    notes: [slot.startsAt && date, stateOf(slot)].flatMap((note) => note || []),
     slots: [slot],
     slot,
     open: () => props.onSlot(slot),
@@ -66,7 +66,7 @@ export function Board(props: {
       ? day.slots.map((slot) => slotColumn(slot, ''))
       : few
         ? days.flatMap((one) => one.slots.map((slot) => slotColumn(slot, one.label)))
-        : days.map((one) => ({ ...one, note: t.slots(one.slots.length), open: () => go({ day: one.key }) }));
+        : days.map((one) => ({ ...one, notes: [t.slots(one.slots.length)], open: () => go({ day: one.key }) }));
 
   return (
     <>
@@ -137,7 +137,7 @@ function SlotList({ columns }: { columns: Column[] }): JSX.Element {
   const t = useTexts(overviewTexts);
   return (
     <ul class="card slot-list">
-      {columns.map(({ key, label, note, slot, slots, open }) => {
+      {columns.map(({ key, label, notes = [], slot, slots, open }) => {
         const tally = sum(slots.map((one) => one.tally));
         return (
           <li key={key}>
@@ -145,7 +145,7 @@ function SlotList({ columns }: { columns: Column[] }): JSX.Element {
               <span>
                 <b>{label}</b> {slot?.startsAt && !slot.name.endsWith(label) && <bdi>{slot.name}</bdi>}
                 <small class="note">
-                  {[note, tally.limit > 0 && t.used(tally.used, tally.limit)].filter(Boolean).join(' · ')}
+                  {[...notes, tally.limit > 0 && t.used(tally.used, tally.limit)].filter(Boolean).join(' · ')}
                 </small>
               </span>
               <Marks said={markTexts(tally, t)} />

@@ -17,7 +17,7 @@ const FEW_GROUPS = 25;
 export interface Column {
   key: string;
   label: string;
-  note?: string;
+  notes?: string[];
   slots: Slot[];
   /** Set if the column is this slot's own. */
   slot?: Slot;
@@ -126,7 +126,7 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
         <thead>
           <tr>
             <th scope="col">{t.group}</th>
-            {columns.map(({ key, label, note, slot, open }: Column) => (
+            {columns.map(({ key, label, notes, slot, open }: Column) => (
               <th key={key} scope="col">
                 {open ? (
                   <button type="button" class="link" title={slot?.name} onClick={open}>
@@ -135,7 +135,9 @@ export function Grid(props: { groups: GroupRecord[]; columns: Column[]; search: 
                 ) : (
                   label
                 )}
-                {note && <small>{note}</small>}
+                {notes?.map((note) => (
+                  <small key={note}>{note}</small>
+                ))}
               </th>
             ))}
           </tr>

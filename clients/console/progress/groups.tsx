@@ -58,9 +58,11 @@ function Group({ group, at, clock }: { group: GroupProgress; at: string; clock: 
         {deadline && (
           <div class="pace">
             <span>{t.due(deadline.due, clock(deadline.at))}</span>
-            <div class="bar" aria-hidden="true">
-              <span style={{ width: `${share * 100}%` }} />
-            </div>
+            {pace && (
+              <div class="bar" aria-hidden="true">
+                <span style={{ width: `${share * 100}%` }} />
+              </div>
+            )}
           </div>
         )}
         {waiting > 0 && <small>{paces.filter(Boolean).join(' · ')}</small>}

@@ -53,7 +53,7 @@ function Report({ progress, labelOf }: { progress: ProgressRecord; labelOf(group
       <p class="headline" data-verdict={worst}>
         {t.headlines[worst](named, named < affected.length)}
       </p>
-      <dl class="figures">
+      <dl class="figures progress-totals">
         {(['waiting', 'waitlisted', 'closed'] as const).map((kind) => (
           <div key={kind} class="card">
             <dt>{t.totals[kind]}</dt>
