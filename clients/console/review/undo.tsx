@@ -34,14 +34,14 @@ async function awaited(api: Client, { batch, campaign }: Sale, ticks: Tick[]): P
   return hasCaps(batch) || hasCaps(campaign) ? 'cap' : null;
 }
 
-/** Says who would get the places. `onNone` is called once it is known that nobody would. */
+/** Says who would get the places. `onNone` is called if the first answer is that nobody would. */
 export function Successors({ sale, ticks, onNone }: { sale: Sale; ticks: Tick[]; onNone?(): void }): JSX.Element {
   const { api } = useSession();
   const t = useTexts(waitingTexts);
   const read = useLoaded(['awaited', sale.batch.id, ticks], () => awaited(api, sale, ticks));
   useEffect(() => {
     if (read.data === null) onNone?.();
-  }, [read.data]);
+  }, [read.isPending]);
   return (
     <>
       {onNone && !read.data && !read.error && <span class="unasked" hidden />}
