@@ -5,6 +5,7 @@ import { Pager } from '../parts/pager.js';
 import { ReadState } from '../parts/read-state.js';
 import { ApplicationTable } from '../review/application-table.js';
 import { HistoryDialog } from '../review/history-dialog.js';
+import { labelled } from '../review/labelled.js';
 import { reviewTexts } from '../review/texts.js';
 import { useRead } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
@@ -21,7 +22,7 @@ export function CreatedList({ ids, world }: { ids: string[]; world: World }): JS
   const onPage = ids.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const read = useRead('findApplications', { query: { ids: onPage.join(), limit: PAGE_SIZE } });
   const rows = read.data?.items.map((first) => ({ first, now: first, entry: undefined }));
-  const around = { me: world.me, groups: world.all.groups, batches: world.batches };
+  const around = { me: world.me, groups: labelled(world.all.groups), batches: world.batches };
   return (
     <div class="found">
       <ReadState reads={[read]} />
