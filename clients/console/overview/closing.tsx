@@ -107,7 +107,7 @@ export function ClosingDialog({
         {slots.map((slot) => (
           <li key={slot.id}>
             <span>
-              <bdi>{slot.name}</bdi> <small>{startOf(slot, timeZone, t.locale)}</small>
+              <bdi>{slot.name}</bdi> <small class="start">{startOf(slot, timeZone, t.locale)}</small>
             </span>{' '}
             <small>{t.waiting(slot.counts.pending)}</small>
           </li>

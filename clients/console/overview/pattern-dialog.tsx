@@ -108,14 +108,16 @@ export function PatternDialog(props: {
       onClose={props.onClose}
     >
       {!campaign && (
-        <div class="fields">
-          <NameField max={MAX_STEM_CHARS} />
+        <>
+          <div class="fields">
+            <NameField max={MAX_STEM_CHARS} />
+            <ZoneField value={BROWSER_ZONE} />
+          </div>
           <label>
             {t.channel}
             <select name="channelId">{options(world.channels, channelId)}</select>
           </label>
-          <ZoneField value={BROWSER_ZONE} />
-        </div>
+        </>
       )}
       <div class="fields">
         <label>

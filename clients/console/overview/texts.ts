@@ -53,7 +53,7 @@ export const overviewTexts = translated(
     },
     newChannel: 'New channel',
     createChannel: 'Create the channel',
-    kinds: { flash_sale: 'Flash sale: a group needs a quota to approve', regular: 'Regular: quotas are optional' },
+    kinds: { flash_sale: 'Flash sale: quotas required', regular: 'Regular: quotas optional' },
     newCampaign: 'New campaign',
     createCampaign: 'Create the campaign',
     campaignExists: (name: string) =>
