@@ -14,7 +14,7 @@ export function Groups(props: {
   return (
     <section class="card padded">
       <h3>{t.byGroup}</h3>
-      <small>{t.legend}</small>
+      {progress.groups.some(({ pace, deadline }) => pace && deadline) && <small>{t.legend}</small>}
       <ul class="outlooks">
         {progress.groups.map((group) => (
           <Group
