@@ -93,15 +93,16 @@ test("quotas are copied all or none, and say what is used, what is kept and a co
   await call('PUT', `/v1/batches/${world.slots[5]}`, { state: 'closed' });
   const page = await world.quotas();
   await page.button('Copy to other slots').click();
-  await page.button('Choose all open slots').click();
+  await page.button('All open slots').click();
   await page
     .shows('.copy-slots > li:first-child .copy-lines li')
     .toBe(
       `${TECH} 7 Stays at 7, since it has no quota to copy. | ${HOME} Exempt → 5 | ${KITCHEN} 3 → 2 It has used 2 here, so its limit goes no lower.`,
     );
+  await page.shows('dialog .notice').toContain('1 limit will be higher than in this slot');
   await world.setLimit(3, 'kitchen', 8);
   await page.poll();
-  await page.button('Change 8 limits in 4 slots').click();
+  await page.button('Change 8 limits').click();
   await page
     .refusal()
     .toMatch(/^Nothing was copied. Midnight doorbusters .*Nov 27 00:00: The limit of 廚房.* is 8 by now/);
@@ -149,7 +150,9 @@ describe('a change of the tree says first', () => {
     const world = await market();
     await call('DELETE', `/v1/batches/${world.slots[0]}/quotas/${world.groups.kitchen}`);
     await world.approve('kitchen', 0, 0, { waitlist: true });
-    const page = await world.group('kitchen');
+    const page = await world.quotas();
+    await page.shows('.quota-figures').toContain('Pending 12 1 of them on a waiting list');
+    await page.visit(`view=groups&channel=${world.channelId}&group=${world.groups.kitchen}`);
     await page.button('Add a group under it').click();
     await page
       .shows('.effect')
@@ -221,5 +224,6 @@ test.each(LOOKS)('in %s, axe finds nothing serious in the copy or in what a move
   await page.visit(`view=groups&channel=${world.channelId}&group=${world.groups.home}`);
   await page.locator('.group-detail .group-verbs button').nth(1).click();
   await page.locator('[name=parent]').selectOption('');
+  await page.locator('.effect summary').first().click();
   await inspect(page, '.effect li');
 });

@@ -12,7 +12,7 @@ import { groupLabels } from './label.js';
 import { useRefusals } from './refusals.js';
 import { startOf } from './slot-name.js';
 
-const SLOTS_UNFOLDED = 4;
+const SLOTS_UNFOLDED = 3;
 
 interface Props extends FormProps {
   world: World;

@@ -40,7 +40,7 @@ export function branchesOf(groups: GroupRecord[], locale: string): Branch[] {
   return under([]);
 }
 
-export const pathOf = ({ name, above }: Branch): string => [...above.map((group) => group.name), name].join(' › ');
+const pathOf = ({ name, above }: Branch): string => [...above.map((group) => group.name), name].join(' › ');
 
 export interface Tree {
   branches: Branch[];
@@ -128,5 +128,11 @@ export function Twig(props: { tree: Tree; branch: Branch; children: ComponentChi
   );
 }
 
+/** The name comes before the path, since a narrow field cuts off the end. */
 export const groupOptions = (branches: Branch[]): JSX.Element[] =>
-  options(branches.map((branch) => ({ id: branch.group.id, name: pathOf(branch) })));
+  options(
+    branches.map(({ group, name, above }) => ({
+      id: group.id,
+      name: above.length > 0 ? `${name} (${above.map((one) => one.name).join(' › ')})` : name,
+    })),
+  );

@@ -65,6 +65,9 @@ export function CopyQuotas({ sale, campaign, branches, onClose }: Props): JSX.El
       ifLimit: from,
     })),
   );
+  const heldUp = slots
+    .flatMap(({ slot, lines }) => (chosen.includes(slot.id) ? lines : []))
+    .filter(({ differs }) => differs === 'used').length;
   const tooMany = quotas.length > LIMITS.quotasAtOnce || targets.length > LIMITS.batchesAtOnce;
   const start = (slot: SummaryRecord): string => startOf(slot, campaign.timeZone, t.locale);
   const what = t.copyOf(sale.batch.name);
@@ -87,7 +90,7 @@ export function CopyQuotas({ sale, campaign, branches, onClose }: Props): JSX.El
   return (
     <ChangeDialog
       title={what}
-      verb={quotas.length > 0 ? t.change(quotas.length, targets.length) : t.copy}
+      verb={quotas.length > 0 ? t.change(quotas.length) : t.copy}
       disabled={quotas.length === 0 || tooMany}
       changeOf={() => ({ what, send })}
       onClose={onClose}
@@ -124,6 +127,7 @@ export function CopyQuotas({ sale, campaign, branches, onClose }: Props): JSX.El
           </ul>
         </>
       )}
+      {heldUp > 0 && <p class="notice">{t.heldUp(heldUp)}</p>}
       {tooMany && <p class="outcome refused">{t.tooMany}</p>}
     </ChangeDialog>
   );

@@ -67,7 +67,12 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
         {figures.map(([label, count]) => (
           <div key={label}>
             <dt>{label}</dt>
-            <dd>{figure(count, t.locale)}</dd>
+            <dd>
+              {figure(count, t.locale)}{' '}
+              {label === t.statuses.pending && summary.waitlisted > 0 && (
+                <small>{t.ofThemWaiting(summary.waitlisted)}</small>
+              )}
+            </dd>
           </div>
         ))}
       </dl>
@@ -135,6 +140,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
                 {meaning}
               </li>
             ))}
+            {summary.waitlisted > 0 && <li>{t.pendingIncludes}</li>}
           </ul>
         </form>
       </section>
