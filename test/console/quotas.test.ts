@@ -191,6 +191,18 @@ describe('a change of the tree says first', () => {
   });
 });
 
+test('archiving a campaign says what it takes off the waiting lists', async () => {
+  const world = await market();
+  await world.setLimit(0, 'kitchen', 0);
+  await world.approve('kitchen', 0, 0, { waitlist: true });
+  const page = await view(`view=overview&campaign=${world.blackFriday.id}`);
+  await page.button('Manage').click();
+  await page.button('Archive campaign').click();
+  await page.shows('dialog .notice').toBe('This takes 1 application off the waiting list for good.');
+  await page.saved();
+  expect((await call('GET', `/v1/applications?batchId=${world.slots[0]}&waitlisted=true`)).items).toEqual([]);
+});
+
 test('groups of one name are told apart, and found by words of their path in any order, case and width', async () => {
   const world = await market();
   const page = await world.quotas();

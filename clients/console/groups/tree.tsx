@@ -128,11 +128,5 @@ export function Twig(props: { tree: Tree; branch: Branch; children: ComponentChi
   );
 }
 
-/** The name comes before the path, since a narrow field cuts off the end. */
 export const groupOptions = (branches: Branch[]): JSX.Element[] =>
-  options(
-    branches.map(({ group, name, above }) => ({
-      id: group.id,
-      name: above.length > 0 ? `${name} (${above.map((one) => one.name).join(' › ')})` : name,
-    })),
-  );
+  options(branches.map(({ group, label }) => ({ id: group.id, name: label })));

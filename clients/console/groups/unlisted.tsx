@@ -5,11 +5,18 @@ import { waitingTexts } from '../review/waiting-texts.js';
 import { useAll } from '../state/queries.js';
 import { useTexts } from '../state/session.js';
 
-/** Warns of the entries that a change to a group takes off the waiting list. */
-export function Unlisted(props: { channelId?: string; goes(entry: ApplicationRecord): boolean }): JSX.Element {
+interface Props {
+  channelId?: string;
+  campaignId?: string;
+  batchId?: string;
+  goes?(entry: ApplicationRecord): boolean;
+}
+
+/** Warns of the entries that a change takes off the waiting list. */
+export function Unlisted({ goes = () => true, ...where }: Props): JSX.Element {
   const t = useTexts(waitingTexts);
-  const entries = useAll('findApplications', { query: { channelId: props.channelId, waitlisted: 'true' } });
-  const count = entries.data?.filter(props.goes).length;
+  const entries = useAll('findApplications', { query: { ...where, waitlisted: 'true' } });
+  const count = entries.data?.filter(goes).length;
   return (
     <>
       <ReadState reads={[entries]} />

@@ -127,6 +127,7 @@ function ArchiveDialog({ kind, thing, pending = 0, world, onClose }: Props<'arch
     >
       <p>{archived ? t.bringBackHint[kind] : `${t.archiveHint[kind]} ${t.wayBack}`}</p>
       {!archived && pending > 0 && <p>{t.stillPending(pending)}</p>}
+      {!archived && kind !== 'group' && <Unlisted {...{ [`${kind}Id`]: id }} />}
       {'members' in thing && !archived && (
         <Unlisted
           channelId={thing.channelId}
