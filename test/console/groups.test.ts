@@ -41,7 +41,7 @@ describe('groups', () => {
     await call('PUT', `/v1/groups/${id}`, { channelId: 'new', name: 'Spades', members: ['kim'] });
     await page.confirm();
     await page.refusal().toContain('Name Tools → Spades; Members added kim.');
-    await page.confirm();
+    await page.saved();
 
     await page.shows('.group-tree li').toBe('Plants 0 members | Spades 1 member');
     expect(await call('GET', `/v1/groups/${id}`)).toMatchObject({ parentId: 'garden' });
