@@ -43,9 +43,12 @@ describe('a group', () => {
     const { id, page } = await groupsView();
     await page.button('Move the group').click();
     await page.locator('[name=parent]').selectOption(`${id}-Toys`);
+    await page.shows('.effect').toContain('Toys will have a group under it');
     await call('PUT', `/v1/groups/${id}`, { channelId: id, name: 'Home', parentId: `${id}-Games` });
     await page.confirm();
 
+    await page.refusal().toContain('What this affects has changed');
+    await page.confirm();
     await page.refusal().toContain('Under none → Games');
     expect((await call('GET', `/v1/groups/${id}`)).parentId).toBe(`${id}-Games`);
   });

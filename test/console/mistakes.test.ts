@@ -29,7 +29,7 @@ test('a mistyped group is deleted, and one that is in use is archived and brough
   expect(await page.button('Delete for good').isDisabled()).toBe(true);
   await page.button('Cancel').click();
   await page.button('Archive').click();
-  await page.shows('dialog').toContain(`2 members will be removed, and can no longer review in this channel: ${ann}`);
+  await page.shows('dialog').toContain(`Home will be removed, and can no longer review in this channel. ${ann}`);
   await page.saved();
   await page.shows('.group-tree bdi').toBe('');
   await page.getByLabel('Show archived').check();
