@@ -47,7 +47,7 @@ describe('200 rows that were imported into the wrong slot', () => {
     const { id, decide } = await newSale({ limit: 5, count: 2 });
     const page = await imported(id);
     await page.button('Delete').click();
-    await page.shows('dialog').toMatch(/New 0, New 1, New 2, ….*cannot be undone.*200 of 200 will go through/);
+    await page.shows('dialog').toMatch(/New 0 New 1 New 2 and 197 more.*cannot be undone.*200 of 200 will go through/);
     await decide('approve', 'new7');
     await interfere(page, isReal('delete'), loseReply);
     await page.saved('Delete 200 applications');
