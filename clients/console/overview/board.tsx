@@ -110,9 +110,14 @@ function Day({ label, slots }: { label: string; slots: Slot[] }): JSX.Element {
   const { used, limit, pending } = sum(slots.map(({ tally }) => tally));
   const approved = slots.reduce((count, { counts }) => count + counts.approved, 0);
   const waitlisted = slots.reduce((count, slot) => count + slot.waitlisted, 0);
+  // Each slot counts once: one that will not fill is not called oversubscribed for some group's sake.
+  const verdicts = slots.map(({ tally, capped }) => {
+    const marks = marksOf(tally);
+    return capped || marks.includes('full') ? 'full' : marks.at(-1);
+  });
   const said = MARKS.flatMap((mark): [Mark, string][] => {
-    const count = slots.filter(({ tally, capped }) => marksOf(tally).includes(mark) || (capped && mark === 'full'));
-    return count.length > 0 ? [[mark, t.marks[mark].inSlots(count.length)]] : [];
+    const { length } = verdicts.filter((verdict) => verdict === mark);
+    return length > 0 ? [[mark, t.marks[mark].inSlots(length)]] : [];
   });
   return (
     <>
