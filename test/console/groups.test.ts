@@ -101,7 +101,9 @@ describe('quotas', () => {
     await page.reload();
     await page.button('Keep mine').click();
     await page.button('Save').click();
-    await page.shows('.quota').toMatch(/^Play Exempt 0 of 6 used 3 +\| Toys 0 of 2 used 1 won’t fit 3 Transfer Remove$/);
+    await page
+      .shows('.quota')
+      .toMatch(/^Play Exempt 0 of 6 used 3 +\| Toys 0 of 2 used 1 won’t fit 3 Transfer Remove$/);
     await page.shows('.actions').toBe('');
     expect(await limitsOf(sale)).toEqual([5, 4, 2]);
   });
