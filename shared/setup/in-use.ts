@@ -40,7 +40,9 @@ const below = (tx: Transaction, id: string, where: string): Promise<Named[]> =>
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function listed(items: Named[]): Text {
-  const names = items.slice(0, MAX_NAMED).map(({ name }) => name);
+  const names = items
+    .slice(0, MAX_NAMED)
+    .map(({ id, name }) => (items.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name));
   const more = items.length - names.length;
   return {
     en: `"${names.join('", "')}"${more ? ` and ${more} more` : ''}`,

@@ -23,6 +23,21 @@ test('the remainder is rejected in slots whose ids are long', async () => {
     .toEqual([12, 12, 0, 0, 0, 0]);
 });
 
+test('what is deleted is told from its namesakes, and a new campaign takes the zone of the others', async () => {
+  const { blackFriday, doubleTwelve } = await newWorld(rig);
+  const page = await overview(blackFriday, { timezoneId: 'Europe/London' });
+  await page.locator('.slot-grid thead button').last().click();
+  await page.button('Delete').click();
+  await page.shows('dialog h2').toBe(`Delete “Evening prime time · Nov 27, ${YEAR}, 20:00”`);
+  await page.keyboard.press('Escape');
+  await page.button('Manage').click();
+  await page.button('Delete channel').click();
+  await page.refusal().toContain(`"Midnight doorbusters (${doubleTwelve.slots[0]})"`);
+  await page.keyboard.press('Escape');
+  await page.add('A campaign');
+  expect(await page.locator('[name=timeZone]').inputValue()).toBe('Asia/Taipei');
+});
+
 test('the longest name gives ids and names that fit, twice over', async () => {
   const { channelId } = await newWorld(rig);
   const page = await view(`view=overview&channel=${channelId}`);

@@ -4,13 +4,13 @@ import { ChangeDialog } from '../parts/change-dialog.js';
 import type { FormProps } from '../parts/dialog.js';
 import { ReadState } from '../parts/read-state.js';
 import type { Change } from '../state/changes.js';
+import { startOf } from '../state/clock.js';
 import { useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
 import { effectTexts } from './effect-texts.js';
 import { groupLabels } from './label.js';
 import { useRefusals } from './refusals.js';
-import { startOf } from './slot-name.js';
 
 const SLOTS_UNFOLDED = 3;
 

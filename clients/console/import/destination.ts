@@ -1,5 +1,5 @@
 import type { ImportKind, ImportTask } from '../sheets/worker.js';
-import { slotTime } from '../state/clock.js';
+import { batchLabel } from '../state/batch-label.js';
 import { useTexts } from '../state/session.js';
 import { useView } from '../state/view.js';
 import type { ViewProps } from '../state/world.js';
@@ -32,7 +32,7 @@ export function useDestination(
     campaign: campaign ? [campaign] : [],
     batch: world.batches
       .filter(({ channelId, campaignId }) => channelId === channel?.id && campaignId === (campaign?.id ?? null))
-      .map((one) => ({ id: one.id, name: [one.name, slotTime(one, campaign, locale)].filter(Boolean).join(' · ') })),
+      .map((one) => ({ id: one.id, name: batchLabel(one, world.campaigns, locale) })),
   };
   const places = INTO[draft.kind].flatMap((type) => lists[type].map(({ id, name }) => ({ type, id, name })));
   // Whoever has chosen a batch, and then gone to another in any view, imports into that one.

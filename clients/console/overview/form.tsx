@@ -4,7 +4,7 @@ import { ApiError, type BatchRecord } from '../../api/index.js';
 import { FormDialog, type FormProps } from '../parts/dialog.js';
 import { options, WHOLE_NUMBER } from '../parts/fields.js';
 import { change, useNotices } from '../state/changes.js';
-import { BROWSER_ZONE, startOf } from '../state/clock.js';
+import { startOf } from '../state/clock.js';
 import { useTexts } from '../state/session.js';
 import type { World } from '../state/world.js';
 import { inFormWords } from './refusals.js';
@@ -122,7 +122,7 @@ export function QuotaSource({ world, channelId }: { world: World; channelId: str
         {[...new Set(batches.map(({ campaignId }) => campaignId))].map((id) => {
           const campaign = world.all.campaigns.find((one) => one.id === id);
           const dated = (batch: BatchRecord): string =>
-            [startOf(batch, campaign?.timeZone ?? BROWSER_ZONE, t.locale), batch.name].filter(Boolean).join(' · ');
+            [startOf(batch, campaign?.timeZone, t.locale), batch.name].filter(Boolean).join(' · ');
           const own = batches.filter(({ campaignId }) => campaignId === id);
           return (
             <optgroup key={id} label={campaign?.name ?? t.looseBatches}>

@@ -37,7 +37,11 @@ export function PatternDialog(props: {
   const [typed, setTyped] = useState<Values>({ deadline: 'before' });
   const ownId = useRef(campaign?.id);
   const channelId = typed.channelId ?? props.channelId;
-  const timeZone = typed.timeZone ?? campaign?.timeZone ?? BROWSER_ZONE;
+  // An operator may be far from the shop, whose other campaigns know its clocks.
+  const [usualZone] = useState(
+    world.all.campaigns.findLast((other) => other.channelId === channelId && other.timeZone)?.timeZone ?? BROWSER_ZONE,
+  );
+  const timeZone = typed.timeZone ?? (campaign ? (campaign.timeZone ?? BROWSER_ZONE) : usualZone);
   const known = world.batches.filter(({ campaignId, archived }) => campaignId === campaign?.id && !archived);
   const [before] = useState(known);
   const reviewed = campaignReviewed(before);
@@ -111,7 +115,7 @@ export function PatternDialog(props: {
         <>
           <div class="fields">
             <NameField max={MAX_STEM_CHARS} />
-            <ZoneField value={BROWSER_ZONE} />
+            <ZoneField value={usualZone} />
           </div>
           <label>
             {t.channel}

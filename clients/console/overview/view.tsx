@@ -5,7 +5,7 @@ import { Button, Empty } from '../parts/basics.js';
 import { ReadState } from '../parts/read-state.js';
 import { type Retiring, RetiringDialog, ShowArchived } from '../retiring/dialogs.js';
 import { retiringTexts } from '../retiring/texts.js';
-import { BROWSER_ZONE } from '../state/clock.js';
+import { BROWSER_ZONE, slotTime } from '../state/clock.js';
 import { towards } from '../state/place.js';
 import { reread, useLoaded } from '../state/queries.js';
 import { useSession, useTexts } from '../state/session.js';
@@ -101,6 +101,7 @@ export function Overview({ world, place: { channel, campaign } }: ViewProps): JS
         return <ClosingDialog {...asked.closing} timeZone={timeZone} onClose={onClose} />;
       case 'show': {
         const slot = slots?.find(({ id }) => id === asked.slot.id) ?? asked.slot;
+        const named = { kind: 'batch', thing: slot, when: slotTime(slot, campaign, t.locale) } as const;
         return (
           <SlotDialog slot={slot} timeZone={timeZone} onClose={onClose}>
             {me.operator && (
@@ -108,13 +109,11 @@ export function Overview({ world, place: { channel, campaign } }: ViewProps): JS
                 <Button onClick={() => ask({ to: 'editBatch', slot })}>{t.editSlot}</Button>
                 <ClosingButtons name={slot.name} slots={[slot]} onAsk={confirm} />
                 {!campaign?.archived && (
-                  <Button
-                    onClick={() => retire({ act: 'archive', kind: 'batch', thing: slot, pending: slot.counts.pending })}
-                  >
+                  <Button onClick={() => retire({ act: 'archive', ...named, pending: slot.counts.pending })}>
                     {slot.archived ? verbs.bringBack : verbs.archive}
                   </Button>
                 )}
-                <Button onClick={() => retire({ act: 'delete', kind: 'batch', thing: slot })}>{verbs.remove}</Button>
+                <Button onClick={() => retire({ act: 'delete', ...named })}>{verbs.remove}</Button>
               </footer>
             )}
           </SlotDialog>

@@ -4,7 +4,7 @@ import { Bar, Button, figure } from '../parts/basics.js';
 import { WHOLE_NUMBER } from '../parts/fields.js';
 import { useTexts } from '../state/session.js';
 import { quotaTexts } from './texts.js';
-import { baseOf, type Edits, isLimit } from './use-edits.js';
+import { baseOf, type Edits, faultOf } from './use-edits.js';
 
 export interface Use {
   used: number;
@@ -54,7 +54,7 @@ export function QuotaRow({ tree, branch, own, total, stored, binds, edits, onTra
   const leaf = branch.below.length === 0;
   const draft = edits?.drafts.get(id);
   const overtaken = draft && baseOf(draft, limit) !== limit && Number(draft.text) !== limit;
-  const fault = draft && (!isLimit(draft.text) ? t.notALimit : Number(draft.text) < own.used && t.belowUsed(own.used));
+  const fault = draft && faultOf(draft.text, own.used, t);
   function type(text: string): void {
     // While a save is under way, the limit that is shown is about to be replaced.
     const unchanged = text === String(limit ?? '') && !draft?.sent;

@@ -26,7 +26,11 @@ export interface Edits {
   save(): void;
 }
 
-export const isLimit = (text: string): boolean => /^\d+$/.test(text) && Number(text) <= LIMITS.quota;
+const isLimit = (text: string): boolean => /^\d+$/.test(text) && Number(text) <= LIMITS.quota;
+
+/** Why a typed limit cannot be saved. */
+export const faultOf = (text: string, used: number, t: typeof quotaTexts.en): string | false =>
+  isLimit(text) ? Number(text) < used && t.belowUsed(used) : t.notALimit;
 
 /** The limit that a draft may replace: the user's own save is no conflict, and a colleague's is. */
 export const baseOf = ({ from, sent }: Draft, limit: number | null): number | null =>

@@ -18,7 +18,7 @@ import { QuotaRow, type Use, UseCells } from './quota-row.js';
 import { RemoveQuota } from './remove-quota.js';
 import { quotaTexts } from './texts.js';
 import { Transfer } from './transfer.js';
-import { isLimit, useEdits } from './use-edits.js';
+import { faultOf, useEdits } from './use-edits.js';
 
 const POLL_MS = 5_000;
 const NO_QUOTA: Use = { used: 0, limit: 0, pending: 0 };
@@ -56,7 +56,7 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
   const hasOthers =
     !batch.archived && sale.batches.some(({ id, campaignId }) => campaignId === campaign?.id && id !== batch.id);
   const { drafts } = edits;
-  const invalid = [...drafts.values()].some(({ text }) => !isLimit(text));
+  const [invalid] = [...drafts].flatMap(([groupId, { text }]) => faultOf(text, quotaOf(groupId).used, t) || []);
   const hidden = drafts.size - tree.shown.filter(({ group }) => drafts.has(group.id)).length;
   const added = [...drafts].reduce((sum, [groupId, { text }]) => sum + Number(text) - quotaOf(groupId).limit, 0);
 
@@ -148,11 +148,11 @@ export function Quotas({ sale }: { sale: Sale }): JSX.Element {
         <InDock>
           <div class="actions">
             <strong>{t.unsaved(drafts.size)}</strong>
-            <span class={invalid ? 'outcome refused' : 'muted'}>{invalid ? t.notALimit : t.netChange(added)}</span>
+            <span class={invalid ? 'outcome refused' : 'muted'}>{invalid ?? t.netChange(added)}</span>
             {hidden > 0 && <span class="muted">{t.notShown(hidden)}</span>}
             <span class="verbs group-verbs">
               <Button onClick={edits.discard}>{t.discard}</Button>
-              <button type="submit" form="limits" class="primary" disabled={invalid}>
+              <button type="submit" form="limits" class="primary" disabled={Boolean(invalid)}>
                 {t.save}
               </button>
             </span>

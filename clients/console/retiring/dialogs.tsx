@@ -15,13 +15,15 @@ import { retiringTexts } from './texts.js';
 
 const MAX_NAMES = 20;
 
-/** What was asked for, with the record as it was then. A group comes with its `world`. */
-export type Retiring = { world?: World } & (
+/** What was asked for, with the record as it was then. A group comes with its `world`, and a slot with `when`. */
+export type Retiring = { world?: World; when?: string } & (
   | { act: 'delete'; kind: Kind; thing: { id: string; name: string; channelId?: string } }
   | { act: 'archive'; kind: Exclude<Kind, 'channel'>; thing: Archivable; pending?: number }
 );
 
 type Props<Act> = Extract<Retiring, { act: Act }> & { onClose(): void };
+
+const dated = (name: string, when?: string): string => (when ? `${name} · ${when}` : name);
 
 export function RetiringDialog(props: Retiring & { onClose(): void }): JSX.Element {
   return props.act === 'delete' ? <DeleteDialog {...props} /> : <ArchiveDialog {...props} />;
@@ -66,13 +68,13 @@ function Along({ along }: { along: Partial<Deletion['along']> }): JSX.Element {
   );
 }
 
-function DeleteDialog({ kind, thing: { id, name, channelId }, world, onClose }: Props<'delete'>): JSX.Element {
+function DeleteDialog({ kind, thing: { id, name, channelId }, world, when, onClose }: Props<'delete'>): JSX.Element {
   const t = useTexts(retiringTexts);
   const { api } = useSession();
   // Read once, so that what is confirmed is what was shown.
   const preview = useLoaded(['deletion', kind, id], () => previewDeletion(api, kind, id), { once: true });
   const { data, error } = preview;
-  const title = t.removeOf(world ? groupLabels(world.all.groups)(id) : (data?.name ?? name));
+  const title = t.removeOf(world ? groupLabels(world.all.groups)(id) : dated(data?.name ?? name, when));
   const send = async (key: string): Promise<undefined> =>
     void (await api.call(DELETE[kind], { id, key, etag: data?.etag }));
   const problem = error instanceof ApiError && isRefused(error) ? error.problem : undefined;
@@ -108,11 +110,11 @@ function DeleteDialog({ kind, thing: { id, name, channelId }, world, onClose }: 
 }
 
 /** Brings back what is archived already. */
-function ArchiveDialog({ kind, thing, pending = 0, world, onClose }: Props<'archive'>): JSX.Element {
+function ArchiveDialog({ kind, thing, pending = 0, world, when, onClose }: Props<'archive'>): JSX.Element {
   const t = useTexts(retiringTexts);
   const { api } = useSession();
   const { id, archived } = thing;
-  const name = world ? groupLabels(world.all.groups)(id) : thing.name;
+  const name = world ? groupLabels(world.all.groups)(id) : dated(thing.name, when);
   const parentId = ('parentId' in thing && thing.parentId) || undefined;
   const title = (archived ? t.bringBackOf : t.archiveOf)(name);
   const send = async (): Promise<undefined> => void (await setArchived(api, thing, !archived));

@@ -76,8 +76,8 @@ export const retiringTexts = translated(
     andMore: (count) => `及另外 ${n(count)} 項`,
     inUseHint: '請先移動或刪除其中的報名。需要保留的項目可改為封存。',
     archiveHint: {
-      batch: '檔期會關閉並從清單中隱藏，已核准的報名仍占用名額。',
-      campaign: '活動及其檔期會從清單中隱藏，檔期也會關閉，已核准的報名仍占用名額。',
+      batch: '檔期會關閉並從清單中隱藏，已核准的報名仍佔用名額。',
+      campaign: '活動及其檔期會從清單中隱藏，檔期也會關閉，已核准的報名仍佔用名額。',
       group: '小組會從清單中隱藏，配額與已核准的報名維持不變。',
     },
     stillPending: (count) => `${n(count)} 筆報名將維持待審核。`,

@@ -41,7 +41,8 @@ export function JobLine({ job, children }: { job: JobRecord; children?: Componen
       <div class="said">
         {batchId ? <BatchLink id={batchId} /> : action !== 'erase' && <span class="about">{t.anyBatch}</span>}
         <strong>
-          {t.actions[action]} · {t.jobStates[state]} · {t.progress(decided, total)}
+          {t.actions[action]} · {action === 'erase' && state === 'running' ? t.working : t.jobStates[state]} ·{' '}
+          {t.progress(decided, total)}
         </strong>
         {isActive(job) && <progress aria-label={t.jobStates[state]} value={decided} max={total} />}
         <OutcomeCounts counts={counts} />

@@ -32,7 +32,7 @@ export function ShowRefused({ foreseen, ...props }: Props & { foreseen?: boolean
       <Button kind={foreseen ? 'quiet' : undefined} onClick={() => show(props)}>
         {foreseen ? t.showWhich : t.showRefused}
       </Button>
-      {showing && <Refused {...showing} title={foreseen ? t.unfit : t.refused} onClose={() => show(undefined)} />}
+      {showing && <Refused {...showing} foreseen={foreseen} onClose={() => show(undefined)} />}
     </>
   );
 }
@@ -49,7 +49,7 @@ export function NameRefused({ results, foreseen }: { results: Result[]; foreseen
   );
 }
 
-function Refused({ load, ticks, title, onClose }: Props & { title: string; onClose(): void }): JSX.Element {
+function Refused({ load, ticks, foreseen, onClose }: Props & { foreseen?: boolean; onClose(): void }): JSX.Element {
   const t = useTexts(reviewTexts);
   const [from, setFrom] = useState(0);
   const refused = useLoaded(['refused', useId()], load, { once: true });
@@ -59,7 +59,8 @@ function Refused({ load, ticks, title, onClose }: Props & { title: string; onClo
   const rows = useRead('findApplications', { query: { ids, limit: STEP } }, { enabled: ids !== '' });
   const groups = labelled(useAll('listGroups', WITH_ARCHIVED).data ?? []);
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={foreseen ? t.unfit : t.refused} onClose={onClose}>
+      {foreseen && <p class="muted">{t.unfitHint}</p>}
       <ReadState reads={[refused, rows]} />
       <ol class="timeline">
         {shown.map((result, index) => {

@@ -77,6 +77,7 @@ export const reviewTexts = translated(
     refused: 'Refused',
     showWhich: 'Show which',
     unfit: 'These cannot be approved',
+    unfitHint: 'The figures are as they would be once the rows that you ticked before these are approved.',
     willStay: 'Will be left',
     named: (what: string, titles: string[], more: number) =>
       `${what}: ${titles.map((title) => `“${title}”`).join(', ')}${more > 0 ? ` and ${n(more)} more` : ''}`,
@@ -150,6 +151,7 @@ export const reviewTexts = translated(
     refused: '遭拒的項目',
     showWhich: '查看是哪些',
     unfit: '無法核准的項目',
+    unfitHint: '以下數字是假設先勾選的項目都已核准後的情況。',
     willStay: '不會處理',
     named: (what, titles, more) =>
       `${what}：${titles.map((title) => `「${title}」`).join('、')}${more > 0 ? `及另外 ${n(more)} 件` : ''}`,

@@ -37,8 +37,12 @@ export function slotTime(
   return (startsAt && slotFormats.get(key)?.format(new Date(startsAt))) ?? '';
 }
 
-/** Tells a slot from its namesakes, such as "Fri, Nov 26 20:00". Empty if it has no start. */
-export function startOf({ startsAt }: { startsAt: string | null }, timeZone: string, locale: string): string {
-  const local = localOf(startsAt, timeZone);
+/** Shorter than `slotTime`, for a list within one season: "Fri, Nov 26 20:00". */
+export function startOf(
+  slot: { startsAt: string | null },
+  timeZone: string | null | undefined,
+  locale: string,
+): string {
+  const local = localOf(slot.startsAt, timeZone ?? BROWSER_ZONE);
   return local && `${dayName(local.slice(0, 10), locale)} ${local.slice(11)}`;
 }

@@ -1,4 +1,5 @@
 import type { BatchRecord } from '../../api/index.js';
+import { folded } from '../groups/label.js';
 import { BROWSER_ZONE, localOf, slotTime } from '../state/clock.js';
 import { useTexts } from '../state/session.js';
 import type { Level, Place, World } from '../state/world.js';
@@ -21,15 +22,13 @@ interface Row {
   words: string;
 }
 
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
-
 function useRows({ world, place, level }: Props, searching: boolean): Row[] {
   const t = useTexts(placeTexts);
   const batches = Map.groupBy(world.batches, ({ channelId, campaignId }) => `${channelId}/${campaignId ?? ''}`);
   const unfoldAll = searching || world.batches.length <= UNFOLDED_BATCHES;
   const row = (level: Level, item: { id: string; name: string }, above: Row | undefined, more?: Partial<Row>): Row => ({
     ...{ level, id: item.id, name: item.name, channelId: above?.channelId ?? item.id, when: '', badge: false, ...more },
-    words: fold([above?.words, item.name, item.id, more?.when, more?.words].join(' ')),
+    words: folded([above?.words, item.name, item.id, more?.when, more?.words].join(' ')),
   });
   const slots = (own: BatchRecord[], above: Row, campaign?: Place['campaign']): Row[] =>
     level === 'batch' && (unfoldAll || !campaign || campaign.id === place.campaign?.id)
@@ -77,7 +76,7 @@ function within(rows: Row[], at: number): Row[] {
 
 /** The places to choose from. `best` is the first that has every word of the search. */
 export function useMatches(props: Props, search: string): { rows: Row[]; best: Row | undefined } {
-  const words = fold(search).match(/\S+/g) ?? [];
+  const words = folded(search).match(/\S+/g) ?? [];
   const all = useRows(props, words.length > 0);
   const fits = (row: Row): boolean => words.every((word) => row.words.includes(word));
   // What a match is in stays above it, since slots share their names.
