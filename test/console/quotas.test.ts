@@ -119,7 +119,7 @@ test("quotas are copied all or none, and say what is used, what is kept and a co
 test('a limit below what is used cannot be saved', async () => {
   const world = await market();
   await call('POST', `/v1/applications/${world.slots[0]}-0/approve`, { groupId: world.groups.kitchen });
-  const page = await rig.view(`view=quotas&batch=${world.slots[0]}`);
+  const page = await view(`view=quotas&batch=${world.slots[0]}`);
   await page.locator('tr:has-text("廚房") input').fill('0');
   await page.shows('.actions').toContain('Cannot go below the 1 used.');
   expect(await page.button('Save').isDisabled()).toBe(true);

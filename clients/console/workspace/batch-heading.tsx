@@ -27,14 +27,16 @@ export function BatchHeading({ sale: { batch, campaign } }: { sale: Sale }): JSX
               {t.saleTime} <Time iso={batch.startsAt} until={batch.endsAt} timeZone={timeZone} />
             </span>
           )}
-          {batch.state === 'open' && deadline && <TimeLeft until={deadline} timeZone={timeZone} />}
+          {batch.state === 'open' && deadline && (
+            <TimeLeft until={deadline} dated={deadline !== batch.endsAt || !batch.startsAt} timeZone={timeZone} />
+          )}
         </p>
       </div>
     </header>
   );
 }
 
-function TimeLeft({ until, timeZone }: { until: string; timeZone: string | undefined }): JSX.Element {
+function TimeLeft({ until, dated, timeZone }: { until: string; dated: boolean; timeZone?: string }): JSX.Element {
   const t = useTexts();
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
@@ -51,8 +53,13 @@ function TimeLeft({ until, timeZone }: { until: string; timeZone: string | undef
         : [hours * 60, 'minute' as const];
   return (
     <span class={hours < 2 ? 'outcome open' : undefined}>
-      {t.reviewEnds(new Intl.RelativeTimeFormat(t.locale).format(Math.floor(count), unit))} (
-      <Time iso={until} timeZone={timeZone} />)
+      {t.reviewEnds(new Intl.RelativeTimeFormat(t.locale).format(Math.floor(count), unit))}
+      {dated && (
+        <>
+          {' · '}
+          <Time iso={until} timeZone={timeZone} />
+        </>
+      )}
     </span>
   );
 }
