@@ -28,7 +28,7 @@ async function restore(system, format) {
 }
 
 /**
- * Of the frozen answers, one value changes: a batch that reviewed no field gets the default. The logs stay as they were
+ * Of the answers of formats 1 and 2, one value changes: a batch that reviewed no field gets the default. The logs stay as they were
  * written, and the events end with one for each such batch.
  */
 function upgraded(url, answer) {
@@ -51,6 +51,8 @@ describe.each([
   // Of this job's applications, one is past the revision that the job names, and one has left the batch that it names.
   // The other three lack the SKU that the batch's cap counts by.
   { format: 'format-2', jobCounts: { incomplete: 3, changed: 2 } },
+  // The same sale, upgraded, and one with a waiting list, corrections, an erasure and archived things.
+  { format: 'format-3', jobCounts: { incomplete: 3, changed: 2 } },
 ])('a database of $format', ({ format, jobCounts }) => {
   const system = useSystem();
   const frozen = JSON.parse(readFileSync(`test/deploy/frozen/${format}.json`, 'utf8'));
@@ -67,21 +69,24 @@ describe.each([
 
   test.runIf(realServers)('has its sellers erased, also from what it had deleted or edited', async () => {
     await restore(system, format);
-    // No frozen deletion or edit has a seller, so these are given one.
-    await system.sql(`UPDATE changes SET before = replace(before::text, '"seller":null', '"seller":"O''NEIL"')::json
-      WHERE subject_id = 'typo'`);
+    // No deletion or edit of formats 1 and 2 has a seller, so these are given one.
+    const deleted = format === 'format-3' ? 'sample' : 'typo';
+    if (deleted === 'typo') {
+      await system.sql(`UPDATE changes SET before = replace(before::text, '"seller":null', '"seller":"O''NEIL"')::json
+        WHERE subject_id = 'typo'`);
+    }
     if (format === 'format-2') {
       await system.sql(`UPDATE applications SET seller = 'Bolt', sku = 'B-1' WHERE id = 'kite';
         UPDATE applications SET seller = 'Other' WHERE id = 'jug'`);
     }
     await migrate(system.settings.DATABASE_URL);
     const traces = () =>
-      ['neil', 'kt-170', '電熱水壺', 'acme'].flatMap((word) => dumped(system.settings.DATABASE_URL, word));
+      ['neil', 'cogs', 'kt-170', '電熱水壺', 'acme'].flatMap((word) => dumped(system.settings.DATABASE_URL, word));
     expect(traces()).not.toEqual([]);
 
-    for (const seller of ["o'neil", 'ACME']) await erase(system, seller);
+    for (const seller of ["o'neil", 'ACME', 'Cogs']) await erase(system, seller);
     expect(traces()).toEqual([]);
-    const applications = ['007', 'typo'].map((id) => ({ id, title: 'Again' }));
+    const applications = ['007', deleted].map((id) => ({ id, title: 'Again' }));
     expect(await succeeds(system.operator.post('/v1/batches/friday/applications', { applications }))).toMatchObject({
       created: 0,
       erased: 2,
@@ -96,7 +101,7 @@ describe.each([
     for (const { userId, method, url, body, key, answer } of frozen.calls) {
       expect([url, (await system.as(userId).send(method, url, body, { key })).body]).toMatchObject([
         url,
-        upgraded(url, answer),
+        format === 'format-3' ? answer : upgraded(url, answer),
       ]);
     }
     expect(await system.deliver([frozen.unfinishedJob])).toEqual([]);
