@@ -14,7 +14,9 @@ const VERDICT_WORDS: Record<Verdict, string> = {
 };
 
 const rate = (perHour?: number): string =>
-  perHour?.toLocaleString('en', { maximumSignificantDigits: 3, useGrouping: false }) ?? '-';
+  perHour && perHour < 0.1
+    ? '<0.1'
+    : (perHour?.toLocaleString('en', { maximumSignificantDigits: 3, useGrouping: false }) ?? '-');
 const countsOf = (work: Work): number[] => WORK.map((outcome) => work[outcome]);
 
 function draw(id: string, { at, timeZone, groups, reviewers, hours }: ProgressRecord): string[] {
