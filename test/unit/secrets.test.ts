@@ -5,11 +5,12 @@ import { fortyASecond, startSsm } from '../support/ssm.js';
 
 const SECRETS = { DATABASE_URL: '/database', UPSTASH_REDIS_REST_TOKEN: '/token' };
 
-/** The clock of the deadline moves only by `msPerCall`. The benchmark has the real times. */
+/** The clock of the deadline moves only by `msPerCall`, and no attempt times out. The benchmark has the real times. */
 async function useSsm(refuse, msPerCall = 0) {
   const ssm = await stoppedAfterTest(startSsm(refuse));
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => ssm.calls.length * msPerCall);
-  onTestFinished(() => clock.mockRestore());
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockImplementation(() => new AbortController().signal);
+  for (const spy of [clock, timeout]) onTestFinished(() => spy.mockRestore());
   return ssm;
 }
 
