@@ -153,6 +153,19 @@ export async function inspect(page, ready) {
   expect(await seriousAxeFindings(page), ready).toEqual([]);
   const fits = '[...document.querySelectorAll("html, dialog")].every((box) => box.scrollWidth <= box.clientWidth)';
   expect(await page.evaluate(fits), ready).toBe(true);
+  expect(await page.locator('body').evaluate(squeezedTexts), ready).toEqual([]);
+}
+
+/** Text may break anywhere, so what lacks room does not overflow: it stands a letter or two to a line. */
+function squeezedTexts(body) {
+  const range = body.ownerDocument.createRange();
+  return [...body.querySelectorAll('*')]
+    .flatMap((element) => [...element.childNodes].filter((node) => node.nodeName === '#text'))
+    .filter((text) => {
+      range.selectNode(text);
+      return range.getClientRects().length > Math.max(2, text.length / 3);
+    })
+    .map((text) => text.data);
 }
 
 export async function seriousAxeFindings(page) {

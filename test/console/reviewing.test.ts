@@ -34,6 +34,11 @@ async function review({ count, operator, query = '', look } = {}) {
 const focused = (page) => expect.poll(() => page.evaluate('document.activeElement.ariaLabel'));
 
 describe('on a phone', () => {
+  test('a long sign-in name leaves room for the rest of the header', async () => {
+    const { page } = await review({ look: PHONE });
+    await inspect(page, '.user bdi:has-text("@")');
+  });
+
   test('the focused row stays clear of the meter and the bar', async () => {
     const { page, tick, state } = await review({ count: 24, look: PHONE });
     await tick(0);
