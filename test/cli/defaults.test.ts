@@ -66,7 +66,7 @@ test.each(['known', 'new'])("a retry after a lost reply leaves a colleague's cha
     throw new TypeError('fetch failed');
   });
   const line = `import applications ${sheet('id,title,price', `${id},Wok,5`)} --batch ${a}`;
-  await expect(checklock(line)).rejects.toThrow(/1 may have been.*their change stands/s);
+  await expect(checklock(line)).rejects.toThrow(/may have stored 1 .*their change stands/s);
   expect(await get(id)).toMatchObject({ attributes: { price: 77 } });
 });
 

@@ -209,8 +209,8 @@ describe('applications', () => {
   });
 
   test.each([
-    [403, '1 were stored and 1 were not'],
-    [500, '1 were stored, 1 may have been and 0 were not'],
+    [403, 'it stored 1 and did not store 1'],
+    [500, 'it stored 1, may have stored 1 and did not store 0'],
   ])('an import that is cut off by a %i says what it stored', async (status, words) => {
     const { a, b, imports } = await season();
     const rows = ['id,title,batchId', `${a}1,Wok,${a}`, `${b}1,Pan,${b}`];

@@ -126,7 +126,7 @@ test('an import goes on in another view, says what a stop left stored, and can b
   left.open();
   await page.shows('.notes').toContain('Not finished');
   await page.link('Show').click();
-  await page.shows('.import-report').toContain('1 were stored and 2 were not');
+  await page.shows('.import-report').toContain('it stored 1 and did not store 2');
   expect((await countsOf(id)).pending).toBe(2);
   await page.button('Finish the import').click();
   await page.shows('.import-report').toMatch(/^Imported .* New 2 Changed 0 Unchanged 1/);

@@ -141,7 +141,7 @@ export const importTexts = translated(
     },
     store: (count: number) => `Import ${n(count)} new or changed`,
     stopped: ({ stored, unknown, notStored }: Record<'stored' | 'unknown' | 'notStored', number>) =>
-      `The import stopped. Of the changes it had left to make, ${n(stored)} were stored${unknown ? `, ${n(unknown)} may have been` : ''} and ${n(notStored)} were not. What is stored stays, and finishing stores nothing twice.`,
+      `The import stopped. Of the changes it had left to make, it stored ${n(stored)}${unknown ? `, may have stored ${n(unknown)}` : ''} and did not store ${n(notStored)}. What is stored stays, and finishing stores nothing twice.`,
     finish: 'Finish the import',
     another: 'Import another file',
     wrongImport: 'Wrong place, or wrong file? The applications that this import created:',

@@ -182,7 +182,7 @@ export class ImportStopped extends Error {
       stored + unknown === 0 ? 'It is safe to run it again.' : 'What was stored stays; run it again to finish.';
     const lines = [
       `The import stopped at line ${line}: ${cause.message}`,
-      `Of the ${unit} to store, ${stored} were stored${unknown ? `, ${unknown} may have been` : ''} and ${notStored} were not.`,
+      `Of the ${unit} to store, it stored ${stored}${unknown ? `, may have stored ${unknown}` : ''} and did not store ${notStored}.`,
       unfinishedBatchIds.length > 0 && `Unfinished batches: ${unfinishedBatchIds.join(', ')}.`,
       isOvertaken(cause)
         ? 'Someone else changed this while the import ran, and their change stands. Look at it before you import again.'
