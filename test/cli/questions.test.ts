@@ -47,6 +47,25 @@ describe('applications', () => {
     expect(await get('e1')).toMatchObject({ attributes: { price: 5 } });
   });
 
+  test.each(['csv', 'xlsx'])('an export as %s without revisions asks before it undoes an edit', async (extension) => {
+    const { a } = await season();
+    const [edited, untouched] = [`n1-${extension}`, `n2-${extension}`];
+    await load(a, { id: edited, title: 'Wok', attributes: { price: 5 } }, { id: untouched, title: 'Pan' });
+    const file = files.path(extension);
+    await checklock(`export applications --batch ${a} --no-revisions --out ${file}`);
+    await load(a, { id: edited, attributes: { price: 77 } });
+    const line = `import applications ${file} --batch ${a}`;
+    await asks(line, /export: 1\..*may have changed.*price is "77", and "5" in the file.*--conflicts overwrite/s);
+    await checklock(`${line} --conflicts skip`);
+    expect(await get(edited)).toMatchObject({ attributes: { price: 77 } });
+    await checklock(`${line} --conflicts overwrite`);
+    expect(await get(edited)).toMatchObject({ attributes: { price: 5 } });
+    expect(await checklock(line)).toContain('0 updated, 2 unchanged');
+
+    const own = sheet('id,title,channelId', `${untouched},Pot,any`);
+    expect(await checklock(`import applications ${own} --batch ${a}`)).toContain('1 updated');
+  });
+
   test('another seller does not take an application over, and another spelling is no other seller', async () => {
     const { a } = await season();
     await load(a, { id: 't1', title: 'Wok', seller: 'Bolt' });

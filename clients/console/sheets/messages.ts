@@ -128,7 +128,8 @@ const zh: Wording = {
     `${q(v.value)} 將直接成為「${commonTexts.zh.statuses[v.status]}」${v.uncharged ? '，且不計入任何配額' : ''}。`,
   blank_over: (v) => `${q(v.value)} 目前是 ${q(v.stored)}。`,
   changed_since: (v) =>
-    `${q(v.value)} 在匯出後已被修改。與檔案的差異如下，其中可能有您自己的修改：` +
+    `${q(v.value)} ${v.unsure ? '在檔案中沒有版本，匯出後可能' : '在匯出後'}已被修改。` +
+    '與檔案的差異如下，其中可能有您自己的修改：' +
     v.differences
       .map(
         ({ header, stored, file }) =>

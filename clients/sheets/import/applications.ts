@@ -73,7 +73,7 @@ function batchOf(
  * brings out every conflict that an answer could lead to.
  */
 function toApplication(
-  { columns, options }: Run,
+  { table, columns, options }: Run,
   given: GivenRow,
   before: Stored | undefined,
   operator: boolean,
@@ -89,11 +89,13 @@ function toApplication(
   const history = before
     ? { status: (operator || status === 'pending' ? status : null) ?? undefined }
     : { status: status ?? undefined, chargedGroupId, decidedBy, decidedAt, reason };
+  // An export without revisions may be older than any edit, so its row for an edited application must change nothing.
+  const assumed = before && before.revision > 1 && table.isExport() ? ONLY_IF_NEW : undefined;
   return {
     ...described,
     ...history,
     attributes: columns.size > 0 ? attributes : undefined,
-    ifRevision: before && given.revision,
+    ifRevision: before && (given.revision ?? assumed),
   };
 }
 
@@ -128,7 +130,8 @@ async function settleConflicts(run: Run, rows: Planned[]): Promise<{ rows: Plann
         .filter(({ value, stored }) => value !== stored && (value !== null || options.blanks !== 'keep'))
         .map(({ column, value, stored }) => ({ header: column.header, file: value, stored }));
       questions.differing.push(differences.map(({ header }) => header));
-      questions.add('conflicts', line, undefined, say('changed_since', { value: given.id, differences }));
+      const message = say('changed_since', { value: given.id, differences, unsure: !given.revision });
+      questions.add('conflicts', line, undefined, message);
     } else {
       const sellers = { value: given.id, stored: before.seller ?? '', file: String(given.values.seller ?? '') };
       questions.add('conflicts', line, table.columns.get('seller'), say('other_seller', sellers));

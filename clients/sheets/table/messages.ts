@@ -146,9 +146,10 @@ const ENGLISH = {
   arrives_decided: (v: Valued & { status: Status; uncharged: boolean }) =>
     `"${v.value}" would arrive ${v.status}${v.uncharged ? ', against no quota' : ''}.`,
   blank_over: (v: Valued & { stored: string | number }) => `"${v.value}" has ${quoted(v.stored)}.`,
-  changed_since: (v: Valued & { differences: Difference[] }) =>
+  changed_since: (v: Valued & { differences: Difference[]; unsure?: boolean }) =>
     [
-      `"${v.value}" has changed since the export. It differs from the file, perhaps by your own edits:`,
+      `"${v.value}" ${v.unsure ? 'has no revision in the file, and may have' : 'has'} changed since the export.`,
+      'It differs from the file, perhaps by your own edits:',
       ...v.differences.map(
         ({ header, stored, file }) => `${header} is ${shown(stored)}, and ${shown(file)} in the file.`,
       ),

@@ -117,9 +117,13 @@ export class Table<Name extends string> {
     return this.batchColumn && cells[this.batchColumn.index];
   }
 
-  /** It is a CSV file as an export writes it, with a column that nobody else has a use for. */
+  /** It has a column that an export writes, and that nobody else has a use for. */
+  isExport(): boolean {
+    return this.headers.includes('channelId');
+  }
+
   isExportedCsv(): boolean {
-    return this.grid.delimiter === ',' && this.headers.includes('channelId');
+    return this.grid.delimiter === ',' && this.isExport();
   }
 
   /** For a column that only the rows show to be needed. */
